@@ -1,0 +1,55 @@
+"""The `imagenet-wiki` command. Commands import the library when they run, to keep --help quick."""
+
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from imagenet_wiki import __version__
+from imagenet_wiki.errors import Error
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        """Turn an expected failure into one line on stderr."""
+        try:
+            return super().invoke(ctx)
+        except Error as error:
+            message, code = f"Error: {error}", 1
+        except BrokenPipeError:
+            raise  # `| head` closed our output; Typer exits quietly.
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            message, code = f"Error: {place}{error.strerror or error}", 1
+        except KeyboardInterrupt:
+            message, code = "Interrupted. Run the same command again to resume.", 130
+        from imagenet_wiki.progress import say
+
+        say(message)
+        raise typer.Exit(code)
+
+
+app = typer.Typer(
+    cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    """Tie ImageNet classes to their Wikipedia articles, and export a Hugging Face dataset.
+
+    Try: imagenet-wiki build --dump sample
+    """
