@@ -6,6 +6,7 @@ import typer
 from typer.core import TyperGroup
 
 from imagenet_wiki import __version__
+from imagenet_wiki.cli import build, export
 from imagenet_wiki.errors import Error
 
 
@@ -32,6 +33,10 @@ class _Commands(TyperGroup):
 app = typer.Typer(
     cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
+app.command()(build.build)
+app.command()(build.ingest)
+app.command()(export.status)
+app.command()(export.export)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,0 +1,63 @@
+"""Headings, and the sections that are left out: References, See also and their kin."""
+
+import re
+
+_KINDS = (
+    r"(?:(?:general|other|additional|further|selected?|primary|secondary|cited|online|print"
+    r"|explanatory|informational|related|recommended|suggested|external|inline) )?"
+    r"(?:references?|(?:foot|end)?notes?|citations?|bibliograph(?:y|ies)|sources?|readings?"
+    r"|(?:web ?)?links?|web ?sites?)(?: cited)?"
+)
+_OTHERS = (
+    r"see also|see|(?:works|literature|texts?) cited|cited (?:works|literature|texts?)"
+    r"|related (?:articles|pages|topics)|external (?:images|media|resources)|further information"
+    r"|(?:reference )?literature|other resources"
+    r"|einzelnachweise|siehe auch|literatur|anmerkungen"
+)
+_ONE = rf"(?:{_KINDS}|{_OTHERS})"
+_APPARATUS = re.compile(rf"{_ONE}(?:(?:,? and |, | & | &amp; | ?/ ?){_ONE})*")
+# These can also be the subject: a river's source, a vitamin's sources, foxes in literature.
+_AMBIGUOUS = {"source", "sources", "other sources", "literature", "links", "link", "reading"}
+_PROSE = re.compile(r"^[^\W\d_][^\n]{80}", re.MULTILINE)
+_NOT_WORDS = re.compile(r"[\x05\x06][0-9]+\x07|<[^<>]*+>|[\x01\x02':.]")
+_HEADING_LINE = re.compile(r"^=[^\n]*+", re.MULTILINE)
+_TRAILING_MARKS = re.compile(r"(?:[\s\x01\x02]|\x06[0-9]+\x07|<[^<>]*+>)*+")
+
+
+def parse_heading(line: str) -> tuple[int, str] | None:
+    """The level and the wikitext of a heading, if `line` is one."""
+    end = line.rfind("=") + 1
+    if not line.startswith("=") or end < 3 or not _TRAILING_MARKS.fullmatch(line, end):
+        return None
+    line = line[:end]
+    level = min(end - len(line.lstrip("=")), end - len(line.rstrip("=")), 6, (end - 1) // 2)
+    return level, line[level:-level]
+
+
+def drop_apparatus(text: str) -> str:
+    """`text` without the sections that only cite or point elsewhere, and their subsections."""
+    headings = [
+        (line.start(), *heading)
+        for line in _HEADING_LINE.finditer(text)
+        if (heading := parse_heading(line[0]))
+    ]
+    starts = [start for start, _, _ in headings] + [len(text)]
+    pieces = [text[: starts[0]]]
+    dropping_level = None
+    for (start, level, heading), end in zip(headings, starts[1:], strict=True):
+        if dropping_level is not None and level > dropping_level:
+            continue
+        section = text[start:end]
+        dropping_level = level if _is_apparatus(heading, level, section) else None
+        if dropping_level is None:
+            pieces.append(section)
+    return "".join(pieces)
+
+
+def _is_apparatus(heading: str, level: int, section: str) -> bool:
+    name = " ".join(_NOT_WORDS.sub("", heading).lower().split())
+    if len(name) > 80 or not _APPARATUS.fullmatch(name):
+        return False
+    if name == "literature" and level > 2:
+        return False
+    return name not in _AMBIGUOUS or not _PROSE.search(section)

@@ -1,0 +1,17 @@
+"""What a page may cost. Limits are counts, not timers, so every build skips the same pages."""
+
+from imagenet_wiki.errors import Error
+
+MAX_CHARACTERS = 4_000_000  # MediaWiki itself stores at most 2 MB.
+MAX_NESTING = 100  # Cladograms go deep, but are dropped unparsed.
+MAX_RENDERED_NESTING = 25  # Deeper than about 30, mwparserfromhell gives markup back as text.
+MAX_UNCLOSED = 1_000
+
+
+class PageTooComplex(Error):
+    """The page is past one of the renderer's limits."""
+
+
+def enforce(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise PageTooComplex(f"the page is past the limit of {limit:,} {what}")

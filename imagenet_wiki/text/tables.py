@@ -1,0 +1,33 @@
+"""Drop wiki tables."""
+
+import re
+
+from imagenet_wiki.text.page import Page
+
+_EDGE = re.compile(r"\n(?:[ \t:\x01]|\x06[0-9]+\x07|<[^<>\n]*+>)*+(\{\||\|\})")
+# Rows outside any table: a template opened theirs, or it was never closed.
+_ROWS = re.compile(
+    r"\n(?:[ \t]*+![^\n]*+(?:\n[ \t]*+![^\n]*+){0,50}+\n)?[ \t:]*+(?:\{?\||![^\n|!]*+(?:\||!!))"
+    r"[^\n]*+(?:\n[ \t]*+[|!][^\n]*+)*+"
+)
+
+
+def drop_tables(text: str, page: Page) -> str:
+    text = "\n" + text
+    opened: list[int] = []
+    tables: list[tuple[int, int]] = []
+    for edge in _EDGE.finditer(text):
+        if edge[1] == "{|":
+            opened.append(edge.start())
+        elif opened:
+            start = opened.pop()
+            while tables and tables[-1][0] > start:
+                tables.pop()
+            tables.append((start, edge.end()))
+    page.count_unclosed(len(opened))
+    pieces, position = [], 0
+    for start, end in tables:
+        pieces.append(text[position:start])
+        position = end
+    pieces.append(text[position:])
+    return _ROWS.sub("\n", "\n\n".join(pieces))

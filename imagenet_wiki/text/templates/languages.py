@@ -1,0 +1,107 @@
+"""Templates for words in other languages."""
+
+import re
+from functools import cache
+
+from imagenet_wiki.text.templates.call import Call
+
+# Where Wikipedia's name or code is not the standard one.
+_OWN_NAMES = {
+    "bn": "Bengali",
+    "grc-gre": "Greek",
+    "gr": "Greek",
+    "ell": "Greek",
+    "gkm": "Medieval Greek",
+    "rus": "Russian",
+    "lat": "Latin",
+    "nah": "Nahuatl",
+    "nci": "Classical Nahuatl",
+    "ber": "Berber",
+    "sl": "Slovene",
+}
+
+
+@cache
+def _names() -> dict[str, str]:
+    from babel import Locale
+
+    return {**Locale("en").languages, **_OWN_NAMES}
+
+
+def language_name(code: str) -> str:
+    return _names().get(code.lower()) or _names().get(code.lower().partition("-")[0], "")
+
+
+def labelled(call: Call) -> str:
+    """{{lang-de|Brezel}} and {{langx|de|Brezel}} are "German: Brezel"."""
+    named = call.name.startswith("lang-") and call.name != "lang-x"
+    code, first = (call.name.removeprefix("lang-"), 1) if named else (call.get("code", 1), 2)
+    text = call.get("text", first)
+    if not text:
+        return ""
+    label = call.get("label") or language_name(code)
+    return ", ".join(
+        part
+        for part in (
+            text if label in ("", "none") else f"{label}: {text}",
+            _prefixed("" if label == "none" else "romanized: ", call.get("translit", first + 1)),
+            _literally(call.get("lit", "translation", first + 2)),
+        )
+        if part
+    )
+
+
+def nihongo(call: Call) -> str:
+    english, kanji, romaji = call.get(1), call.get(2), call.get(3)
+    if call.name == "nihongo foot":
+        return english + call.get("post")
+    if call.is_on("lead"):
+        kanji = _prefixed("Japanese: ", kanji)
+        romaji = _prefixed("Hepburn: ", romaji) if english else romaji
+    order = (romaji, kanji, english) if call.name == "nihongo3" or not english else None
+    first, *rest = [p for p in (*(order or (english, kanji, romaji)), call.get(4)) if p] or [""]
+    return first + (f" ({', '.join(rest)})" if rest else "") + _prefixed(" ", call.get(5))
+
+
+def chinese(call: Call) -> str:
+    simplified, traditional = call.get("s"), call.get("t")
+    if simplified and traditional and simplified != traditional:
+        forms = [("simplified Chinese", simplified), ("traditional Chinese", traditional)]
+    else:
+        forms = [("Chinese", call.get("c", "s", "t", 1))]
+    forms += [("pinyin", call.get("p", "hp")), ("Wade–Giles", call.get("w"))]
+    return _forms(call, forms, call.get("l"))
+
+
+def korean(call: Call) -> str:
+    forms = [("Korean", call.get("hangul", 1)), ("Hanja", call.get("hanja", 2))]
+    return _forms(call, [*forms, ("RR", call.get("rr", 3))], call.get("lit"))
+
+
+def etymology(call: Call) -> str:
+    sources = [
+        " ".join(filter(None, (language_name(call.get(i)), call.get(i + 1))))
+        + (f" ‘{call.get(i + 2)}’" if call.get(i + 2) else "")
+        for i in (1, 4, 7)
+        if call.get(i + 1, i + 2)
+    ]
+    return _prefixed("from ", " and ".join(source.strip() for source in sources))
+
+
+def sound(call: Call) -> str:
+    """{{IPA|/θ/}} is a word of its sentence; {{IPA|fr|bʁi}} is a pronunciation, and is dropped."""
+    return "" if call.get(2) and re.fullmatch(r"[\w-]+", call.get(1)) else call.get(1)
+
+
+def _forms(call: Call, forms: list[tuple[str, str]], literal: str) -> str:
+    bare = call.get("labels") == "no"
+    parts = [_prefixed("" if bare else f"{label}: ", text) for label, text in forms]
+    return "; ".join(filter(None, (*parts, _literally(literal))))
+
+
+def _prefixed(prefix: str, text: str) -> str:
+    return text and prefix + text
+
+
+def _literally(text: str) -> str:
+    return text and f"lit. &#39;{text}&#39;"

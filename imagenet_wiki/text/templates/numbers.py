@@ -1,0 +1,114 @@
+"""Templates for measurements and other numbers."""
+
+import re
+from itertools import count, takewhile
+
+from imagenet_wiki.text.convert import convert
+from imagenet_wiki.text.convert.numbers import group_digits, parse_number
+from imagenet_wiki.text.convert.units import POWER_WORDS
+from imagenet_wiki.text.inline import decode_entities
+from imagenet_wiki.text.page import FRACTION, GAP, SEAM
+from imagenet_wiki.text.templates.call import Call
+
+_OLD_UNIT = "(c|f|mm|cm|m|km|in|ft|mi|g|kg|oz|lb|km2|mi2|ha|acre)"
+UNIT_TO_UNIT = f"{_OLD_UNIT} to {_OLD_UNIT}"
+_UNMARKED = str.maketrans({GAP: None, SEAM: None, FRACTION: None, "\xa0": " "})
+_NUMBER = re.compile(r"([-−+]?)([0-9]+)(\.[0-9]+)?")
+
+
+def measurement(call: Call) -> str:
+    keys = takewhile(call.arguments.__contains__, map(str, count(1)))
+    arguments = [decode_entities(call.arguments[key]).translate(_UNMARKED) for key in keys]
+    options = {key: value for key in call.arguments if (value := call.get(key))}
+    return convert(arguments, {"abbr": "on", **options} if call.name == "cvt" else options)
+
+
+def unit_to_unit(call: Call) -> str:
+    """{{cm to in|30}} and the others that came before {{convert}}."""
+    units = [unit.upper() if unit in "cf" else unit for unit in call.name.split(" to ")]
+    options = {"abbr": "on"} if call.is_on("abbr") else {}
+    return convert([call.get(1, "num"), *units, call.get("precision")], options)
+
+
+def height(call: Call) -> str:
+    options = {"abbr": "on"}
+    if call.get("ft"):
+        return convert([call.get("ft"), "ft", call.get("in") or "0", "in", "m"], options)
+    return convert([call.get("m", "cm"), "m" if call.get("m") else "cm", "ftin"], options)
+
+
+def hands(call: Call) -> str:
+    values = call.positional
+    if len(values) == 2:
+        values.insert(1, "to")
+    return convert([*values[:3], "hand"], {}).replace("; ", ", ")
+
+
+def value(call: Call) -> str:
+    """{{val}}: a number with its uncertainty, power of ten and unit."""
+    text = _grouped(call.get(1)) if call.get("fmt") == "commas" else call.get(1)
+    if number := re.fullmatch(r"([-−]?[0-9.]++)[eE]([-+]?[0-9]++)", text):
+        text = f"{number[1]}×10<sup>{number[2]}</sup>"
+    text = re.sub("^-", "−", text)
+    if call.get(2) in ("to", "and", "or", "by", "x", "×", "-", "–"):
+        joint = "–" if call.get(2) in "-–" else f" {call.get(2)} "
+        text += joint + call.get(3)
+    elif call.get(3):
+        text += f" +{call.get(2).lstrip('+')} −{call.get(3).lstrip('-−')}"
+    elif call.get(2):
+        text += call.get(2) if call.get(2).startswith("(") else f"±{call.get(2)}"
+    if call.get("e"):
+        text += f"×10<sup>{call.get('e')}</sup>"
+    unit = "/".join(filter(None, (call.get("u", "ul"), call.get("up", "upl"))))
+    unit = re.sub(r"(?<=[a-z])(-?[1-4])\b", r"<sup>\1</sup>", unit.replace("deg", "°"))
+    space = "" if unit in ("", "%", "°") else " "
+    return call.get("p") + text + space + unit + call.get("s")
+
+
+def grouped(call: Call) -> str:
+    number = call.get(0) if call.name.endswith(":") else call.get(1)
+    return number.replace(",", "") if call.get(1) in ("R", "NOSEP") else _grouped(number)
+
+
+def _grouped(text: str) -> str:
+    if not (number := _NUMBER.fullmatch(text)):
+        return text
+    return number[1].replace("-", "−") + group_digits(number[2]) + (number[3] or "")
+
+
+def price(call: Call) -> str:
+    number = parse_number(call.get(1))
+    for power in (12, 9, 6):
+        if number and number.value >= 10**power:
+            return f"{round(number.value / 10**power, 2):g} {POWER_WORDS[power]}"
+    return _grouped(call.get(1))
+
+
+def percentage(call: Call) -> str:
+    part, whole = parse_number(call.get(1)), parse_number(call.get(2) or "100")
+    if not part or not whole or not whole.value:
+        return ""
+    places = call.get(3) if call.get(3) in ("1", "2", "3") else "0"
+    return f"{100 * part.value / whole.value:.{places}f}%"
+
+
+def gauge(call: Call) -> str:
+    width = call.get(1)
+    if width.lower() in ("sg", "ussg", "uksg", "standard", "1435", "1435mm"):
+        return "1,435 mm (4 ft 8 1/2 in)"
+    return re.sub(r"(?<=[0-9])(mm|ft|in)", r" \1 ", width).strip()
+
+
+def coordinates(call: Call) -> str:
+    if call.get("display") in ("title", "t"):
+        return ""
+    parts = [part for part in call.positional if ":" not in part]
+    if len(parts) == 2:
+        return ", ".join(f"{part}°" for part in parts)
+    text, signs = "", iter("°′″")
+    for part in parts:
+        if part in ("N", "S", "E", "W"):
+            text, signs = f"{text}{part} ", iter("°′″")
+        else:
+            text += part + next(signs, "")
+    return text.strip()
