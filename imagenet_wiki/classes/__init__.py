@@ -1,0 +1,16 @@
+"""The classes of a dataset: ImageNet's sets, users' class files, and WordNet."""
+
+from imagenet_wiki.classes.lookup import find_class
+from imagenet_wiki.classes.model import SPLITS, Ancestor, ImageClass
+from imagenet_wiki.classes.sets import DEFAULT_SET, SETS, load_classes, usual_splits
+
+__all__ = [
+    "DEFAULT_SET",
+    "SETS",
+    "SPLITS",
+    "Ancestor",
+    "ImageClass",
+    "find_class",
+    "load_classes",
+    "usual_splits",
+]

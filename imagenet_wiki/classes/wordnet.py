@@ -1,0 +1,116 @@
+"""Names, glosses and ancestors from WordNet 3.0, whose noun offsets are ImageNet's ids."""
+
+import io
+import re
+import warnings
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from imagenet_wiki.classes.model import Ancestor
+from imagenet_wiki.errors import Error
+from imagenet_wiki.progress import say
+
+DEBIAN_FOLDER = Path("/usr/share/wordnet")
+
+_HOW_TO_GET_IT = (
+    "Run `python -m nltk.downloader wordnet` or `sudo apt-get install wordnet-base`, "
+    "or give the folder of a WordNet 3.0 with --wordnet DIR."
+)
+
+
+@dataclass(frozen=True)
+class Synset:
+    names: tuple[str, ...]
+    gloss: str
+    ancestors: tuple[Ancestor, ...]
+
+
+def open_wordnet(folder: Path | None = None, offline: bool = False) -> Any:
+    """nltk's reader, over `folder` or the first WordNet that is installed or can be downloaded."""
+    import nltk
+
+    if folder is not None:
+        for place in (folder, folder / "dict", folder / "corpora" / "wordnet"):
+            if (place / "data.noun").is_file():
+                return _reader(place.resolve())
+        raise Error(f"{folder} holds no WordNet: it has no data.noun. {_HOW_TO_GET_IT}")
+    if (root := _installed()) is None and not offline:
+        say("Downloading WordNet 3.0 into nltk's data folder (11 MB)...")
+        nltk.download("wordnet", quiet=True, print_error_to=io.StringIO())
+        root = _installed()
+    if root is None:
+        cause = "--offline forbids a download" if offline else "the download failed"
+        raise Error(f"WordNet is not installed, and {cause}. {_HOW_TO_GET_IT}")
+    return _reader(root)
+
+
+def look_up(reader: Any, wnid: str) -> Synset | None:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # nltk warns of a bad offset, and gives None.
+        try:
+            synset = reader.synset_from_pos_and_offset("n", int(wnid[1:]))
+        except ValueError:  # The offset fell inside a line, on something that looks like one.
+            return None
+    if synset is None:
+        return None
+    ancestors: dict[Any, Ancestor] = {}
+    level, depth = [synset], 0
+    while level:
+        depth += 1
+        above = {up for s in level for up in s.hypernyms() + s.instance_hypernyms()}
+        level = sorted(above - ancestors.keys(), key=lambda s: s.offset())
+        ancestors.update({s: Ancestor(f"n{s.offset():08d}", _names(s), depth) for s in level})
+    # nltk cuts the examples out of a gloss, and leaves their separators behind.
+    gloss = re.sub(r"(;\s*)+$", "", synset.definition())
+    return Synset(_names(synset), gloss, tuple(ancestors.values()))
+
+
+def _names(synset: Any) -> tuple[str, ...]:
+    return tuple(name.replace("_", " ") for name in synset.lemma_names())
+
+
+def _installed() -> Any:
+    import nltk
+
+    for resource in ("corpora/wordnet/", "corpora/wordnet.zip/wordnet/"):
+        try:
+            return nltk.data.find(resource)
+        except LookupError:
+            continue
+    return DEBIAN_FOLDER if (DEBIAN_FOLDER / "data.noun").is_file() else None
+
+
+@cache
+def _reader(root: Any) -> Any:
+    import nltk
+    from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetError
+
+    class Reader(WordNetCorpusReader):
+        def open(self, file: str) -> Any:
+            if file == "lexnames":  # Debian leaves it out, and we use none of its 45 names.
+                return io.StringIO("".join(f"{number} unnamed 0\n" for number in range(45)))
+            if file in ("index.adj", "index.adv", "index.verb"):  # Classes are nouns.
+                return io.StringIO()
+            return super().open(file)
+
+        def map_wn(self, version: str = "") -> None:
+            """nltk would look for its own copy here, to map other languages onto."""
+
+    if isinstance(root, Path):
+        root = str(root)
+        nltk.data.path.append(root)  # nltk reads from no other place.
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # It warns that other languages are missing.
+            reader = Reader(root, None)
+        version = reader.get_version()
+    except (OSError, ValueError, WordNetError) as error:
+        raise Error(f"The WordNet in {root} cannot be read ({error}). {_HOW_TO_GET_IT}") from None
+    if version != "3.0":
+        raise Error(
+            f"{root} holds WordNet {version or 'of an unknown version'}, "
+            f"but ImageNet's ids are those of 3.0. {_HOW_TO_GET_IT}"
+        )
+    return reader

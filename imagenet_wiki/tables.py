@@ -1,0 +1,65 @@
+"""Reading the lists and sheets that people type or save."""
+
+import csv
+import io
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from imagenet_wiki.errors import Error
+
+MAX_BYTES = 64 * 2**20
+_HEADER_WITHIN_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: dict[str, str]  # by lower-case column name, without stray spaces
+
+
+def read_text(path: Path) -> str:
+    if path.stat().st_size > MAX_BYTES:
+        raise Error(f"{path} is over {MAX_BYTES // 2**20} MiB, too large to be a list of classes.")
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise Error(f"{path} is not UTF-8 text. Save it as UTF-8 (in Excel: CSV UTF-8).") from None
+
+
+def read_table(path: Path, required: Collection[str]) -> list[Row] | None:
+    """The rows under the first header with the `required` columns; None if there is no header.
+
+    The header settles the delimiter. Title rows above it and blank rows are passed over.
+    """
+    text = read_text(path)
+    for delimiter in ",;\t":
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        for number, line in zip(range(1, _HEADER_WITHIN_ROWS), text.split("\n"), strict=False):
+            header = [cell.strip().strip('"').strip().lower() for cell in line.split(delimiter)]
+            if set(required) <= set(header):
+                try:
+                    records = [(reader.line_num, cells) for cells in reader]
+                except csv.Error as error:
+                    raise Error(f"{path}, line {reader.line_num}: {error}.") from None
+                return _rows(path, header, [record for record in records if record[0] > number])
+    return None
+
+
+def _rows(path: Path, header: list[str], records: list[tuple[int, list[str]]]) -> list[Row]:
+    for name in header:
+        if name and header.count(name) > 1:
+            raise Error(f"{path} has two columns named {name!r}. Remove one.")
+    rows = []
+    for line, raw in records:
+        cells = [cell.strip() for cell in raw]
+        if not any(cells) or [cell.lower() for cell in cells] == header:
+            continue
+        if any(cells[len(header) :]):
+            raise Error(
+                f"{path}, line {line}: more cells than the header has columns. "
+                "Put quotes around a cell that holds the separator."
+            )
+        cells += [""] * (len(header) - len(cells))
+        rows.append(Row(line, dict(zip(header, cells, strict=False))))
+    return rows
