@@ -1,4 +1,4 @@
-"""Writing files so that a crash leaves either the old one or the new one."""
+"""Writing files so that neither a crash nor a second writer damages them."""
 
 import json
 import uuid
@@ -23,3 +23,22 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_json(path: Path, value: Any) -> None:
     with replacing(path) as temporary:
         temporary.write_text(json.dumps(value, indent=1) + "\n", encoding="utf-8")
+
+
+@contextmanager
+def locked(path: Path, what: str) -> Iterator[None]:
+    """Hold a lock on `what`. The system lets go of it if we are killed."""
+    from filelock import FileLock, Timeout
+
+    from imagenet_wiki.progress import say
+
+    lock = FileLock(path)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        say(f"Another command is using {what}. Waiting for it to finish...")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, wait
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -62,11 +62,11 @@ def run_tasks(
 
 
 def _keep_busy(
-    submit: Callable[[T], Future[R]],
-    some_done: Callable[[list[Future[R]]], Iterable[Future[R]]],
+    submit: Callable[[T], Any],
+    some_done: Callable[[list[Any]], Iterable[Any]],
     tasks: Iterator[T],
     in_flight: int,
-) -> Iterator[tuple[T, R]]:
+) -> Iterator[tuple[T, Any]]:
     running = {submit(task): task for task in islice(tasks, in_flight)}
     while running:
         for future in some_done(list(running)):

@@ -29,7 +29,7 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def bar(description: str, total: float, done: float = 0) -> Iterator[Callable[[float], None]]:
+def bar(description: str, total: float) -> Iterator[Callable[[float], None]]:
     """Show progress and time left. Yields a function that takes the amount just finished."""
     from rich import progress as rich
 
@@ -43,9 +43,9 @@ def bar(description: str, total: float, done: float = 0) -> Iterator[Callable[[f
         redirect_stdout=False,
         disable=not console.is_terminal,
     )
-    task = display.add_task(printable(description), total=total, completed=done, suffix="left")
+    task = display.add_task(printable(description), total=total, suffix="left")
     started = logged = time.monotonic()
-    finished = done
+    finished = 0.0
 
     def advance(amount: float) -> None:
         nonlocal logged, finished
@@ -53,11 +53,9 @@ def bar(description: str, total: float, done: float = 0) -> Iterator[Callable[[f
         display.update(task, completed=finished, suffix="left" if finished < total else "")
         now = time.monotonic()
         # A log file cannot redraw a bar, so it gets a line now and then.
-        if display.disable and now - logged >= _LOG_EVERY_SECONDS and done < finished < total:
+        if display.disable and now - logged >= _LOG_EVERY_SECONDS and 0 < finished < total:
             logged = now
-            left = timedelta(
-                seconds=round((now - started) * (total - finished) / (finished - done))
-            )
+            left = timedelta(seconds=round((now - started) * (total - finished) / finished))
             say(f"{description}: {finished / total:.0%}, {left} left")
 
     if display.disable:

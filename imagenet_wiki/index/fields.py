@@ -1,0 +1,80 @@
+"""A page's title, ids, redirect and text, read from the bytes of its XML."""
+
+import re
+from html import escape, unescape
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from imagenet_wiki.sources.chunks import DumpFile
+from imagenet_wiki.sources.pages import RawPage, wikitext_of
+from imagenet_wiki.wiki import ARTICLE, CATEGORY, Site
+
+_HEAD = re.compile(rb"<title>([^<]*)</title>\s*(?:<ns>(-?\d+)</ns>\s*)?(?:<id>(\d{1,18})</id>)?")
+_REDIRECT_TAG = re.compile(rb'<redirect(?: title="([^"]*)")?')
+_REVISION_ID = re.compile(rb"<revision>\s*<id>(\d{1,18})")
+_TIMESTAMP = re.compile(rb"<timestamp>([ -;=-~]*)")
+_TEXT_TAG = re.compile(rb"<text\b[^>]*>")
+# The word after # depends on the language. Without the dump's own tag, only English counts.
+_REDIRECT_TEXT = re.compile(rb"\s*#([^\[\n]{1,40})\s*\[\[([^\]|\n]*)")
+
+
+class Fields(NamedTuple):
+    title: str  # of a category, without its namespace
+    namespace: int
+    page_id: int
+    revision_id: int
+    timestamp: str
+    redirect: str | None
+    fragment: str | None  # the section that a redirect points to
+    text: bytes  # still XML-escaped
+
+
+def read_fields(site: Site, file: DumpFile, page: RawPage) -> Fields | None:
+    """None for a page that is neither in the articles' namespace nor a category."""
+    if not (head := _HEAD.search(page.head)):
+        raise file.damaged(file.place(page.location.anchor), "a page has no title")
+    title = unescape(head[1].decode(errors="replace"))
+    namespace = int(head[2]) if head[2] else site.namespace_of(title)
+    if namespace == CATEGORY:
+        title = title.partition(":")[2]
+    elif namespace != ARTICLE:
+        return None
+    revision_id = _REVISION_ID.match(page.revision)
+    timestamp = _TIMESTAMP.search(page.revision)
+    text = _text(file, page)
+    return Fields(
+        title,
+        namespace,
+        int(head[3] or 0),
+        int(revision_id[1]) if revision_id else 0,
+        timestamp[1].decode() if timestamp else "",
+        *_redirect(site, page.head, text),
+        text,
+    )
+
+
+def link_target(site: Site, link: bytes) -> str:
+    """The title in a link. Entities are escaped twice there: by the editor, and by the dump."""
+    return site.normalise(unescape(unescape(link.decode(errors="replace"))))
+
+
+def _text(file: DumpFile, page: RawPage) -> bytes:
+    tag = _TEXT_TAG.search(page.revision)
+    if not tag or tag[0].endswith(b"/>"):
+        return b""
+    end = page.revision.find(b"<", tag.end())
+    if page.revision.startswith(b"</text>", end):
+        return page.revision[tag.end() : end]
+    # CDATA, or damage: the parser reads the one and reports the other.
+    return escape(wikitext_of(file, page.revision, page.location), quote=False).encode()
+
+
+def _redirect(site: Site, head: bytes, text: bytes) -> tuple[str | None, str | None]:
+    tag = _REDIRECT_TAG.search(head)
+    link = _REDIRECT_TEXT.match(text)
+    if not tag and not (link and link[1].strip(b" :").lower() == b"redirect"):
+        return None, None
+    target, _, fragment = unquote(link_target(site, link[2])).partition("#") if link else ("",) * 3
+    if tag and tag[1]:
+        return unescape(tag[1].decode(errors="replace")), fragment or None
+    return site.normalise(target.lstrip(":")), fragment or None

@@ -1,0 +1,113 @@
+"""The pass over a dump that makes its index, or finishes one that was interrupted."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from imagenet_wiki import progress
+from imagenet_wiki.errors import Error
+from imagenet_wiki.files import replacing, write_json
+from imagenet_wiki.index.shards import scan, shard_path
+from imagenet_wiki.index.tasks import Task, plan
+from imagenet_wiki.parallel import run_tasks
+from imagenet_wiki.sources.dump import Dump
+from imagenet_wiki.wiki import ARTICLE, CATEGORY
+
+FORMAT = 1  # Raise it when the shards' content or the division into tasks changes.
+_MANIFEST = "manifest.json"
+
+# Where a title occurs twice, as in parts that overlap, the later revision stands.
+_NEWEST = "QUALIFY row_number() OVER (PARTITION BY title ORDER BY revision_id DESC, shard, row) = 1"
+_TABLES = {
+    "titles": f"""SELECT key, title, redirect, fragment, kind, shard, row FROM shards
+                  WHERE namespace = {ARTICLE} {_NEWEST} ORDER BY key, title""",
+    "categories": f"""SELECT title, categories AS parents FROM shards
+                      WHERE namespace = {CATEGORY} {_NEWEST} ORDER BY title""",
+}
+
+
+def index_folder(dump: Dump, work: Path) -> Path:
+    """Named for the dump's state, so that a stray worker cannot write into another dump's index."""
+    return work.absolute() / "index" / f"v{FORMAT}-{dump.fingerprint()}"
+
+
+def read_manifest(folder: Path) -> dict[str, Any] | None:
+    """None unless the index is complete."""
+    try:
+        return dict(json.loads((folder / _MANIFEST).read_bytes()))
+    except (FileNotFoundError, ValueError):
+        return None
+
+
+def build_index(
+    dump: Dump, work: Path, workers: int | None = None, scheduler: str | None = None
+) -> None:
+    """The caller holds the work folder's lock."""
+    folder = index_folder(dump, work)
+    if read_manifest(folder):
+        progress.say(f"{dump.name} is unchanged since it was indexed: skipping the scan.")
+        return
+    (folder / "shards").mkdir(parents=True, exist_ok=True)
+    for other in set(folder.parent.glob("v*-*")) - {folder}:
+        progress.say(
+            "The work folder's index is of another dump, or the dump changed: replacing it."
+        )
+        shutil.rmtree(other)
+    for leftover in folder.rglob(".*.tmp"):
+        leftover.unlink(missing_ok=True)
+
+    shards: list[Path] = []
+    finished = set((folder / "shards").iterdir())
+    if finished:
+        progress.say("Resuming the scan.")
+    with progress.bar("Scanning the dump", dump.size) as advance:
+
+        def unfinished() -> Iterator[Task]:
+            for task in plan(dump):
+                shards.append(shard_path(folder, task.number))
+                if shards[-1] in finished:
+                    advance(task.size)
+                else:
+                    yield task
+
+        for task, _ in run_tasks(partial(scan, folder), unfinished(), workers, scheduler):
+            if not shard_path(folder, task.number).exists():
+                raise Error(f"The cluster's workers do not share {work} with this machine.")
+            advance(task.size)
+    if index_folder(dump, work) != folder:
+        raise Error(f"{dump.path} changed while it was read. Is its download still running?")
+    finish_index(folder, shards)
+
+
+def finish_index(folder: Path, shards: list[Path]) -> None:
+    """Sort the titles and categories into tables of their own, then mark the index complete."""
+    import duckdb
+
+    from imagenet_wiki.index.database import add_view, connect
+
+    with connect(folder) as database:
+        try:
+            add_view(database, "shards", shards)
+            for name, query in _TABLES.items():
+                with replacing(folder / f"{name}.parquet") as temporary:
+                    database.execute(f"COPY ({query}) TO ? (FORMAT parquet)", [str(temporary)])
+                add_view(database, name, [folder / f"{name}.parquet"])
+            [(articles, redirects, categories, newest)] = database.sql(
+                """SELECT count(*) - count(redirect), count(redirect),
+                          (SELECT count(*) FROM categories), (SELECT max(timestamp) FROM shards)
+                   FROM titles"""
+            ).fetchall()
+        except (
+            duckdb.IOException,
+            duckdb.InvalidInputException,
+            duckdb.OutOfMemoryException,
+        ) as error:
+            raise Error(
+                f"The index could not be written ({error}). Make room on the disk, "
+                f"or delete {folder} if it is damaged."
+            ) from None
+    counts = {"articles": articles, "redirects": redirects, "categories": categories}
+    write_json(folder / _MANIFEST, {"counts": counts, "newest_revision": newest or ""})

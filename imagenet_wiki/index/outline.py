@@ -1,0 +1,110 @@
+"""What the matcher needs of a page, cut from its escaped wikitext without parsing it.
+
+This runs on every page of a dump, so it must cost little beside decompression. Every pattern is
+bounded or possessive: no page can make one backtrack.
+"""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from imagenet_wiki.index.fields import link_target
+from imagenet_wiki.wiki import CATEGORY, Site
+
+DISAMBIGUATION, SET_INDEX = "disambiguation", "set index"
+
+_OPENING_BYTES = 1000
+_LIST_BYTES = 16_000  # The opening of a disambiguation or set-index page is its list of entries.
+_PREAMBLE_BYTES = 40_000
+_END_BYTES = 3000
+
+
+def _nested(opening: bytes, closing: bytes, depth: int) -> bytes:
+    """A pattern for doubled brackets that hold their like, down to `depth` levels."""
+    inner = _nested(opening, closing, depth - 1) + b"|" if depth else b""
+    return rb"%(o)s%(o)s(?:[^%(o)s%(c)s]++|%(inner)s%(o)s(?!%(o)s)|%(c)s(?!%(c)s))*+%(c)s%(c)s" % {
+        b"o": opening,
+        b"c": closing,
+        b"inner": inner,
+    }
+
+
+_TEMPLATE = _nested(rb"\{", rb"\}", 6)
+_COMMENT = rb"&lt;!--(?:[^-]++|-(?!-&gt;))*+(?:--&gt;)?"
+_REFERENCE = (
+    rb"&lt;ref\b(?:[^&/]++|&(?!gt;)|/(?!&gt;))*+"
+    rb"(?:/&gt;|(?:[^&]++|&(?!lt;/ref))*+(?:&lt;/ref&gt;)?)"
+)
+_NOT_PROSE = re.compile(_COMMENT + b"|" + _REFERENCE)
+_NOT_MARKUP = re.compile(_COMMENT + rb"|&lt;nowiki&gt;(?:[^&]++|&(?!lt;/nowiki))*+")
+_TEMPLATE_NAME = re.compile(rb"\{\{\s*+([^|{}&\n]{0,80})")
+_DESCRIPTION = re.compile(rb"[^|]*\|(?:\s*1\s*=)?([^|{}]{0,300})")
+_LIST_TEMPLATE = re.compile(
+    rb"\{\{ *+(?:(disamb(?:ig(?:uation)?)?(?:[ -]cleanup|-plants)?|dab|dis|geodis|hndis|numberdis"
+    rb"|mathdab|schooldis|roaddis|[a-z -]{1,40}(?<!italic) disambiguation)"
+    rb"|set[ -]?index(?: article)?|sia|(?:plant|animal|fungus|fish) common name|surname|given name"
+    rb"|(?:ship|mountain|lake|river|road|sport|storm|chemistry) ?index)\s*+[|}]"
+)
+_MAY_REFER_TO = re.compile(rb" refers? to(?: the following)?:")
+
+
+class Outline(NamedTuple):
+    kind: str | None  # DISAMBIGUATION, SET_INDEX, or None for an ordinary page
+    categories: list[str]
+    templates: list[bytes]  # the names of those above the lead, such as its infobox
+    description: bytes
+    opening: bytes
+
+
+def outline(site: Site, title: str, text: bytes) -> Outline:
+    category_link, preamble = _patterns(site.namespaces.get(CATEGORY, ""), site.hidden_namespaces)
+    links = category_link.findall(text)
+    if links and (b"&lt;!--" in text or b"&lt;nowiki&gt;" in text):
+        links = category_link.findall(_NOT_MARKUP.sub(b"", text))
+    categories = list(dict.fromkeys(link_target(site, link) for link in links))
+
+    start, templates, description = 0, [], b""
+    while (item := preamble.match(text, start, _PREAMBLE_BYTES)) and item.end() > start:
+        start = item.end()
+        if item[1] and (name := _TEMPLATE_NAME.match(item[1])):
+            templates.append(name[1].strip().lower())
+            if templates[-1] == b"short description" and (found := _DESCRIPTION.match(item[1])):
+                description = found[1].strip()
+
+    if kind := _kind(title, text, start):
+        opening = text[start : start + _LIST_BYTES]
+    else:
+        lead = text[start : start + 4 * _OPENING_BYTES].partition(b"\n==")[0]
+        opening = _NOT_PROSE.sub(b"", lead)[:_OPENING_BYTES]
+    return Outline(kind, categories, templates, description, opening.strip())
+
+
+@cache
+def _patterns(category: str, hidden: tuple[str, ...]) -> tuple[re.Pattern[bytes], ...]:
+    def any_of(*names: str) -> bytes:
+        # A pattern over bytes ignores the case of ASCII letters only.
+        forms = {re.escape(form).encode() for n in names if n for form in (n, n.lower())}
+        return b"(?i:" + b"|".join(sorted(forms)) + b")"
+
+    category_link = rb"\[\[ *+%s *+:([^\]\[|{}\n]{1,255})[\]|]" % any_of("Category", category)
+    picture = rb"(?=\[\[ *+%s *+:)%s" % (
+        any_of("File", "Image", *hidden),
+        _nested(rb"\[", rb"\]", 3),
+    )
+    table = rb"\{\|(?:[^|]++|\|(?!\}))*+\|\}"
+    # A template that prose follows on its line opens the first sentence: {{nihongo|...}} is a...
+    template = rb"(%s)(?=[ \t]*+(?:[\r\n]|\{\{|\[\[|&lt;|'''|[A-Z]|\Z))" % _TEMPLATE
+    others = [picture, table, _COMMENT, rb"__[A-Z]++__", rb":[^\n]*+"]
+    preamble = rb"\s*+(?:%s)" % b"|".join([template, *others])
+    return re.compile(category_link), re.compile(preamble)
+
+
+def _kind(title: str, text: bytes, lead_start: int) -> str | None:
+    if title.endswith(" (disambiguation)"):
+        return DISAMBIGUATION
+    # The marking template stands above the lead or at the foot of the page.
+    ends = (text[: min(lead_start, _END_BYTES // 6)] + text[-_END_BYTES:]).lower()
+    if found := _LIST_TEMPLATE.search(ends):
+        return DISAMBIGUATION if found[1] else SET_INDEX
+    first_line = text[lead_start : lead_start + 300].lstrip().partition(b"\n")[0]
+    return DISAMBIGUATION if _MAY_REFER_TO.search(first_line) else None

@@ -1,0 +1,172 @@
+"""Questions to a finished index. Ask about many titles at once: a call has a fixed cost."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import unescape
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from imagenet_wiki.errors import Error
+from imagenet_wiki.index.database import add_view, connect
+from imagenet_wiki.index.ingest import index_folder, read_manifest
+from imagenet_wiki.index.outline import DISAMBIGUATION
+from imagenet_wiki.index.shards import ROWS_PER_GROUP, shard_path
+from imagenet_wiki.sources.dump import Dump
+from imagenet_wiki.sources.pages import Location
+from imagenet_wiki.wiki import title_key
+
+_MAX_REDIRECT_HOPS = 20
+_FEW = 50  # Up to so many keys, a literal list lets DuckDB skip most of the sorted table.
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A row of the `titles` table: an article or a redirect."""
+
+    key: str
+    title: str
+    redirect: str | None
+    fragment: str | None
+    kind: str | None  # "disambiguation", "set index" or None
+    shard: int
+    row: int
+
+    @property
+    def is_disambiguation(self) -> bool:
+        return self.kind == DISAMBIGUATION
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """The page that a title leads to, and the section if a redirect on the way named one."""
+
+    entry: Entry
+    fragment: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    title: str
+    page_id: int
+    revision_id: int
+    categories: tuple[str, ...]
+    templates: tuple[str, ...]  # lower-case names of those above the lead
+    description: str  # the short description
+    opening: str  # wikitext, cut off anywhere; of a disambiguation or set-index page, its list
+    file: int
+    location: Location
+
+
+class Index:
+    """Holds `titles` (the fields of Entry, sorted by key) and `categories` (title, parents)."""
+
+    def __init__(self, dump: Dump, work: Path):
+        self.dump, self.site = dump, dump.site
+        self.folder = index_folder(dump, work)
+        if not (manifest := read_manifest(self.folder)):
+            raise Error(
+                f"{work} has no complete index of {dump.path} as it is now. "
+                "Run `imagenet-wiki build` again."
+            )
+        self.counts: dict[str, int] = manifest["counts"]
+        self.newest_revision: str = manifest["newest_revision"]
+        self._database = connect(self.folder)
+        for table in ("titles", "categories"):
+            add_view(self._database, table, [self.folder / f"{table}.parquet"])
+
+    def sql(
+        self, query: str, parameters: Sequence[Any] = (), **tables: pa.Table
+    ) -> list[tuple[Any, ...]]:
+        """Run a query, in which each of `tables` goes by its keyword."""
+        with self._database.cursor() as cursor:
+            for name, table in tables.items():
+                cursor.register(name, table)
+            return cursor.execute(query, parameters).fetchall()
+
+    def by_key(self, keys: Iterable[str]) -> dict[str, list[Entry]]:
+        """The articles and redirects whose `title_key` is one of `keys`."""
+        found = defaultdict(list)
+        for row in sorted(self._rows("titles", "key", keys), key=lambda row: row[1]):
+            found[row[0]].append(Entry(*row))
+        return dict(found)
+
+    def entries(self, titles: Iterable[str]) -> dict[str, Entry]:
+        """The page at each title, as MediaWiki reads a title. Absent titles are left out."""
+        wanted = {title: self.site.normalise(title) for title in titles}
+        found = self.by_key(map(title_key, wanted.values()))
+        pages = {entry.title: entry for entries in found.values() for entry in entries}
+        return {
+            title: entry
+            for title, normal in wanted.items()
+            if (entry := pages.get(title) or pages.get(normal))
+        }
+
+    def resolve(self, titles: Iterable[str]) -> dict[str, Target]:
+        """Follow redirects. A title that is absent, dangles or loops is left out."""
+        resolved = {}
+        trails: dict[str, tuple[str, str | None]] = {title: (title, None) for title in titles}
+        for _ in range(_MAX_REDIRECT_HOPS + 1):
+            entries = self.entries(at for at, _ in trails.values())
+            following = {}
+            for title, (at, fragment) in trails.items():
+                if (entry := entries.get(at)) and entry.redirect is None:
+                    resolved[title] = Target(entry, fragment)
+                elif entry and entry.redirect:
+                    following[title] = (entry.redirect, entry.fragment or fragment)
+            trails = following
+        return resolved
+
+    def parents(self, categories: Iterable[str]) -> dict[str, list[str]]:
+        """One step up the category graph, which has cycles. A category needs a page to be in it."""
+        return dict(self._rows("categories", "title", categories))
+
+    def summaries(self, entries: Iterable[Entry]) -> dict[str, Summary]:
+        rows: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
+        for entry in entries:
+            group, row = divmod(entry.row, ROWS_PER_GROUP)
+            rows[entry.shard][group].add(row)
+        found = {}
+        for shard, groups in sorted(rows.items()):
+            with pq.ParquetFile(shard_path(self.folder, shard)) as file:
+                for group, numbers in sorted(groups.items()):
+                    table = file.read_row_group(group, _SUMMARY_COLUMNS).take(sorted(numbers))
+                    found.update(
+                        {record["title"]: _summary(record) for record in table.to_pylist()}
+                    )
+        return found
+
+    def _rows(self, table: str, column: str, values: Iterable[str]) -> list[Any]:
+        # A lone surrogate, from a command line that is not UTF-8, is in no title.
+        wanted = sorted({value.encode(errors="replace").decode() for value in values})
+        select = f"SELECT * FROM {table} WHERE {column} IN"
+        if len(wanted) > _FEW:
+            return self.sql(f"{select} (FROM wanted)", wanted=pa.table({"value": wanted}))
+        return self.sql(f"{select} ({', '.join('?' * len(wanted))})", wanted) if wanted else []
+
+
+_SUMMARY_COLUMNS = [
+    *("title", "page_id", "revision_id", "categories", "templates", "description", "opening"),
+    *("file", *Location._fields),
+]
+
+
+def _summary(record: dict[str, Any]) -> Summary:
+    return Summary(
+        record["title"],
+        record["page_id"],
+        record["revision_id"],
+        tuple(record["categories"]),
+        tuple(map(_unescaped, record["templates"])),
+        _unescaped(record["description"]),
+        _unescaped(record["opening"]),
+        record["file"],
+        Location(*(record[field] for field in Location._fields)),
+    )
+
+
+def _unescaped(xml: bytes) -> str:
+    return unescape(xml.decode(errors="ignore"))  # An opening may be cut inside a character.

@@ -1,0 +1,1 @@
+"""Where pages come from: dump files, downloads, the MediaWiki API and the published release."""

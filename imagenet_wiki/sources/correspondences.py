@@ -1,0 +1,60 @@
+"""Lists of classes and their articles, in the form that Bujwid and Sullivan published.
+
+A line is `wnid, Title, Title`, or `wnid, -` for no article. A title with a comma is quoted.
+"""
+
+import csv
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from imagenet_wiki.classes.model import WNID
+from imagenet_wiki.errors import Error
+from imagenet_wiki.tables import read_text
+
+Correspondences = Mapping[str, tuple[str, ...]]  # no titles: the class has no article
+NO_ARTICLE = "-"
+
+_FIRST_DELIMITER = re.compile(r'(?:\s*"[^"]*")?[^,;\t]*([,;\t])')
+
+
+def read_correspondences(path: Path) -> dict[str, tuple[str, ...]]:
+    """Read a file, or every CSV file in a folder."""
+    files = [path]
+    if path.is_dir():
+        files = sorted(p for p in path.iterdir() if re.fullmatch(r"(?i)[^.].*\.csv", p.name))
+    found: dict[str, tuple[str, ...]] = {}
+    places: dict[str, str] = {}
+    for file in files:
+        for place, wnid, titles in _lines(file):
+            if found.setdefault(wnid, titles) != titles:
+                raise Error(f"{place}: {wnid} has other titles at {places[wnid]}. Keep one line.")
+            places[wnid] = place
+    if not found:
+        raise Error(f"{path} holds no correspondences: CSV lines such as `n01440764, Tench`.")
+    return found
+
+
+def _lines(file: Path) -> list[tuple[str, str, tuple[str, ...]]]:
+    lines: list[tuple[str, str, tuple[str, ...]]] = []
+    for number, line in enumerate(read_text(file).split("\n"), start=1):
+        place = f"{file}, line {number}"
+        # Titles may hold any of the delimiters; the id before the first one holds none.
+        delimiter = found[1] if (found := _FIRST_DELIMITER.match(line)) else ","
+        try:
+            row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+        except csv.Error as error:
+            raise Error(f"{place}: {error}.") from None
+        wnid, *cells = [cell.strip() for cell in row or [""]]
+        titles = tuple(dict.fromkeys(filter(None, cells)))
+        is_header = not lines and wnid.lower() in ("wnid", "id", "sep=")
+        if is_header or wnid.startswith("#") or not (wnid or titles):
+            continue
+        if not wnid or not titles or (NO_ARTICLE in titles and len(titles) > 1):
+            raise Error(
+                f"{place}: {line[:60]!r} is neither `wnid, Title, Title` nor `wnid, -` "
+                "(for no article)."
+            )
+        wnid = wnid.lower() if WNID.fullmatch(wnid) else wnid
+        lines.append((place, wnid, () if titles == (NO_ARTICLE,) else titles))
+    return lines

@@ -1,0 +1,79 @@
+"""A wiki, its pages, and MediaWiki's rules for titles."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from urllib.parse import quote, urlsplit
+
+ARTICLE, CATEGORY = 0, 14  # namespace numbers
+_FILE, _MEDIA = 6, -2
+
+# MediaWiki's canonical names, which hold on every wiki beside the local ones.
+_CANONICAL_NAMESPACES = {
+    "media": -2, "special": -1, "talk": 1, "user": 2, "user talk": 3, "project": 4, "wikipedia": 4,
+    "wikipedia talk": 5, "file": 6, "image": 6, "file talk": 7, "image talk": 7, "mediawiki": 8,
+    "mediawiki talk": 9, "template": 10, "template talk": 11, "help": 12, "help talk": 13,
+    "category": 14, "category talk": 15,
+}  # fmt: skip
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
+_NOT_IN_KEY = re.compile(r" \([^()]*\)$|[\W_]+")
+
+
+@dataclass(frozen=True)
+class Site:
+    """What a dump's header says of its wiki."""
+
+    name: str = "enwiki"
+    base: str = "https://en.wikipedia.org/wiki/Main_Page"
+    language: str = "en"
+    namespaces: dict[int, str] = field(default_factory=dict)
+    capitalises: bool = True  # the first letter of a title
+
+    def normalise(self, title: str) -> str:
+        """The title that a link or a person means: `  red_fox` is `Red fox`."""
+        if not title.isascii():
+            title = unicodedata.normalize("NFC", _DIRECTION_MARKS.sub("", title))
+        title = " ".join(title.replace("_", " ").split())
+        first = title[:1].upper()
+        return first + title[1:] if self.capitalises and len(first) == 1 else title
+
+    def namespace_of(self, title: str) -> int:
+        prefix, colon, _ = title.partition(":")
+        if not colon:
+            return ARTICLE
+        prefix = prefix.strip().lower()
+        local = (number for number, name in self.namespaces.items() if name.lower() == prefix)
+        return next(local, _CANONICAL_NAMESPACES.get(prefix, ARTICLE))
+
+    @property
+    def hidden_namespaces(self) -> tuple[str, ...]:
+        """Local names of the namespaces whose links show no text."""
+        return tuple(self.namespaces[n] for n in (_FILE, _MEDIA, CATEGORY) if n in self.namespaces)
+
+    def permalink(self, title: str, revision_id: int) -> str:
+        """The address of this very revision; of the page, where the revision is not known."""
+        base = urlsplit(self.base)
+        script = base.path.partition("/index.php")[0] if "/index.php" in base.path else "/w"
+        name = quote(title.replace(" ", "_"), safe="/:(),")
+        revision = f"&oldid={revision_id}" if revision_id else ""
+        return f"{base.scheme}://{base.netloc}{script}/index.php?title={name}{revision}"
+
+
+@dataclass(frozen=True)
+class Page:
+    """A page at its newest revision."""
+
+    title: str
+    namespace: int
+    page_id: int
+    revision_id: int
+    timestamp: str
+    redirect: str | None
+    wikitext: str
+
+
+def title_key(title: str) -> str:
+    """A title or name without its case, accents, punctuation, spacing and bracketed qualifier."""
+    if not title.isascii():
+        title = unicodedata.normalize("NFKD", title)  # Accents come apart, and are not \w.
+    return _NOT_IN_KEY.sub("", title).casefold()
