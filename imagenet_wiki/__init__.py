@@ -8,6 +8,12 @@ __version__ = "0.1.0"
 # Imported on first use, so that `imagenet-wiki --help` and worker processes start quickly.
 _EXPORTS = {
     "Error": "errors",
+    "build": "pipeline",
+    "export": "pipeline",
+    "ingest": "pipeline",
+    "status": "pipeline",
+    "load_classes": "classes",
+    "open_workspace": "workspace",
     "plain_text": "text",
 }
 __all__ = list(_EXPORTS)

@@ -1,0 +1,92 @@
+"""build and ingest."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from imagenet_wiki.cli import options as o
+
+Dump = Annotated[
+    str, Option("--dump", metavar="SOURCE", help="A dump file, a folder of parts, or `sample`.")
+]
+
+
+def build(
+    dump: Dump,
+    classes: Annotated[
+        str | None,
+        Option(
+            metavar="SET|FILE",
+            help="imagenet-wiki (1,500 classes), 1k, mp500, 21k, or a class file.",
+            show_default="imagenet-wiki",
+        ),
+    ] = None,
+    correspondences: Annotated[
+        str, Option(metavar="published|none|PATH", help="Titles that people have already chosen.")
+    ] = "published",
+    best_guess: o.BestGuess = False,
+    out: o.Out = o.OUT,
+    wordnet: Annotated[Path | None, Option(metavar="DIR", help="A copy of WordNet 3.0.")] = None,
+    method: Annotated[
+        str, Option(metavar="ranked|paper", help="Our matcher, or the paper's rule.")
+    ] = "ranked",
+    rules: Annotated[
+        Path | None, Option(metavar="FILE", help="TOML that overrides the matcher's rules.")
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        Option(min=0, max=1, metavar="P", help="The confidence from which a match is automatic."),
+    ] = None,
+    workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
+    work: o.Work = o.WORK,
+    curation: o.Curation = o.CURATION,
+    offline: o.Offline = False,
+    json: o.Json = False,
+) -> None:
+    """Index a dump, match the classes, and export the dataset.
+
+    Example: imagenet-wiki build --dump sample
+    """
+    from imagenet_wiki import pipeline
+    from imagenet_wiki.cli.summary import print_report
+
+    report = pipeline.build(
+        dump,
+        classes=classes,
+        correspondences=correspondences,
+        best_guess=best_guess,
+        out=out,
+        work=work,
+        curation=curation,
+        wordnet=wordnet,
+        method=method,
+        rules=rules,
+        threshold=threshold,
+        workers=workers,
+        scheduler=scheduler,
+        offline=offline,
+    )
+    print_report(report, work, curation, json)
+
+
+def ingest(
+    dump: Dump,
+    workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
+    work: o.Work = o.WORK,
+    offline: o.Offline = False,
+    json: o.Json = False,
+) -> None:
+    """Index a dump, and count its pages.
+
+    Example: imagenet-wiki ingest --dump enwiki-20200101-pages-articles.xml.bz2
+    """
+    from imagenet_wiki import pipeline
+
+    counts = pipeline.ingest(dump, work=work, workers=workers, scheduler=scheduler, offline=offline)
+    if json:
+        o.print_json(counts)
+    else:
+        print(", ".join(f"{kind}: {count:,}" for kind, count in counts.items()))

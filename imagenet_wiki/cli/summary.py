@@ -1,0 +1,93 @@
+"""The closing summary of a build or export: what was made, what was not, and what to do next."""
+
+import json
+import shlex
+from collections.abc import Mapping
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+
+from imagenet_wiki.cli import options
+from imagenet_wiki.dataset.export import Report
+from imagenet_wiki.files import write_json
+from imagenet_wiki.progress import printable, say, warn
+from imagenet_wiki.review.choices import QUEUED, STATUSES
+from imagenet_wiki.workspace import Counts
+
+_LISTED = 8
+
+
+def print_report(report: Report, work: Path, curation: Path, as_json: bool) -> None:
+    record = {**asdict(report), "out": str(report.out)}
+    write_json(work / "report.json", record)
+    for title, reason in report.skipped_pages.items():
+        warn(f"Skipped the page {title!r}: {reason}")
+    if as_json:
+        options.print_json(record)
+        return
+    _print_table(report.counts, report.with_text)
+    classes = sum(sum(by_status.values()) for by_status in report.counts.values())
+    lines = [
+        f"Wrote {report.out}: {sum(report.with_text.values()):,} of {classes:,} classes have "
+        f"text, from {report.articles:,} articles."
+    ]
+    if missing := list(dict.fromkeys(t for ts in report.missing_titles.values() for t in ts)):
+        lines.append(f"Imported titles that the source lacks ({len(missing):,}): {_some(missing)}")
+    if dropped := [f"{name} ({count})" for name, count in report.dropped_templates.items()]:
+        lines.append(f"Templates dropped from the text ({len(dropped):,}): {_some(dropped)}")
+    if max(len(missing), len(dropped)) > _LISTED:
+        lines.append(f"The whole lists are in {work / 'report.json'}.")
+    print(printable("\n".join(lines)), flush=True)
+
+    load = f"from datasets import load_dataset; print(load_dataset({_quoted(report.out)}))"
+    say(f"\nNext:\n  python -c {shlex.quote(load)}")
+    _suggest_review(report.counts, work, curation, report.out)
+
+
+def print_status(counts: Counts, work: Path, curation: Path, as_json: bool) -> None:
+    if as_json:
+        options.print_json({**counts, "total": _totals(counts)})
+        return
+    _print_table(counts)
+    if any(_totals(counts)[status] for status in QUEUED):
+        say("Next:")
+        _suggest_review(counts, work, curation, options.OUT)
+
+
+def _print_table(counts: Counts, with_text: Mapping[str, int] | None = None) -> None:
+    table = Table("split", box=None, pad_edge=False)
+    for heading in ("classes", *STATUSES, *(["with text"] if with_text else [])):
+        table.add_column(heading, justify="right")
+    texts = {**with_text, "total": sum(with_text.values())} if with_text else {}
+    for split, by_status in {**counts, "total": _totals(counts)}.items():
+        numbers = [sum(by_status.values()), *by_status.values(), *([texts[split]] if texts else [])]
+        table.add_row(split, *(f"{n:,}" for n in numbers), style="bold" * (split == "total"))
+    Console(width=100).print(table)  # A narrow terminal may fold a row, but cuts no number.
+
+
+def _totals(counts: Counts) -> dict[str, int]:
+    return {status: sum(by_status[status] for by_status in counts.values()) for status in STATUSES}
+
+
+def _suggest_review(counts: Counts, work: Path, curation: Path, out: Path) -> None:
+    if queued := sum(_totals(counts)[status] for status in QUEUED):
+        folders = _flag("--work", work, options.WORK) + _flag(
+            "--curation", curation, options.CURATION
+        )
+        say(f"  imagenet-wiki review{folders}   # classes left to decide: {queued:,}")
+        say(f"  imagenet-wiki export{folders}{_flag('--out', out, options.OUT)}   # after that")
+
+
+def _flag(name: str, value: Path, default: Path) -> str:
+    return "" if value == default else f" {name} {shlex.quote(str(value))}"
+
+
+def _quoted(path: Path) -> str:
+    return json.dumps(path.as_posix(), ensure_ascii=False)
+
+
+def _some(items: list[str]) -> str:
+    return ", ".join(islice(items, _LISTED)) + (", ..." if len(items) > _LISTED else ".")

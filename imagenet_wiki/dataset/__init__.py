@@ -1,0 +1,1 @@
+"""The exported dataset: its articles, Parquet files, card and upload."""

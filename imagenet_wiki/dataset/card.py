@@ -1,0 +1,83 @@
+"""The dataset's card: YAML for `datasets` and the Hub, and the prose of dataset_card.md."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import yaml
+
+from imagenet_wiki import __version__
+from imagenet_wiki.dataset.folder import OUR_KEY
+from imagenet_wiki.dataset.schema import FORMAT
+from imagenet_wiki.review.choices import STATUSES
+from imagenet_wiki.sources.resolve import SAMPLE
+from imagenet_wiki.workspace import Counts, Workspace
+
+_CC_4_SINCE = "2023-06-07"  # when Wikimedia's terms of use moved to CC BY-SA 4.0
+# A wheel carries the template beside this file; a checkout keeps it at its top.
+_TEMPLATE_FOLDERS = [Path(__file__).parent, Path(__file__).parents[2]]
+
+
+def write_card(
+    path: Path,
+    workspace: Workspace,
+    files: Mapping[str, Mapping[str, str]],
+    counts: Counts,
+    with_text: Mapping[str, int],
+    best_guess: bool,
+) -> None:
+    origin, site = workspace.origin, workspace.index.site
+    date = origin.date or workspace.index.newest_revision[:10]
+    version = "3.0" if "" < date < _CC_4_SINCE else "4.0"
+    classes = len(workspace.classes)
+    uses_published = any(by_status["published"] for by_status in counts.values())
+    metadata = {
+        "pretty_name": "ImageNet-Wiki",
+        "license": "mit" if origin.route == SAMPLE else f"cc-by-sa-{version}",
+        "language": [site.language],
+        "task_categories": ["zero-shot-image-classification"],
+        "tags": ["imagenet", "wikipedia", "wordnet"],
+        "size_categories": [
+            "n<1K" if classes < 1e3 else "1K<n<10K" if classes < 1e4 else "10K<n<100K"
+        ],
+        "configs": [_config(name, paths) for name, paths in files.items() if paths],
+        OUR_KEY: {
+            "format": FORMAT,
+            "version": __version__,
+            "source": origin.name,
+            "route": origin.route,
+            "date": date,
+            "best_guess": best_guess,
+            "published_correspondences": uses_published,
+        },
+    }
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATE_FOLDERS),
+        undefined=jinja2.StrictUndefined,
+        finalize=_as_text,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    prose = environment.get_template("dataset_card.md").render(
+        **metadata[OUR_KEY],  # type: ignore[arg-type]
+        wiki=site.name,
+        licence_version=version,
+        classes=classes,
+        statuses=STATUSES,
+        counts=counts,
+        with_text=with_text,
+    )
+    card = f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---\n\n{prose}"
+    path.write_text(card, encoding="utf-8", newline="\n")
+
+
+def _config(name: str, paths: Mapping[str, str]) -> dict[str, Any]:
+    data_files = [{"split": split, "path": path} for split, path in paths.items()]
+    return {"config_name": name, "default": name == "default", "data_files": data_files}
+
+
+def _as_text(value: object) -> str:
+    """A file's name is neither Markdown nor HTML."""
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(str(value).split()))

@@ -1,0 +1,106 @@
+"""Writing a workspace's classes and their articles as a Hugging Face dataset."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.dataset import schema
+from imagenet_wiki.dataset.articles import ExportedArticle, read_articles
+from imagenet_wiki.dataset.card import write_card
+from imagenet_wiki.dataset.folder import CARD, check_replaceable, staged, write_parquet
+from imagenet_wiki.workspace import Counts, Workspace
+
+
+@dataclass(frozen=True)
+class Report:
+    out: Path
+    counts: Counts
+    with_text: dict[str, int]  # classes, by split
+    articles: int
+    best_guess: bool
+    missing_titles: dict[str, list[str]]  # of the imported list, by class
+    skipped_pages: dict[str, str]  # the reason, by title
+    dropped_templates: dict[str, int]  # most frequent first
+
+
+def export_dataset(
+    workspace: Workspace, out: Path, best_guess: bool = False, workers: int | None = None
+) -> Report:
+    check_replaceable(out)
+    choices = workspace.choices(best_guess)
+    titles = {title for choice in choices.values() for title in choice.titles}
+    articles, skipped = read_articles(workspace.index, titles, workers)
+    chosen = {
+        wnid: [articles[title] for title in choice.titles if title in articles]
+        for wnid, choice in choices.items()
+    }
+    counts = workspace.counts(choices)
+    files: dict[str, dict[str, str]] = {"default": {}, "articles": {}}
+    with_text = {}
+    with staged(out) as staging:
+        for split in counts:
+            classes = [c for c in workspace.classes if c.split == split]
+            rows = (_class_row(c, chosen[c.wnid], choices[c.wnid].status) for c in classes)
+            files["default"][split] = write_parquet(staging, f"data/{split}", schema.CLASSES, rows)
+            with_text[split] = sum(bool(chosen[c.wnid]) for c in classes)
+            if with_text[split]:  # An empty Parquet file would fail the whole load.
+                files["articles"][split] = write_parquet(
+                    staging, f"articles/{split}", schema.ARTICLES, _article_rows(classes, chosen)
+                )
+        write_card(staging / CARD, workspace, files, counts, with_text, best_guess)
+    dropped: Counter[str] = Counter()
+    for article in articles.values():
+        dropped.update(article.content.dropped_templates)
+    by_count = dict(sorted(dropped.items(), key=lambda item: (-item[1], item[0])))
+    missing = _missing_titles(workspace)
+    return Report(out, counts, with_text, len(articles), best_guess, missing, skipped, by_count)
+
+
+def _class_row(c: ImageClass, articles: Sequence[ExportedArticle], status: str) -> dict[str, Any]:
+    return {
+        "wnid": c.wnid,
+        "names": c.names,
+        "gloss": c.gloss,
+        "group": c.group,
+        "label": c.label,
+        "titles": [a.summary.title for a in articles],
+        "texts": [a.content.text for a in articles],
+        "abstracts": [a.content.abstract for a in articles],
+        "visual_texts": [a.content.visual_text for a in articles],
+        "urls": [a.url for a in articles],
+        "page_ids": [a.summary.page_id for a in articles],
+        "revision_ids": [a.summary.revision_id for a in articles],
+        "status": status,
+    }
+
+
+def _article_rows(
+    classes: Sequence[ImageClass], chosen: Mapping[str, Sequence[ExportedArticle]]
+) -> Iterator[dict[str, Any]]:
+    articles, wnids = {}, defaultdict(list)
+    for c in classes:
+        for article in chosen[c.wnid]:
+            articles[article.summary.title] = article
+            wnids[article.summary.title].append(c.wnid)
+    for title, article in sorted(articles.items()):
+        yield {
+            "wnids": wnids[title],
+            "title": title,
+            "page_id": article.summary.page_id,
+            "revision_id": article.summary.revision_id,
+            "url": article.url,
+            "text": article.content.text,
+            "abstract": article.content.abstract,
+            "sections": [(s.heading, s.level, s.paragraphs) for s in article.content.sections],
+            "categories": article.summary.categories,
+        }
+
+
+def _missing_titles(workspace: Workspace) -> dict[str, list[str]]:
+    published = workspace.published
+    present = workspace.index.resolve(title for titles in published.values() for title in titles)
+    missing = {wnid: [t for t in titles if t not in present] for wnid, titles in published.items()}
+    return {wnid: titles for wnid, titles in sorted(missing.items()) if titles}

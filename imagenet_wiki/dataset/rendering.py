@@ -1,0 +1,46 @@
+"""A worker's share of an export: read some pages from the dump, and render them."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from imagenet_wiki.sources.chunks import DumpFile
+from imagenet_wiki.sources.pages import Location, read_wikitexts
+from imagenet_wiki.text import PageTooComplex, Section, render
+from imagenet_wiki.text.visual import visual_text
+from imagenet_wiki.wiki import Site
+
+
+@dataclass(frozen=True)
+class Batch:
+    site: Site
+    file: DumpFile
+    titles: dict[Location, str]
+
+
+@dataclass(frozen=True)
+class Rendered:
+    sections: tuple[Section, ...]
+    text: str
+    abstract: str
+    visual_text: str
+    dropped_templates: Counter[str]
+
+
+def render_batch(batch: Batch) -> dict[str, Rendered | str]:
+    """By title, the article or the reason that it was skipped."""
+    results: dict[str, Rendered | str] = {}
+    for location, wikitext in read_wikitexts(batch.file, batch.titles).items():
+        title = batch.titles[location]
+        try:
+            article = render(wikitext, title=title, hidden_namespaces=batch.site.hidden_namespaces)
+        except PageTooComplex as error:
+            results[title] = str(error)
+        else:
+            results[title] = Rendered(
+                article.sections,
+                article.text,
+                article.abstract,
+                visual_text(article),
+                article.dropped_templates,
+            )
+    return results

@@ -1,0 +1,41 @@
+"""The dataset's columns. A released column keeps its name and type."""
+
+import pyarrow as pa
+
+FORMAT = 1
+
+_STRINGS = pa.list_(pa.string())
+_IDS = pa.list_(pa.int64())
+_SECTION = pa.struct([("heading", pa.string()), ("level", pa.int32()), ("paragraphs", _STRINGS)])
+
+CLASSES = pa.schema(
+    [
+        ("wnid", pa.string()),
+        ("names", _STRINGS),
+        ("gloss", pa.string()),
+        ("group", pa.string()),
+        ("label", pa.int64()),
+        ("titles", _STRINGS),
+        ("texts", _STRINGS),
+        ("abstracts", _STRINGS),
+        ("visual_texts", _STRINGS),
+        ("urls", _STRINGS),
+        ("page_ids", _IDS),
+        ("revision_ids", _IDS),
+        ("status", pa.string()),
+    ]
+)
+
+ARTICLES = pa.schema(
+    [
+        ("wnids", _STRINGS),
+        ("title", pa.string()),
+        ("page_id", pa.int64()),
+        ("revision_id", pa.int64()),
+        ("url", pa.string()),
+        ("text", pa.string()),
+        ("abstract", pa.string()),
+        ("sections", pa.list_(_SECTION)),
+        ("categories", _STRINGS),
+    ]
+)

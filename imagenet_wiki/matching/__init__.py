@@ -1,0 +1,1 @@
+"""Matching classes to articles."""
