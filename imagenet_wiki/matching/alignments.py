@@ -1,0 +1,44 @@
+"""Other people's lists of classes and their articles, to compare ours with."""
+
+import re
+from pathlib import Path
+
+from imagenet_wiki.errors import Error
+from imagenet_wiki.sources.correspondences import read_correspondences
+from imagenet_wiki.tables import read_text
+
+# Fernando (2013): a synset's offset, a lemma, then `pageid#title#score`. No title holds a `#`.
+_FERNANDO = re.compile(r"\W*n?(\d{1,8})\b[^#]*\d#([^#]+)#\d[\d.,]*\W*", re.IGNORECASE)
+_FIRST_ENTRY_WITHIN_LINES = 20
+
+
+def read_alignment(path: str | Path) -> dict[str, tuple[str, ...]]:
+    """Titles by wnid, from a file or folder in the published format, or from Fernando's TSV.
+
+    No titles means that the class has no article.
+    """
+    path = Path(path)
+    if not path.exists():
+        raise Error(f"{path}: there is no such file or folder.")
+    if path.is_file():
+        lines = read_text(path).split("\n")
+        for start, line in enumerate(lines[:_FIRST_ENTRY_WITHIN_LINES]):
+            if _FERNANDO.fullmatch(line):
+                return _read_fernando(path, lines, start)
+    return read_correspondences(path)
+
+
+def _read_fernando(path: Path, lines: list[str], start: int) -> dict[str, tuple[str, ...]]:
+    found: dict[str, tuple[str, ...]] = {}
+    for number, line in enumerate(lines, start=1):
+        is_heading = number <= start and not re.search(r"\d#", line)
+        if is_heading or line.startswith("#") or not re.search(r"\w", line):
+            continue
+        if not (entry := _FERNANDO.fullmatch(line)):
+            raise Error(
+                f"{path}, line {number}: {line[:60]!r} is not an offset, a lemma and "
+                "`pageid#title#score`, as the file's other lines are."
+            )
+        wnid, title = f"n{int(entry[1]):08d}", entry[2].replace("_", " ").strip()
+        found[wnid] = tuple(dict.fromkeys((*found.get(wnid, ()), title)))
+    return found
