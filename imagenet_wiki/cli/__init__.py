@@ -6,7 +6,7 @@ import typer
 from typer.core import TyperGroup
 
 from imagenet_wiki import __version__
-from imagenet_wiki.cli import build, export, text
+from imagenet_wiki.cli import bench, build, export, text
 from imagenet_wiki.errors import Error
 
 
@@ -38,6 +38,7 @@ app.command()(build.ingest)
 app.command()(export.status)
 app.command()(export.export)
 app.command()(text.text)
+app.add_typer(bench.app, name="bench")
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,0 +1,72 @@
+"""Loading a Hugging Face model, from the Hub or a folder, with all of its weights or not at all."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import hf_hub_download
+
+from imagenet_wiki.benchmarks.cache import Cache, digest
+from imagenet_wiki.errors import Error
+from imagenet_wiki.network import is_offline
+
+
+def identify(spec: str, cache: Cache, offline: bool) -> tuple[str, str]:
+    """A model's name for records, and a version that changes with its weights."""
+    folder = Path(spec)
+    if folder.is_dir():
+        files = sorted(path for path in folder.iterdir() if path.is_file())
+        return folder.resolve().name, digest([cache.file_digest(path) for path in files])
+    with loading(spec, offline):
+        config = hf_hub_download(spec, "config.json", local_files_only=is_offline(offline))
+    return spec, Path(config).parent.name[:16]  # The snapshot's folder is named for its commit.
+
+
+@contextmanager
+def loading(spec: str, offline: bool) -> Iterator[None]:
+    """The Hub client, tokenizers and weight readers each have their own exceptions."""
+    try:
+        yield
+    except Error:
+        raise
+    except Exception as error:
+        cause = (str(error).strip() or type(error).__name__).splitlines()[0]
+        if Path(spec).exists():
+            raise Error(f"Cannot load the model in {spec}: {cause}") from None
+        if is_offline(offline):
+            raise Error(
+                f"{spec} is not a file, a folder or a model downloaded earlier. "
+                "Check the name, or run once without --offline."
+            ) from None
+        raise Error(f"{spec} is not a file, a folder or a model that loads: {cause}") from None
+
+
+def load_model(spec: str, offline: bool, **options: Any) -> Any:
+    """The model without its head, in float32. A pooler that the weights lack is removed."""
+    import torch
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    with loading(spec, offline):
+        model, report = transformers.AutoModel.from_pretrained(
+            spec,
+            dtype=torch.float32,
+            local_files_only=is_offline(offline),
+            trust_remote_code=False,
+            output_loading_info=True,
+            ignore_mismatched_sizes=True,  # Refused below, by name.
+            **options,
+        )
+    # transformers fills what it cannot load with random numbers, and only logs that it did.
+    pooler = {key for key in report["missing_keys"] if key.startswith("pooler.")}
+    mismatched = {key for key, *_ in report["mismatched_keys"]}
+    if failed := sorted(set(report["missing_keys"]) - pooler | mismatched):
+        raise Error(
+            f"{len(failed)} of {spec}'s weights are missing or have the wrong shape, such as "
+            f"{failed[0]}. They would be random: download the model again, or choose another."
+        )
+    if pooler:
+        model.pooler = None
+    return model.eval()

@@ -1,0 +1,37 @@
+"""ConSE: an image is the blend of the texts of the seen classes that it most resembles."""
+
+from pydantic import PositiveFloat, PositiveInt
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+
+from imagenet_wiki.benchmarks.models.base import Scorer, Task, TextSettings
+from imagenet_wiki.benchmarks.models.training import fit_classifier
+
+
+class ConseSettings(TextSettings):
+    nearest: PositiveInt = 10
+    epochs: PositiveInt = 5
+    batch: PositiveInt = 256
+    rate: PositiveFloat = 1e-2
+
+
+def fit(task: Task, settings: ConseSettings) -> Scorer:
+    classifier = nn.Linear(task.images.shape[1], task.seen)
+    fit_classifier(
+        classifier,
+        task.images,
+        task.labels,
+        task.compute,
+        epochs=settings.epochs,
+        batch=settings.batch,
+        rate=settings.rate,
+    )
+    similarities = task.texts[: task.seen] @ normalize(task.texts[task.candidates], dim=1).T
+
+    def score(images: Tensor) -> Tensor:
+        chances = classifier(images).softmax(1)
+        top = chances.topk(min(settings.nearest, task.seen))
+        # The blend's own length is the same for every candidate, so this ranks as cosine does.
+        return chances.new_zeros(chances.shape).scatter(1, top.indices, top.values) @ similarities
+
+    return score

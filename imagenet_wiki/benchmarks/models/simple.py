@@ -1,0 +1,59 @@
+"""Simple ZSL: two affine maps into one space, trained with a ranking loss."""
+
+import torch
+from pydantic import Field, PositiveFloat, PositiveInt
+from torch import Tensor, nn
+
+from imagenet_wiki.benchmarks.models.base import Scorer, Task, TextSettings
+from imagenet_wiki.benchmarks.models.training import Trainer
+
+
+class SimpleSettings(TextSettings):
+    dimensions: PositiveInt = 128
+    margin: PositiveFloat = 1.0
+    epochs: PositiveInt = 12
+    batch: PositiveInt = 128
+    rate: PositiveFloat = 1e-3
+    beta1: float = Field(0.9, ge=0, lt=1)
+
+
+PAPER = {"image_scaling": "raw", "text_scaling": "raw", "epochs": 100}
+
+
+class Simple(nn.Module):
+    def __init__(self, image_dimensions: int, text_dimensions: int, settings: SimpleSettings):
+        super().__init__()
+        self.image = nn.Linear(image_dimensions, settings.dimensions)
+        self.text = nn.Linear(text_dimensions, settings.dimensions)
+        self.margin = settings.margin
+
+    def forward(self, images: Tensor, texts: Tensor) -> Tensor:
+        return self.image(images) @ self.text(texts).T
+
+    def loss(self, images: Tensor, labels: Tensor, texts: Tensor) -> Tensor:
+        scores = self(images, texts)
+        true = labels[:, None]
+        hinges = (self.margin - scores.gather(1, true) + scores).relu()
+        return hinges.scatter(1, true, 0).sum(1).mean()
+
+
+def prepare(task: Task, settings: SimpleSettings) -> tuple[Simple, Trainer]:
+    model = Simple(task.images.shape[1], task.texts.shape[1], settings).to(task.compute.device)
+    seen = task.texts[: task.seen]
+    return model, Trainer(
+        lambda rows: model.loss(task.images[rows], task.labels[rows], seen),
+        model.parameters(),
+        len(task.images),
+        settings.batch,
+        task.compute,
+        lr=settings.rate,
+        betas=(settings.beta1, 0.999),
+    )
+
+
+def fit(task: Task, settings: SimpleSettings) -> Scorer:
+    model, trainer = prepare(task, settings)
+    trainer.run("Training Simple ZSL", settings.epochs)
+    with torch.no_grad():
+        candidates = model.text(task.texts[task.candidates])
+    return lambda images: model.image(images) @ candidates.T
