@@ -1,10 +1,8 @@
 """What the commands do, as functions: from a source to a dataset."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from imagenet_wiki import progress
-from imagenet_wiki.classes import DEFAULT_SET, ImageClass, load_classes
+from imagenet_wiki.classes import DEFAULT_SET, load_classes
 from imagenet_wiki.dataset.export import Report, export_dataset
 from imagenet_wiki.dataset.folder import check_replaceable
 from imagenet_wiki.errors import Error
@@ -12,10 +10,11 @@ from imagenet_wiki.index.ingest import build_index
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.matcher import match_classes
 from imagenet_wiki.matching.settings import load_settings
-from imagenet_wiki.network import is_offline
+from imagenet_wiki.network import address, is_offline
 from imagenet_wiki.review.choices import BY_PEOPLE, settled_choices
-from imagenet_wiki.sources.correspondences import Correspondences, read_correspondences
+from imagenet_wiki.sources.release import load_correspondences
 from imagenet_wiki.sources.resolve import SAMPLE, SAMPLE_CLASSES, resolve_source
+from imagenet_wiki.sources.web import Web
 from imagenet_wiki.workspace import Counts, Workspace, open_workspace, save_workspace, using
 
 
@@ -24,6 +23,7 @@ def build(
     *,
     classes: str | Path | None = None,
     correspondences: str | Path = "published",
+    release: str | None = None,
     best_guess: bool = False,
     out: str | Path = "imagenet-wiki",
     work: str | Path = ".imagenet-wiki",
@@ -49,7 +49,10 @@ def build(
         classes = classes or SAMPLE_CLASSES
         correspondences = "none" if correspondences == "published" else correspondences
     image_classes = load_classes(classes or DEFAULT_SET, wordnet=wordnet, offline=offline)
-    published = _load_correspondences(correspondences, image_classes, offline)
+    with Web(offline) as web:
+        published, _ = load_correspondences(
+            correspondences, image_classes, web, address(release, "release")
+        )
     source = resolve_source(dump)
 
     with using(work):
@@ -98,17 +101,3 @@ def status(*, work: str | Path = ".imagenet-wiki", curation: str | Path = "curat
     """The number of classes by split, then status."""
     workspace = open_workspace(work, curation)
     return workspace.counts(workspace.choices())
-
-
-def _load_correspondences(
-    which: str | Path, classes: Sequence[ImageClass], offline: bool
-) -> Correspondences:
-    if which == "none":
-        return {}
-    if not Path(which).exists():
-        raise Error(f"--correspondences {which} is not `published`, `none`, a file or a folder.")
-    listed = read_correspondences(Path(which))
-    covered = {c.wnid: listed[c.wnid] for c in classes if c.wnid in listed}
-    if not covered:
-        progress.warn(f"{which} has none of the classes of this build.")
-    return covered
