@@ -1,12 +1,15 @@
 """Each class's articles and status: people's choices first, then the matcher's."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import Match
+from imagenet_wiki.review.following import follow_pages
+from imagenet_wiki.review.log import DecisionLog
+from imagenet_wiki.review.records import CHOOSE, Record
 from imagenet_wiki.sources.correspondences import Correspondences
 
 STATUSES = ("reviewed", "published", "automatic", "pending", "unmatched")
@@ -18,20 +21,53 @@ QUEUED = ("pending", "unmatched")
 class Choice:
     status: str
     titles: tuple[str, ...] = ()  # of pages in the index, with redirects followed
+    lapsed: str = ""  # why the logged decision does not hold in this dump
 
 
 def settled_choices(
     index: Index, classes: Sequence[ImageClass], published: Correspondences, curation: Path
 ) -> dict[str, Choice]:
-    """The classes that the decision log or the imported list settles, whatever the matcher says."""
-    targets = index.resolve(title for titles in published.values() for title in titles)
-    settled = {}
-    for c in classes:
-        if (listed := published.get(c.wnid)) is not None:
-            titles = tuple(dict.fromkeys(targets[t].entry.title for t in listed if t in targets))
-            if titles or not listed:
-                settled[c.wnid] = Choice("published", titles)
+    """The classes that the decision log or the imported list settles, whatever the matcher says.
+
+    A class whose decision has lapsed is among them, as `pending`.
+    """
+    return settle(index, classes, published, DecisionLog(curation, index.site.name).standing())
+
+
+def settle(
+    index: Index,
+    classes: Sequence[ImageClass],
+    published: Correspondences,
+    standing: Mapping[str, Record],
+) -> dict[str, Choice]:
+    settled = {
+        wnid: Choice("published", titles)
+        for wnid, titles in titles_in_source(index, classes, published).items()
+    }
+    decisions = [standing[c.wnid] for c in classes if c.wnid in standing]
+    decisions = [d for d in decisions if d.action == CHOOSE or d.wnid not in settled]
+    followed = follow_pages(index, (page for decision in decisions for page in decision.pages))
+    for decision in decisions:
+        pages = [followed[page] for page in decision.pages]
+        if problems := [page.problem for page in pages if page.problem]:
+            settled[decision.wnid] = Choice("pending", lapsed="; ".join(problems))
+        else:
+            status = "reviewed" if decision.action == CHOOSE else "automatic"
+            settled[decision.wnid] = Choice(status, tuple(dict.fromkeys(p.title for p in pages)))
     return settled
+
+
+def titles_in_source(
+    index: Index, classes: Sequence[ImageClass], listed: Correspondences
+) -> dict[str, tuple[str, ...]]:
+    """A list with its redirects followed, less the classes of which the source has no title."""
+    lists = {c.wnid: listed[c.wnid] for c in classes if c.wnid in listed}
+    targets = index.resolve(title for titles in lists.values() for title in titles)
+    found = {
+        wnid: tuple(dict.fromkeys(targets[t].entry.title for t in titles if t in targets))
+        for wnid, titles in lists.items()
+    }
+    return {wnid: titles for wnid, titles in found.items() if titles or not lists[wnid]}
 
 
 def all_choices(
@@ -40,9 +76,16 @@ def all_choices(
     matches: Mapping[str, Match],
     best_guess: bool = False,
 ) -> dict[str, Choice]:
-    return {
-        c.wnid: settled.get(c.wnid) or _by_matcher(matches[c.wnid], best_guess) for c in classes
-    }
+    choices = {}
+    for c in classes:
+        choice = settled.get(c.wnid)
+        if choice is None:
+            choice = _by_matcher(matches[c.wnid], best_guess)
+        elif choice.lapsed:  # A person looks again, however sure the matcher is.
+            unsure = replace(matches[c.wnid], automatic=False)
+            choice = replace(_by_matcher(unsure, best_guess), lapsed=choice.lapsed)
+        choices[c.wnid] = choice
+    return choices
 
 
 def _by_matcher(match: Match, best_guess: bool) -> Choice:
