@@ -36,22 +36,19 @@ def parse_heading(line: str) -> tuple[int, str] | None:
 
 def drop_apparatus(text: str) -> str:
     """`text` without the sections that only cite or point elsewhere, and their subsections."""
-    headings = [
-        (line.start(), *heading)
-        for line in _HEADING_LINE.finditer(text)
-        if (heading := parse_heading(line[0]))
-    ]
-    starts = [start for start, _, _ in headings] + [len(text)]
-    pieces = [text[: starts[0]]]
-    dropping_level = None
-    for (start, level, heading), end in zip(headings, starts[1:], strict=True):
-        if dropping_level is not None and level > dropping_level:
-            continue
-        section = text[start:end]
-        dropping_level = level if _is_apparatus(heading, level, section) else None
-        if dropping_level is None:
-            pieces.append(section)
-    return "".join(pieces)
+    sections = []  # Level, heading, start, and the end of the last subsection.
+    next_start = dict.fromkeys(range(1, 7), len(text))  # Of a heading of that level or above.
+    for line in reversed(list(_HEADING_LINE.finditer(text))):
+        if found := parse_heading(line[0]):
+            level, heading = found
+            sections.append((level, heading, line.start(), next_start[level]))
+            next_start.update(dict.fromkeys(range(level, 7), line.start()))
+    pieces, position = [], 0
+    for level, heading, start, end in reversed(sections):
+        if start >= position and _is_apparatus(heading, level, text[start:end]):
+            pieces.append(text[position:start])
+            position = end
+    return "".join(pieces) + text[position:]
 
 
 def _is_apparatus(heading: str, level: int, section: str) -> bool:

@@ -85,6 +85,9 @@ def _pair(text: str, page: Page) -> list[_Span]:
                 stack.pop()
             open_templates -= 1
         elif kind == "]]" and stack and text[stack[-1]] == "[":
+            if text.find("\n==", stack[-1], position) >= 0:  # No caption runs over a heading.
+                stack.pop()
+                continue
             position += _closes_inner_bracket(text, stack[-1] + 2, bracket.start())
         else:
             continue

@@ -16,7 +16,7 @@ _TAG = re.compile(
     rf"<(/?)(?:({_INLINE})|({_BLOCKS})|({_LINES}))(?=[\s/>]|\Z)([^<>]*+)>", re.IGNORECASE | re.ASCII
 )
 _CUT_TAG = re.compile(
-    rf"</?(?:(?:{_INLINE}|{_BLOCKS}|{_LINES}) [a-z]+=[^<>\n]*+|(?<=/)[a-z]*+|(?<=[.,]<)[a-z]*+)\Z"
+    rf"</?(?:(?:{_INLINE}|{_BLOCKS}|{_LINES}) [a-z]+=[^<>\n]*+|[a-z]{{1,10}}|(?<=[.,]<)|(?<=/))\Z"
 )
 _NEEDS_NO_CLOSER = {
     "br",

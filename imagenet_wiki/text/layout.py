@@ -10,6 +10,7 @@ from imagenet_wiki.text.scars import mend
 
 _MARKS = f" \t{GAP}{SEAM}"
 _LIST_MARKER = re.compile(rf"{GAP}*+[*#:;][*#:; ]*+")
+_DEFINES = re.compile(" ?:(?![/0-9])")
 _INVISIBLE = re.compile(f"[{SEAM}\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _MIXED_FRACTION = re.compile(f"(?<=[0-9]){FRACTION}")
 # An indented line in italics that points to another page is a hatnote written by hand.
@@ -54,6 +55,8 @@ def _paragraphs(lines: list[str], page: Page) -> tuple[str, ...]:
         if bool(marker) != in_list:
             blocks.append([])
         in_list = bool(marker)
+        if marker and ";" in marker[0]:  # A term, and perhaps its definition.
+            line = line[: marker.end()] + _DEFINES.sub(": ", line[marker.end() :], count=1)
         blocks[-1].append(BREAK + _inline(line[marker.end() :]) if marker else _inline(line))
     finished = (_finish(" ".join(block), page) for block in blocks if block)
     return tuple(paragraph for paragraph in finished if paragraph)

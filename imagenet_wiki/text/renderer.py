@@ -20,6 +20,8 @@ from imagenet_wiki.text.tables import drop_tables
 from imagenet_wiki.text.tree import expand_deferred
 
 _REDIRECT = re.compile(r"\s*+#redirect\s*+:?\s*+\[\[", re.IGNORECASE)
+# Where an opening was cut off inside a heading, an entity or a pair of brackets.
+_CUT_END = re.compile(r"(?:\n==+[^=\n]*|&(?:nbs?p?|[nm]da?s?h?|#[0-9]+)|(?<![\[{])[\[{])\Z")
 _SWITCH = re.compile(
     r"__(?:(?:NO|FORCE)?TOC|(?:NO)?(?:INDEX|NEWSECTIONLINK)|NO(?:EDITSECTION|GALLERY|CC|TC)"
     r"|NO(?:CONTENT|TITLE)CONVERT|HIDDENCAT|DISAMBIG|STATICREDIRECT|EXPECTED_UNCONNECTED_PAGE)__",
@@ -36,6 +38,7 @@ def render(wikitext: str, *, title: str = "", hidden_namespaces: Iterable[str] =
     text = CONTROLS.sub("", wikitext).removeprefix("\ufeff").replace("\r\n", "\n")
     if _REDIRECT.match(text):
         return Article(())
+    text = text[:-100] + _CUT_END.sub("", text[-100:])
     page = Page(CONTROLS.sub("", title), namespace_keys(hidden_namespaces))
     text = strip_extension_tags(text, page)
     text = resolve_plain_links(_SWITCH.sub("", text))

@@ -22,13 +22,14 @@ _MENDS = [
         (r"[,;:] ?@ ?(?=[,;:.](?!\w))", GAP),
         (r"\. ?@ ?\.(?![.\w])", "."),
         (r" ?@ ?(?=[,;:.!?](?!\w)|[)\]])", ""),
+        (r" ?\((?:@[ ,;]*+)++$", ""),
         (r"(?<=[(\[])@ ", ""),
         (r"(?<=[a-z.,;])@(?=[A-Za-z])", " "),
     )
 ]
 # Text pasted from other extractors has these without any gap. f() is no scar, so needs the space.
 _EMPTY_BRACKETS = re.compile(r" \([ ,;]*+\)")
-_OPENS_ON_COMMA = re.compile(r"\( ?[,;][ ,;]*+(?=\w)")
+_OPENS_ON_COMMA = re.compile(r"\( ?[,;][ ,;]*+(?!\))")
 
 
 def mend(line: str) -> str:

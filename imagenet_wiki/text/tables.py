@@ -5,9 +5,11 @@ import re
 from imagenet_wiki.text.page import Page
 
 _EDGE = re.compile(r"\n(?:[ \t:\x01]|\x06[0-9]+\x07|<[^<>\n]*+>)*+(\{\||\|\})")
-# Rows outside any table: a template opened theirs, or it was never closed.
+# A table that was cut off, or that a template closes, ends at a blank line with no row after it.
+_UNCLOSED = re.compile(r"\n[ \t:]*+\{\|(?:[^\n]++|\n(?![\n=])|\n++(?=[|!]))*+")
+# Rows outside any table: a template opened theirs.
 _ROWS = re.compile(
-    r"\n(?:[ \t]*+![^\n]*+(?:\n[ \t]*+![^\n]*+){0,50}+\n)?[ \t:]*+(?:\{?\||![^\n|!]*+(?:\||!!))"
+    r"\n(?:[ \t]*+![^\n]*+(?:\n[ \t]*+![^\n]*+){0,50}+\n)?[ \t:]*+(?:\||![^\n|!]*+(?:\||!!))"
     r"[^\n]*+(?:\n[ \t]*+[|!][^\n]*+)*+"
 )
 
@@ -30,4 +32,4 @@ def drop_tables(text: str, page: Page) -> str:
         pieces.append(text[position:start])
         position = end
     pieces.append(text[position:])
-    return _ROWS.sub("\n", "\n\n".join(pieces))
+    return _ROWS.sub("\n", _UNCLOSED.sub("\n", "\n\n".join(pieces)))

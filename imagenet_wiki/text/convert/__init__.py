@@ -1,6 +1,7 @@
 """Wikipedia's {{convert}}: a measurement in its own unit and in others."""
 
 import math
+from fractions import Fraction
 
 from imagenet_wiki.text.convert.numbers import Number, round_to, round_to_fraction
 from imagenet_wiki.text.convert.request import Request, as_typed, parse_request
@@ -69,8 +70,7 @@ def _conversion(request: Request, targets: list[Unit | str]) -> str:
     if options.get("order") == "out" and len(targets) > 1:
         first, second = outputs(left, targets[:1]), outputs(right, targets[1:])
     elif "flip" in (options.get("order"), disp, adj):
-        first = outputs(left, targets[:1])
-        second = between.join(filter(None, (outputs(right, targets[1:]), _input(right))))
+        first, second = outputs(left, targets), _input(right)
     else:
         first, second = _input(left), outputs(right, targets)
     if middle:
@@ -112,7 +112,7 @@ def _split(rounded: Number, value: float, mixed: str) -> list[tuple[Number, Unit
     if not count:
         return [(rounded, small)]
     if rounded.is_fraction:
-        remainder = round_to_fraction(rest, math.lcm(*range(1, 17), 64))
+        remainder = round_to_fraction(rest, Fraction(rest).limit_denominator(99).denominator)
     else:
         remainder = round_to(rest, int(rounded.places) if rest else 0)
     return [(round_to(math.copysign(count, value), 0), large), (remainder, small)]

@@ -75,7 +75,8 @@ def _default_places(request: Request, value: Number, unit: Unit, result: float, 
         shift = math.log10(to.scale) + 2
     else:
         shift = math.log10(abs(value.value / result))
-    return max(math.floor(value.places + shift + math.log10(2)), 1 - magnitude(result))
+    fewest = 0 if request.unit.code == "hand" else 1 - magnitude(result)
+    return max(math.floor(value.places + shift + math.log10(2)), fewest)
 
 
 def _whole_option(options: dict[str, str], name: str) -> int:

@@ -42,7 +42,8 @@ class Unit:
 @cache
 def _table() -> dict[str, Unit]:
     rows = files(__package__).joinpath("units.csv").read_text(encoding="utf-8").splitlines()
-    by_code, by_name = {}, {}
+    by_code: dict[str, Unit] = {}
+    by_name: dict[str, Unit] = {}
     for codes, kind, scale, symbol, name, plural, default in csv.reader(rows[1:]):
         plural = plural or f"{name}s"
         unit = Unit(codes.split()[0], kind, float(scale), symbol, name, plural, default)

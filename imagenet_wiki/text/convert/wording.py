@@ -31,7 +31,7 @@ class Side:
             joint.join(self._number(n, part) + self._suffix(n, part) for n, part in parts)
             for parts in values
         ]
-        return self._range(shown, unit, "")
+        return re.sub("(?<! )–", " – ", self._range(shown, unit, ""))
 
     def unit(self, value: Number, unit: Unit) -> str:
         options = self.request.options

@@ -13,7 +13,7 @@ from imagenet_wiki.text.templates.call import Call
 _OLD_UNIT = "(c|f|mm|cm|m|km|in|ft|mi|g|kg|oz|lb|km2|mi2|ha|acre)"
 UNIT_TO_UNIT = f"{_OLD_UNIT} to {_OLD_UNIT}"
 _UNMARKED = str.maketrans({GAP: None, SEAM: None, FRACTION: None, "\xa0": " "})
-_NUMBER = re.compile(r"([-−+]?)([0-9]+)(\.[0-9]+)?")
+_WHOLE_PART = re.compile(r"(?<![0-9.#\x05])[0-9]{4,}")  # Not decimals, an entity or a mark.
 
 
 def measurement(call: Call) -> str:
@@ -58,6 +58,7 @@ def value(call: Call) -> str:
     elif call.get(2):
         text += call.get(2) if call.get(2).startswith("(") else f"±{call.get(2)}"
     if call.get("e"):
+        text = f"({text})" if "±" in text else text
         text += f"×10<sup>{call.get('e')}</sup>"
     unit = "/".join(filter(None, (call.get("u", "ul"), call.get("up", "upl"))))
     unit = re.sub(r"(?<=[a-z])(-?[1-4])\b", r"<sup>\1</sup>", unit.replace("deg", "°"))
@@ -71,9 +72,7 @@ def grouped(call: Call) -> str:
 
 
 def _grouped(text: str) -> str:
-    if not (number := _NUMBER.fullmatch(text)):
-        return text
-    return number[1].replace("-", "−") + group_digits(number[2]) + (number[3] or "")
+    return _WHOLE_PART.sub(lambda digits: group_digits(digits[0]), re.sub("^-", "−", text))
 
 
 def price(call: Call) -> str:

@@ -9,6 +9,7 @@ _PATTERNS = r"""
     | (clad(e|ogram)|ahnentafel|family\ ?tree|chart|bar\ |pie\ chart|location\ map|legend).*
     | (image|gallery|largest\ cities|multi-(video|listen)|nutritional\ ?value|fossil\ range).*
     | listen | sound | maplink | historical\ populations | us\ census\ population | track\ ?list.*
+    | (history|politics|culture)\ of\ .*
     | dentition | flagicon | flagdeco | increase | decrease | steady | s-.* | fs\ .*
 
     # Hatnotes and links to other projects
