@@ -17,7 +17,7 @@ from imagenet_wiki.sources.correspondences import Correspondences
 from imagenet_wiki.sources.dump import open_dump
 from imagenet_wiki.sources.resolve import Origin
 
-FORMAT = 1
+FORMAT = 2
 _STATE = "build.json"
 
 Counts = dict[str, dict[str, int]]  # by split, then status
@@ -72,6 +72,7 @@ def save_workspace(workspace: Workspace) -> None:
         "origin": asdict(workspace.origin),
         "ancestors": [[a.wnid, a.names, a.depth] for a in ancestors],
         "classes": classes,
+        "senses_and_taxa": [[c.senses, c.taxa] for c in workspace.classes],
         "published": workspace.published,
     }
     write_json(state, record)
@@ -99,8 +100,15 @@ def open_workspace(
         raise Error(f"{state['dump']} has changed since the last build. {again}")
     ancestors = [Ancestor(wnid, tuple(names), depth) for wnid, names, depth in state["ancestors"]]
     classes = [
-        ImageClass(wnid, tuple(names), gloss, split, label, tuple(ancestors[n] for n in numbers))
-        for wnid, names, gloss, split, label, numbers in state["classes"]
+        ImageClass(
+            *(wnid, tuple(names), gloss, split, label),
+            tuple(ancestors[n] for n in numbers),
+            tuple(map(tuple, senses)),
+            tuple(taxa),
+        )
+        for (wnid, names, gloss, split, label, numbers), (senses, taxa) in zip(
+            state["classes"], state["senses_and_taxa"], strict=True
+        )
     ]
     published = {wnid: tuple(titles) for wnid, titles in state["published"].items()}
     origin = Origin(**state["origin"])

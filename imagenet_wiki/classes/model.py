@@ -24,6 +24,9 @@ class ImageClass:
     split: str
     label: int | None = None
     ancestors: tuple[Ancestor, ...] = ()  # nearest first
+    # For each name: which of its meanings this is (1 is the most usual), and how many it has.
+    senses: tuple[tuple[int, int], ...] = ()
+    taxa: tuple[str, ...] = ()  # the genus or family that WordNet makes it a member of
 
     @property
     def group(self) -> str:

@@ -53,6 +53,8 @@ def load_classes(
                 split=entry.split or usual_splits().get(entry.wnid, default),
                 label=labels.get(entry.wnid),
                 ancestors=entry.ancestors or synset.ancestors,
+                senses=synset.senses,
+                taxa=synset.taxa,
             )
         )
     return loaded

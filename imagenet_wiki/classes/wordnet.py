@@ -14,6 +14,7 @@ from imagenet_wiki.progress import say
 
 DEBIAN_FOLDER = Path("/usr/share/wordnet")
 
+_TAXON = re.compile(r"(?:genus|(?:sub|super)?(?:family|order|class)|phylum) ([A-Z]\w+)")
 _HOW_TO_GET_IT = (
     "Run `python -m nltk.downloader wordnet` or `sudo apt-get install wordnet-base`, "
     "or give the folder of a WordNet 3.0 with --wordnet DIR."
@@ -25,6 +26,8 @@ class Synset:
     names: tuple[str, ...]
     gloss: str
     ancestors: tuple[Ancestor, ...]
+    senses: tuple[tuple[int, int], ...] = ()
+    taxa: tuple[str, ...] = ()
 
 
 def open_wordnet(folder: Path | None = None, offline: bool = False) -> Any:
@@ -64,7 +67,11 @@ def look_up(reader: Any, wnid: str) -> Synset | None:
         ancestors.update({s: Ancestor(f"n{s.offset():08d}", _names(s), depth) for s in level})
     # nltk cuts the examples out of a gloss, and leaves their separators behind.
     gloss = re.sub(r"(;\s*)+$", "", synset.definition())
-    return Synset(_names(synset), gloss, tuple(ancestors.values()))
+    meanings = [reader.noun_offsets(name) for name in synset.lemma_names()]
+    senses = tuple((offsets.index(synset.offset()) + 1, len(offsets)) for offsets in meanings)
+    groups = sorted(name for group in synset.member_holonyms() for name in _names(group))
+    taxa = tuple(taxon[1] for name in groups if (taxon := _TAXON.fullmatch(name)))
+    return Synset(_names(synset), gloss, tuple(ancestors.values()), senses, taxa)
 
 
 def _names(synset: Any) -> tuple[str, ...]:
@@ -94,6 +101,10 @@ def _reader(root: Any) -> Any:
             if file in ("index.adj", "index.adv", "index.verb"):  # Classes are nouns.
                 return io.StringIO()
             return super().open(file)
+
+        def noun_offsets(self, lemma: str) -> list[int]:
+            """The most usual meaning first. `synsets` would read each from the disk."""
+            return self._lemma_pos_offset_map[lemma.lower()]["n"]
 
         def map_wn(self, version: str = "") -> None:
             """nltk would look for its own copy here, to map other languages onto."""

@@ -16,7 +16,7 @@ from imagenet_wiki.parallel import run_tasks
 from imagenet_wiki.sources.dump import Dump
 from imagenet_wiki.wiki import ARTICLE, CATEGORY
 
-FORMAT = 1  # Raise it when the shards' content or the division into tasks changes.
+FORMAT = 2  # Raise it when the shards' content or the division into tasks changes.
 _MANIFEST = "manifest.json"
 
 # Where a title occurs twice, as in parts that overlap, the later revision stands.
@@ -26,6 +26,7 @@ _TABLES = {
                   WHERE namespace = {ARTICLE} {_NEWEST} ORDER BY key, title""",
     "categories": f"""SELECT title, categories AS parents FROM shards
                       WHERE namespace = {CATEGORY} {_NEWEST} ORDER BY title""",
+    "names": f"SELECT unnest(name_keys) AS key, title FROM shards WHERE namespace = {ARTICLE}",
 }
 
 

@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from imagenet_wiki.index.fields import link_target
-from imagenet_wiki.wiki import CATEGORY, Site
+from imagenet_wiki.wiki import CATEGORY, Site, title_key
 
 DISAMBIGUATION, SET_INDEX = "disambiguation", "set index"
 
@@ -17,6 +17,7 @@ _OPENING_BYTES = 1000
 _LIST_BYTES = 16_000  # The opening of a disambiguation or set-index page is its list of entries.
 _PREAMBLE_BYTES = 40_000
 _END_BYTES = 3000
+_SUBJECT_BYTES = 400
 
 
 def _nested(opening: bytes, closing: bytes, depth: int) -> bytes:
@@ -46,6 +47,10 @@ _LIST_TEMPLATE = re.compile(
     rb"|(?:ship|mountain|lake|river|road|sport|storm|chemistry) ?index)\s*+[|}]"
 )
 _MAY_REFER_TO = re.compile(rb" refers? to(?: the following)?:")
+_BOLD = re.compile(rb"'''++((?:[^'\n]|'(?!')){3,60}+)''++")
+_VERB = re.compile(rb" (?:is|are|was|were) ")
+_BETWEEN_NAMES = re.compile(rb"[,;()]| (?:or|and|as|also|known|called|named?)(?= )")
+_NAME = re.compile(rb"[ ']*+(?:(?:[Aa]n?|[Tt]he|or|simply|just) )*+([^\d{}|=&:]{3,60})")
 
 
 class Outline(NamedTuple):
@@ -54,6 +59,7 @@ class Outline(NamedTuple):
     templates: list[bytes]  # the names of those above the lead, such as its infobox
     description: bytes
     opening: bytes
+    name_keys: list[str]  # `title_key` of the other names that the opening gives its subject
 
 
 def outline(site: Site, title: str, text: bytes) -> Outline:
@@ -76,7 +82,18 @@ def outline(site: Site, title: str, text: bytes) -> Outline:
     else:
         lead = text[start : start + 4 * _OPENING_BYTES].partition(b"\n==")[0]
         opening = _NOT_PROSE.sub(b"", lead)[:_OPENING_BYTES]
-    return Outline(kind, categories, templates, description, opening.strip())
+    name_keys = [] if kind else _name_keys(title, opening)
+    return Outline(kind, categories, templates, description, opening.strip(), name_keys)
+
+
+def _name_keys(title: str, opening: bytes) -> list[str]:
+    """What is bold, and what stands before the first verb: `The tench (Tinca tinca) is`."""
+    names = _BOLD.findall(opening, 0, _SUBJECT_BYTES)
+    if verb := _VERB.search(opening, 0, _SUBJECT_BYTES):
+        pieces = _BETWEEN_NAMES.split(opening[: verb.start()])
+        names += [name[1] for name in map(_NAME.fullmatch, pieces) if name]
+    keys = {title_key(name.decode(errors="ignore")) for name in {n.strip(b"' ") for n in names}}
+    return sorted(keys - {title_key(title), ""})
 
 
 @cache

@@ -31,13 +31,14 @@ SCHEMA = pa.schema(
         ("templates", pa.list_(pa.binary())),
         ("description", pa.binary()),
         ("opening", pa.binary()),
+        ("name_keys", pa.list_(pa.string())),
         ("file", pa.int32()),
         ("anchor", pa.int64()),
         ("skip", pa.int64()),
         ("size", pa.int64()),
     ]
 )
-_NO_OUTLINE = Outline(None, [], [], b"", b"")
+_NO_OUTLINE = Outline(None, [], [], b"", b"", [])
 
 
 def shard_path(folder: Path, number: int) -> Path:

@@ -62,7 +62,8 @@ class Summary:
 
 
 class Index:
-    """Holds `titles` (the fields of Entry, sorted by key) and `categories` (title, parents)."""
+    """Holds `titles` (the fields of Entry, sorted by key), `categories` (title, parents), and
+    `names` (key, title): the other names that an article's opening gives its subject."""
 
     def __init__(self, dump: Dump, work: Path):
         self.dump, self.site = dump, dump.site
@@ -75,7 +76,7 @@ class Index:
         self.counts: dict[str, int] = manifest["counts"]
         self.newest_revision: str = manifest["newest_revision"]
         self._database = connect(self.folder)
-        for table in ("titles", "categories"):
+        for table in ("titles", "categories", "names"):
             add_view(self._database, table, [self.folder / f"{table}.parquet"])
 
     def sql(
