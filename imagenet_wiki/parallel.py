@@ -82,7 +82,7 @@ def _run_on_cluster(
     except ImportError:
         raise Error("--scheduler needs Dask. In the checkout: pip install '.[cluster]'") from None
     try:
-        client = distributed.Client(address, timeout=_CLUSTER_TIMEOUT, set_as_default=False)
+        client = distributed.Client(address, timeout=_CLUSTER_TIMEOUT)
     except (OSError, ValueError) as error:
         raise Error(f"No Dask scheduler answers at {address}: {error}") from None
 

@@ -1,9 +1,13 @@
 """DuckDB, set up to query the index in bounded memory and without a network."""
 
 import glob
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
+
+from imagenet_wiki.errors import Error
 
 _MEMORY_LIMIT = "1500MB"  # Past this it spills to the index's folder.
 
@@ -19,6 +23,21 @@ def connect(folder: Path) -> duckdb.DuckDBPyConnection:
     database.execute("SET enable_progress_bar = false")
     database.execute("SET parquet_metadata_cache = true")
     return database
+
+
+@contextmanager
+def expected_failures(folder: Path) -> Iterator[None]:
+    """DuckDB has exceptions of its own for Ctrl-C, a full disk and a damaged file."""
+    try:
+        yield
+    except (duckdb.IOException, duckdb.InvalidInputException, duckdb.OutOfMemoryException) as error:
+        raise Error(
+            f"The index failed: {error}\nMake room on the disk, or delete {folder} if it is damaged."
+        ) from None
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise
 
 
 def add_view(database: duckdb.DuckDBPyConnection, name: str, paths: list[Path]) -> None:

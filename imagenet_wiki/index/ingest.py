@@ -10,6 +10,7 @@ from typing import Any
 from imagenet_wiki import progress
 from imagenet_wiki.errors import Error
 from imagenet_wiki.files import replacing, write_json
+from imagenet_wiki.index.database import add_view, connect, expected_failures
 from imagenet_wiki.index.shards import scan, shard_path
 from imagenet_wiki.index.tasks import Task, plan
 from imagenet_wiki.parallel import run_tasks
@@ -85,30 +86,16 @@ def build_index(
 
 def finish_index(folder: Path, shards: list[Path]) -> None:
     """Sort the titles and categories into tables of their own, then mark the index complete."""
-    import duckdb
-
-    from imagenet_wiki.index.database import add_view, connect
-
-    with connect(folder) as database:
-        try:
-            add_view(database, "shards", shards)
-            for name, query in _TABLES.items():
-                with replacing(folder / f"{name}.parquet") as temporary:
-                    database.execute(f"COPY ({query}) TO ? (FORMAT parquet)", [str(temporary)])
-                add_view(database, name, [folder / f"{name}.parquet"])
-            [(articles, redirects, categories, newest)] = database.sql(
-                """SELECT count(*) - count(redirect), count(redirect),
-                          (SELECT count(*) FROM categories), (SELECT max(timestamp) FROM shards)
-                   FROM titles"""
-            ).fetchall()
-        except (
-            duckdb.IOException,
-            duckdb.InvalidInputException,
-            duckdb.OutOfMemoryException,
-        ) as error:
-            raise Error(
-                f"The index could not be written ({error}). Make room on the disk, "
-                f"or delete {folder} if it is damaged."
-            ) from None
+    with expected_failures(folder), connect(folder) as database:
+        add_view(database, "shards", shards)
+        for name, query in _TABLES.items():
+            with replacing(folder / f"{name}.parquet") as temporary:
+                database.execute(f"COPY ({query}) TO ? (FORMAT parquet)", [str(temporary)])
+            add_view(database, name, [folder / f"{name}.parquet"])
+        [(articles, redirects, categories, newest)] = database.sql(
+            """SELECT count(*) - count(redirect), count(redirect),
+                      (SELECT count(*) FROM categories), (SELECT max(timestamp) FROM shards)
+               FROM titles"""
+        ).fetchall()
     counts = {"articles": articles, "redirects": redirects, "categories": categories}
     write_json(folder / _MANIFEST, {"counts": counts, "newest_revision": newest or ""})

@@ -21,6 +21,8 @@ def search_titles(index: Index, query: str, limit: int = 9) -> list[Target]:
     if not (key := title_key(query[:255])):
         return []
     keys = [row[0] for row in index.sql(_QUERY, [key, key[0], key[0] + "\U0010ffff"])]
+    words = query[:255].split()
+    keys += [title_key(" ".join(words[:n])) for n in range(1, len(words))]  # less a qualifier
     typed = index.site.normalise(query)
 
     def nearness(title: str) -> tuple[bool, float, float]:

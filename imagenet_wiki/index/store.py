@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from imagenet_wiki.errors import Error
-from imagenet_wiki.index.database import add_view, connect
+from imagenet_wiki.index.database import add_view, connect, expected_failures
 from imagenet_wiki.index.ingest import index_folder, read_manifest
 from imagenet_wiki.index.outline import DISAMBIGUATION
 from imagenet_wiki.index.shards import ROWS_PER_GROUP, shard_path
@@ -83,7 +83,7 @@ class Index:
         self, query: str, parameters: Sequence[Any] = (), **tables: pa.Table
     ) -> list[tuple[Any, ...]]:
         """Run a query, in which each of `tables` goes by its keyword."""
-        with self._database.cursor() as cursor:
+        with expected_failures(self.folder), self._database.cursor() as cursor:
             for name, table in tables.items():
                 cursor.register(name, table)
             return cursor.execute(query, parameters).fetchall()

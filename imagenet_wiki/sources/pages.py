@@ -117,6 +117,8 @@ def split_pages(file: DumpFile, chunks: Iterator[Chunk], stop: int = -1) -> Iter
     window = _Window(file, chunks)
     offset = 0
     while (start := window.next_page(offset, stop)) is not None:
+        if offset and b"</page>" in window.cut(max(offset + 1, window.base), start):
+            raise file.damaged(file.place(window.locate(start)[0]), "a page has no start")
         offset, tag = window.next_tag(start, b"")
         head = window.cut(start, offset)
         newest = None

@@ -1,0 +1,63 @@
+import pytest
+
+from imagenet_wiki.index.search import search_titles
+from tests.dumps import index_of, write_dump
+
+PAGES = {
+    "Red fox": "A fox. [[Category:Foxes]]",
+    "Red Fox (film)": "A film.",
+    "Crème brûlée": "A dessert.",
+    "Robert'); DROP VIEW titles;--": "A title.",
+    "Vulpes vulpes": "#REDIRECT [[Common fox]]",
+    "Common fox": "#REDIRECT [[Red fox#Names]]",
+    "Ping": "#REDIRECT [[Pong]]",
+    "Pong": "#REDIRECT [[Ping]]",
+    "Dangling": "#REDIRECT [[Nowhere]]",
+    "Category:Foxes": "[[Category:Canids]]",
+    "Category:Canids": "[[Category:Foxes]]",
+}
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("store")
+    return index_of(write_dump(folder / "dump.xml", PAGES), folder / "work")
+
+
+@pytest.mark.parametrize("padding", [0, 100])
+def test_chains_are_followed_and_loops_end(index, padding):
+    absent = [f"Absent {n}" for n in range(padding)]
+    found = index.resolve(["vulpes_vulpes ", "Red fox", "Ping", "Dangling", "red FOX", *absent])
+    assert {title: (t.entry.title, t.fragment) for title, t in found.items()} == {
+        "vulpes_vulpes ": ("Red fox", "Names"),
+        "Red fox": ("Red fox", None),
+    }
+
+
+def test_a_key_ignores_case_accents_spacing_and_qualifier(index):
+    found = index.by_key(["redfox", "cremebrulee"])
+    assert [entry.title for entry in found["redfox"]] == ["Red Fox (film)", "Red fox"]
+    assert [entry.title for entry in found["cremebrulee"]] == ["Crème brûlée"]
+
+
+def test_category_parents(index):
+    assert index.parents(["Foxes", "Canids", "Other"]) == {"Foxes": ["Canids"], "Canids": ["Foxes"]}
+
+
+@pytest.mark.parametrize(
+    ("query", "best"),
+    [
+        ("red fox", "Red fox"),
+        ("red fox film", "Red Fox (film)"),
+        ("vulpes vlupes", "Red fox"),
+        ("brulee", "Crème brûlée"),
+        ("robert'); drop view titles;--", "Robert'); DROP VIEW titles;--"),
+    ],
+)
+def test_search(index, query, best):
+    assert search_titles(index, query)[0].entry.title == best
+
+
+@pytest.mark.parametrize("query", ["", "%", "zzzzzz", "\udcff"])
+def test_search_may_find_nothing(index, query):
+    assert search_titles(index, query) == []
