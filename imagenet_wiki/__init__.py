@@ -12,6 +12,7 @@ _EXPORTS = {
     "export": "pipeline",
     "ingest": "pipeline",
     "status": "pipeline",
+    "publish": "dataset.publish",
     "load_classes": "classes",
     "open_workspace": "workspace",
     "plain_text": "text",

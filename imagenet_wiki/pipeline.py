@@ -1,19 +1,25 @@
 """What the commands do, as functions: from a source to a dataset."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from imagenet_wiki.classes import DEFAULT_SET, load_classes
 from imagenet_wiki.dataset.export import Report, export_dataset
 from imagenet_wiki.dataset.folder import check_replaceable
 from imagenet_wiki.errors import Error
-from imagenet_wiki.index.ingest import build_index
+from imagenet_wiki.index.ingest import build_index, index_folder
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.matcher import match_classes
+from imagenet_wiki.matching.result import Match
 from imagenet_wiki.matching.settings import load_settings
-from imagenet_wiki.network import address, is_offline
-from imagenet_wiki.review.choices import BY_PEOPLE, settled_choices
+from imagenet_wiki.network import is_offline
+from imagenet_wiki.review.choices import BY_PEOPLE, Choice, settled_choices
+from imagenet_wiki.review.log import decided_titles
+from imagenet_wiki.sources.paper import is_release
 from imagenet_wiki.sources.release import load_correspondences
-from imagenet_wiki.sources.resolve import SAMPLE, SAMPLE_CLASSES, resolve_source
+from imagenet_wiki.sources.resolve import PUBLISHED, SAMPLE, SAMPLE_CLASSES, STREAMS, Source
+from imagenet_wiki.sources.routes import AUTO, SCAN, Places, Router, say_whole_dump_is_needed
+from imagenet_wiki.sources.wanted import Wanted
 from imagenet_wiki.sources.web import Web
 from imagenet_wiki.workspace import Counts, Workspace, open_workspace, save_workspace, using
 
@@ -23,6 +29,10 @@ def build(
     *,
     classes: str | Path | None = None,
     correspondences: str | Path = "published",
+    route: str = AUTO,
+    dump_dir: str | Path | None = None,
+    mirror: str | None = None,
+    api: str | None = None,
     release: str | None = None,
     best_guess: bool = False,
     out: str | Path = "imagenet-wiki",
@@ -47,37 +57,73 @@ def build(
     settings = load_settings(method, rules, threshold)
     if dump == SAMPLE:
         classes = classes or SAMPLE_CLASSES
-        correspondences = "none" if correspondences == "published" else correspondences
     image_classes = load_classes(classes or DEFAULT_SET, wordnet=wordnet, offline=offline)
-    with Web(offline) as web:
-        published, _ = load_correspondences(
-            correspondences, image_classes, web, address(release, "release")
-        )
-    source = resolve_source(dump)
+    wnids = [c.wnid for c in image_classes]
 
-    with using(work):
-        build_index(source.dump, work, workers, scheduler)
-        index = Index(source.dump, work)
-        settled = settled_choices(index, image_classes, published, curation)
-        decided = {wnid: c.titles for wnid, c in settled.items() if c.status in BY_PEOPLE}
-        matches = match_classes(index, image_classes, decided, settings, workers)
-        workspace = Workspace(
-            work, curation, source.origin, index, image_classes, published, matches
+    with Web(offline) as web:
+        places = Places.of(dump_dir, mirror, api, release)
+        router = Router(web, places, route, lambda whole: index_folder(whole, work).exists())
+        if dump == PUBLISHED or is_release(Path(dump)):
+            if correspondences not in (PUBLISHED, "none"):
+                raise Error(
+                    "The paper's text comes with its own list. Leave --correspondences out."
+                )
+            correspondences = "none"
+        elif dump == SAMPLE and correspondences == PUBLISHED:
+            correspondences = "none"
+        listed, by_authors = load_correspondences(
+            correspondences, image_classes, web, places.release
         )
-        save_workspace(workspace)
-        return export_dataset(workspace, out, best_guess, workers)
+
+        def wanted(wiki: str) -> Wanted:
+            return Wanted(wnids, listed, decided_titles(curation, wiki))
+
+        source = router.source(dump, wanted)
+        own = source.correspondences
+        published = listed if own is None else {wnid: own[wnid] for wnid in wnids if wnid in own}
+
+        def scan(source: Source) -> tuple[Index, dict[str, Choice]]:
+            build_index(source.dump, work, workers, None if source.origin.is_partial else scheduler)
+            index = Index(source.dump, work)
+            return index, settled_choices(index, image_classes, published, curation)
+
+        with using(work):
+            index, settled = scan(source)
+            # Only the pages show that a redirect dangles, or that a title has changed its subject.
+            left = [wnid for wnid in wnids if wnid not in settled or settled[wnid].lapsed]
+            if left and source.origin.route == STREAMS and route == AUTO:
+                say_whole_dump_is_needed(left)
+                source = replace(router, route=SCAN).source(dump, wanted)
+                index, settled = scan(source)
+            if source.origin.is_partial:
+                matches = dict.fromkeys(wnids, Match())
+            else:
+                decided = {wnid: c.titles for wnid, c in settled.items() if c.status in BY_PEOPLE}
+                matches = match_classes(index, image_classes, decided, settings, workers)
+            origin = replace(source.origin, authors_list=True) if by_authors else source.origin
+            workspace = Workspace(work, curation, origin, index, image_classes, published, matches)
+            save_workspace(workspace)
+            report = export_dataset(workspace, out, best_guess, workers)
+        if left and origin.is_partial:
+            router.warn_of_undecided(left, source)
+        return report
 
 
 def ingest(
     dump: str | Path,
     *,
+    dump_dir: str | Path | None = None,
+    mirror: str | None = None,
+    release: str | None = None,
     work: str | Path = ".imagenet-wiki",
     workers: int | None = None,
     scheduler: str | None = None,
     offline: bool = False,
 ) -> dict[str, int]:
     """Index a dump, and count its articles, redirects and categories."""
-    source = resolve_source(dump)
+    with Web(is_offline(offline)) as web:
+        router = Router(web, Places.of(dump_dir, mirror, None, release), SCAN)
+        source = router.source(dump, lambda _: Wanted())
     with using(Path(work)):
         build_index(source.dump, Path(work), workers, scheduler)
         return Index(source.dump, Path(work)).counts

@@ -6,7 +6,7 @@ import typer
 from typer.core import TyperGroup
 
 from imagenet_wiki import __version__
-from imagenet_wiki.cli import bench, build, export, text
+from imagenet_wiki.cli import bench, build, export, publish, text
 from imagenet_wiki.errors import Error
 
 
@@ -37,6 +37,7 @@ app.command()(build.build)
 app.command()(build.ingest)
 app.command()(export.status)
 app.command()(export.export)
+app.command()(publish.publish)
 app.command()(text.text)
 app.add_typer(bench.app, name="bench")
 

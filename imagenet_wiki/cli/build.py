@@ -8,7 +8,38 @@ from typer import Option
 from imagenet_wiki.cli import options as o
 
 Dump = Annotated[
-    str, Option("--dump", metavar="SOURCE", help="A dump file, a folder of parts, or `sample`.")
+    str,
+    Option(
+        "--dump",
+        metavar="SOURCE",
+        help="A file, a folder of parts, a name such as enwiki-20200120, `published` or `sample`.",
+    ),
+]
+_PANEL = "Getting the source"
+DumpDir = Annotated[
+    Path | None,
+    Option(
+        metavar="DIR", help="Look for a named dump here, and save it here.", rich_help_panel=_PANEL
+    ),
+]
+Mirror = Annotated[
+    str | None,
+    Option(metavar="URL", help="Replaces Wikimedia and archive.org.", rich_help_panel=_PANEL),
+]
+Release = Annotated[
+    str | None,
+    Option(metavar="URL", help="A copy of the authors' release.", rich_help_panel=_PANEL),
+]
+Api = Annotated[
+    str | None, Option(metavar="URL", help="The wiki's api.php.", rich_help_panel=_PANEL)
+]
+Route = Annotated[
+    str,
+    Option(
+        metavar="auto|scan|streams|api",
+        help="Read the whole dump, only the known titles' streams, or their history.",
+        rich_help_panel=_PANEL,
+    ),
 ]
 
 
@@ -25,6 +56,11 @@ def build(
     correspondences: Annotated[
         str, Option(metavar="published|none|PATH", help="Titles that people have already chosen.")
     ] = "published",
+    route: Route = "auto",
+    dump_dir: DumpDir = None,
+    mirror: Mirror = None,
+    api: Api = None,
+    release: Release = None,
     best_guess: o.BestGuess = False,
     out: o.Out = o.OUT,
     wordnet: Annotated[Path | None, Option(metavar="DIR", help="A copy of WordNet 3.0.")] = None,
@@ -56,6 +92,11 @@ def build(
         dump,
         classes=classes,
         correspondences=correspondences,
+        route=route,
+        dump_dir=dump_dir,
+        mirror=mirror,
+        api=api,
+        release=release,
         best_guess=best_guess,
         out=out,
         work=work,
@@ -73,6 +114,9 @@ def build(
 
 def ingest(
     dump: Dump,
+    dump_dir: DumpDir = None,
+    mirror: Mirror = None,
+    release: Release = None,
     workers: o.Workers = None,
     scheduler: o.Scheduler = None,
     work: o.Work = o.WORK,
@@ -85,7 +129,16 @@ def ingest(
     """
     from imagenet_wiki import pipeline
 
-    counts = pipeline.ingest(dump, work=work, workers=workers, scheduler=scheduler, offline=offline)
+    counts = pipeline.ingest(
+        dump,
+        dump_dir=dump_dir,
+        mirror=mirror,
+        release=release,
+        work=work,
+        workers=workers,
+        scheduler=scheduler,
+        offline=offline,
+    )
     if json:
         o.print_json(counts)
     else:

@@ -8,6 +8,7 @@ from imagenet_wiki import progress
 from imagenet_wiki.dataset.rendering import Batch, Rendered, render_batch
 from imagenet_wiki.index.store import Index, Summary
 from imagenet_wiki.parallel import run_tasks
+from imagenet_wiki.sources.paper_text import wikipedia_title
 
 _BATCH_PAGES = 40
 
@@ -31,7 +32,8 @@ def read_articles(
                 if isinstance(result, str):
                     skipped[title] = result
                 else:
-                    url = index.site.permalink(title, summaries[title].revision_id)
+                    page = wikipedia_title(title)
+                    url = index.site.permalink(page, summaries[title].revision_id)
                     articles[title] = ExportedArticle(summaries[title], url, result)
             advance(len(results))
     return articles, dict(sorted(skipped.items()))

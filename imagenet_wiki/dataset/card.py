@@ -32,7 +32,7 @@ def write_card(
     date = origin.date or workspace.index.newest_revision[:10]
     version = "3.0" if "" < date < _CC_4_SINCE else "4.0"
     classes = len(workspace.classes)
-    uses_published = any(by_status["published"] for by_status in counts.values())
+    uses_list = any(by_status["published"] for by_status in counts.values())
     metadata = {
         "pretty_name": "ImageNet-Wiki",
         "license": "mit" if origin.route == SAMPLE else f"cc-by-sa-{version}",
@@ -50,7 +50,7 @@ def write_card(
             "route": origin.route,
             "date": date,
             "best_guess": best_guess,
-            "published_correspondences": uses_published,
+            "published_correspondences": uses_list and origin.authors_list,
         },
     }
     environment = jinja2.Environment(
@@ -63,6 +63,7 @@ def write_card(
     prose = environment.get_template("dataset_card.md").render(
         **metadata[OUR_KEY],  # type: ignore[arg-type]
         wiki=site.name,
+        uses_list=uses_list,
         licence_version=version,
         classes=classes,
         statuses=STATUSES,

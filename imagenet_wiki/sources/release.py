@@ -16,9 +16,9 @@ from imagenet_wiki.errors import Error
 from imagenet_wiki.network import cache_folder
 from imagenet_wiki.sources.correspondences import Correspondences, read_correspondences
 from imagenet_wiki.sources.download import RemoteFile, download
+from imagenet_wiki.sources.resolve import PUBLISHED
 from imagenet_wiki.sources.web import Web, WebError
 
-PUBLISHED = "published"
 COMMIT = "354ef0f5c5720a3f66f4b105d98b190671f15a05"
 RELEASE_URL = f"https://github.com/sebastianbujwid/ImageNet-Wiki_dataset/raw/{COMMIT}"
 LISTS, TEXTS = "class_article_correspondences", "class_article_text_descriptions"

@@ -1,0 +1,143 @@
+"""Uploading an export to the Hugging Face Hub, in one commit."""
+
+import hashlib
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import httpx2
+import huggingface_hub as hub
+from huggingface_hub.constants import ENDPOINT
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError
+from huggingface_hub.utils import validate_repo_id
+
+from imagenet_wiki.dataset.folder import CARD, DATA_FILE, OUR_KEY, read_metadata
+from imagenet_wiki.errors import Error
+from imagenet_wiki.network import is_offline
+from imagenet_wiki.progress import say, warn
+from imagenet_wiki.sources.resolve import SAMPLE
+
+_TAG = re.compile(r"[A-Za-z0-9]+([._-][A-Za-z0-9]+)*")
+_LOG_IN = "Run `hf auth login`, or set HF_TOKEN, with a token that may write."
+
+
+@dataclass(frozen=True)
+class Publication:
+    repository: str
+    tag: str
+    files: dict[str, int]  # the size, by path
+    removed: tuple[str, ...] = ()
+    url: str = ""  # empty after a dry run
+
+
+def publish(
+    repository: str,
+    *,
+    out: str | Path = "imagenet-wiki",
+    private: bool = False,
+    tag: str | None = None,
+    dry_run: bool = False,
+    offline: bool = False,
+) -> Publication:
+    """Upload the export in `out` as OWNER/NAME. A dry run checks it, and opens no connection."""
+    out = Path(out)
+    _check_name(repository)
+    if tag is not None and not _TAG.fullmatch(tag):
+        raise Error(f"--tag {tag} is not a tag. Use letters and digits, joined by . _ or -.")
+    if (metadata := read_metadata(out)) is None:
+        raise Error(
+            f"{out} is not a dataset that imagenet-wiki exported. Run `imagenet-wiki build` first, "
+            "or name the dataset's folder with --out."
+        )
+    sizes = {name: (out / name).stat().st_size for name in (CARD, *_data_files(out, metadata))}
+    about = metadata[OUR_KEY]
+    plan = Publication(repository, tag or _version(out, about), sizes)
+    if about.get("published_correspondences"):
+        say(
+            "This dataset is built on Bujwid and Sullivan's correspondences. Its card credits "
+            "them; their repository states no licence for the list."
+        )
+    if about.get("route") == SAMPLE:
+        warn("This dataset's articles are the made-up ones of the sample.")
+    if dry_run:
+        return plan
+    if is_offline(offline):
+        raise Error("--offline forbids an upload. Leave it out, or look first with --dry-run.")
+    if not hub.get_token():
+        raise Error(f"There is no Hugging Face token. {_LOG_IN}")
+    try:
+        return _upload(plan, out, private, is_own_tag=tag is not None)
+    except HfHubHTTPError as error:
+        status = error.response.status_code
+        advice = _LOG_IN if status in (401, 403) else "Run the same command again."
+        reason = " ".join((error.server_message or error.response.reason_phrase).split())
+        raise Error(f"The Hub refused {repository} ({status}: {reason}). {advice}") from None
+    except (httpx2.HTTPError, OSError, RuntimeError, ValueError) as error:
+        cause = " ".join(str(error).split()).rstrip(".")
+        raise Error(f"The upload to {ENDPOINT} failed: {cause}.") from None
+
+
+def _upload(plan: Publication, out: Path, private: bool, is_own_tag: bool) -> Publication:
+    api, name = hub.HfApi(), plan.repository
+    url = api.create_repo(name, repo_type="dataset", private=private, exist_ok=True)
+    # Creating a repository that exists leaves it as public as it was.
+    if private and not api.dataset_info(name).private:
+        raise Error(f"{name} exists, and is public. Make it private on the Hub, or drop --private.")
+    if is_own_tag and plan.tag in (
+        t.name for t in api.list_repo_refs(name, repo_type="dataset").tags
+    ):
+        raise Error(f"{name} already has the tag {plan.tag}, which stays. Choose another --tag.")
+    present = api.list_repo_files(name, repo_type="dataset")
+    stale = sorted(set(filter(DATA_FILE.fullmatch, present)) - plan.files.keys())
+    say(f"Uploading {out} to {url}...")
+    commit = api.create_commit(
+        name,
+        [
+            *(hub.CommitOperationAdd(path, out / path) for path in plan.files),
+            *map(hub.CommitOperationDelete, stale),
+        ],
+        commit_message=f"Publish {plan.tag}",
+        repo_type="dataset",
+    )
+    # The default tag is a hash of the content: where it exists, it already names this version.
+    api.create_tag(
+        name, tag=plan.tag, revision=commit.oid, repo_type="dataset", exist_ok=not is_own_tag
+    )
+    return replace(plan, removed=tuple(stale), url=str(url))
+
+
+def _check_name(repository: str) -> None:
+    try:
+        validate_repo_id(repository)
+        is_valid = "/" in repository
+    except HFValidationError:
+        is_valid = False
+    if not is_valid:
+        raise Error(f"{repository} is not OWNER/NAME, such as my-lab/imagenet-wiki.")
+
+
+def _data_files(out: Path, metadata: dict[str, Any]) -> list[str]:
+    """Those that the card lists, and nothing else that lies in the folder."""
+    again = "Run `imagenet-wiki export` again."
+    try:
+        names = [file["path"] for config in metadata["configs"] for file in config["data_files"]]
+    except (LookupError, TypeError):
+        raise Error(f"{out / CARD} no longer lists the data files. {again}") from None
+    for name in map(str, names):
+        if not (DATA_FILE.fullmatch(name) and (out / name).is_file()):
+            raise Error(f"{out / CARD} lists {name}, which is no data file there. {again}")
+        if not name.endswith(f"-{_sha256(out / name)[:16]}.parquet"):
+            raise Error(f"{out / name} has changed since it was exported. {again}")
+    return names
+
+
+def _version(out: Path, about: dict[str, Any]) -> str:
+    """The card names each data file by its hash, so the card's hash stands for the whole."""
+    words = re.findall("[A-Za-z0-9]+", str(about.get("source", ""))[:60])
+    return "-".join([*words, _sha256(out / CARD)[:8]])
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

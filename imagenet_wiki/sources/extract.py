@@ -1,0 +1,160 @@
+"""An extract: only the pages that some titles need, kept in the cache as a small dump.
+
+Each page is saved as it comes, so that an interrupted fetch resumes, and a build with a few more
+titles fetches only those.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from html import unescape
+from pathlib import Path
+from urllib.parse import unquote
+from xml.sax.saxutils import escape, quoteattr
+
+from imagenet_wiki.files import replacing, write_json
+from imagenet_wiki.network import cache_folder
+from imagenet_wiki.sources.dump import Dump, open_dump
+from imagenet_wiki.sources.header import CLOSING_TAG
+from imagenet_wiki.wiki import Page, Site
+
+_HEADER = "header.xml"
+
+
+@dataclass(frozen=True)
+class Fetched:
+    """What stood at a title: a page's XML, or the reason that there is none."""
+
+    xml: str = ""
+    redirect: str | None = None
+    absence: str = ""
+
+
+Fetch = Callable[[list[str]], Iterator[tuple[str, Fetched]]]
+
+
+@dataclass(frozen=True)
+class Extract:
+    folder: Path
+
+    @classmethod
+    def of(cls, name: str, route: str, identity: str) -> "Extract":
+        """`identity` tells apart the files or wikis that go by one name."""
+        return cls(extracts_folder() / name / f"{route}-{_digest(identity.encode())}")
+
+    @property
+    def route(self) -> str:
+        return self.folder.name.partition("-")[0]
+
+    @property
+    def is_begun(self) -> bool:
+        return (self.folder / _HEADER).exists()
+
+    def begin(self, header: bytes) -> None:
+        """Take the XML that comes before the first page."""
+        with replacing(self.folder / _HEADER) as temporary:
+            temporary.write_bytes(header + CLOSING_TAG)
+            open_dump(temporary)
+
+    @cached_property
+    def site(self) -> Site:
+        return open_dump(self.folder / _HEADER).site
+
+    def collect(self, titles: Iterable[str], fetch: Fetch) -> dict[str, Fetched]:
+        """The pages at `titles`, and those that they redirect to. `fetch` brings the unsaved."""
+        pages: dict[str, Fetched] = {}
+        wanted = set(map(self.site.normalise, titles))
+        while wanted:
+            pages.update({title: page for title in wanted if (page := self._saved(title))})
+            if lacking := sorted(wanted - pages.keys()):
+                for title, page in fetch(lacking):
+                    write_json(self._path(title), asdict(page))
+                    pages[title] = page
+            wanted = {page.redirect for page in pages.values() if page.redirect} - pages.keys()
+        return pages
+
+    def absences(self, titles: Iterable[str], pages: Mapping[str, Fetched]) -> dict[str, str]:
+        """Why each of the titles that lead to no article does not."""
+        reasons = {}
+        for title in titles:
+            trail = [self.site.normalise(title)]
+            while (target := pages[trail[-1]].redirect) and target not in trail:
+                trail.append(target)
+            if reason := "a redirect loop" if target else pages[trail[-1]].absence:
+                reasons[title] = reason
+        return reasons
+
+    def write(self, pages: Mapping[str, Fetched]) -> Dump:
+        header = (self.folder / _HEADER).read_bytes().removesuffix(CLOSING_TAG)
+        body = "".join(pages[title].xml for title in sorted(pages))
+        xml = header + body.encode() + CLOSING_TAG + b"\n"
+        # The same pages are the same untouched file, whose index is then still good.
+        path = self.folder / f"{self.folder.parent.name}-{_digest(xml)}.xml"
+        if not path.exists():
+            with replacing(path) as temporary:
+                temporary.write_bytes(xml)
+        return open_dump(path)
+
+    def _path(self, title: str) -> Path:
+        return self.folder / "pages" / f"{_digest(ascii(title).encode())}.json"
+
+    def _saved(self, title: str) -> Fetched | None:
+        try:
+            return Fetched(**json.loads(self._path(title).read_bytes()))
+        except (FileNotFoundError, ValueError):
+            return None
+
+
+def extracts_folder() -> Path:
+    return cache_folder() / "extracts-v1"
+
+
+def extracts_of(name: str, routes: Iterable[str]) -> Iterator[Extract]:
+    """Those in the cache: by route, then newest first."""
+    for route in routes:
+        headers = (extracts_folder() / name).glob(f"{route}-*/{_HEADER}")
+        for header in sorted(headers, key=lambda header: -header.stat().st_mtime):
+            yield Extract(header.parent)
+
+
+def header_xml(site: Site) -> bytes:
+    namespaces = "".join(
+        f'<namespace key="{number}">{escape(name)}</namespace>'
+        for number, name in site.namespaces.items()
+    )
+    return f"""<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" version="0.11" \
+xml:lang={quoteattr(site.language)}>
+<siteinfo>
+<dbname>{escape(site.name)}</dbname>
+<base>{escape(site.base)}</base>
+<case>{"first-letter" if site.capitalises else "case-sensitive"}</case>
+<namespaces>{namespaces}</namespaces>
+</siteinfo>
+""".encode()
+
+
+def fetched(page: Page) -> Fetched:
+    target = escape(page.redirect or "", {'"': "&quot;"})
+    redirect = f'<redirect title="{target}" />' if target else ""
+    xml = f"""<page>
+<title>{escape(page.title)}</title><ns>{page.namespace}</ns><id>{page.page_id}</id>{redirect}
+<revision><id>{page.revision_id}</id><timestamp>{escape(page.timestamp)}</timestamp>
+<text xml:space="preserve">{escape(page.wikitext)}</text>
+</revision>
+</page>
+"""
+    return Fetched(xml, page.redirect)
+
+
+def redirect_target(site: Site, wikitext: str, words: Iterable[str] = ("#REDIRECT",)) -> str | None:
+    any_word = "|".join(map(re.escape, words))
+    if not (link := re.match(rf"(?i)\s*(?:{any_word})\s*:?\s*\[\[([^\]|\n]+)", wikitext)):
+        return None
+    return site.normalise(unquote(unescape(link[1])).partition("#")[0].lstrip(": ")) or None
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]

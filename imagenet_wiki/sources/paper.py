@@ -1,0 +1,129 @@
+"""`--dump published`: the text that Bujwid and Sullivan extracted, as a source."""
+
+import pickle
+from collections.abc import Mapping, Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from imagenet_wiki.errors import Error
+from imagenet_wiki.sources import release
+from imagenet_wiki.sources.correspondences import read_correspondences
+from imagenet_wiki.sources.download import RemoteFile, download
+from imagenet_wiki.sources.extract import Extract, fetched, header_xml
+from imagenet_wiki.sources.paper_text import PAPER_SITE, pack, variant_title
+from imagenet_wiki.sources.release import LISTS, TEXTS, Half
+from imagenet_wiki.sources.resolve import PUBLISHED, Origin, Source
+from imagenet_wiki.sources.web import Web, WebError
+from imagenet_wiki.wiki import ARTICLE, Page
+
+_ORIGIN = Origin(PUBLISHED, PUBLISHED, "2020-01-20", authors_list=True)
+_MAX_PICKLE_BYTES = 2**28
+_MAX_TITLE = 255
+
+
+def is_release(path: Path) -> bool:
+    return path.is_dir() and bool(_files(path, TEXTS, "pkl"))
+
+
+def download_release(halves: Sequence[Half], web: Web, url: str | None) -> Path:
+    folder = release.release_folder()
+    address = f"{url or release.RELEASE_URL}/{TEXTS}"
+    files = [RemoteFile(f"{address}/{TEXTS}_{half.name}.pkl") for half in halves]
+    try:
+        release.fetch_lists(halves, web, url)
+        for file in files:
+            if not (folder / TEXTS / file.name).exists():
+                sized = RemoteFile(file.url, web.size(file.url) or 0)
+                [path] = download(web, [sized], folder / TEXTS, "the paper's text")
+                _discard_if_unreadable(path)
+    except WebError as error:
+        raise Error(
+            f"The published release could not be downloaded: {error}. "
+            "If you have a copy, give its folder with --dump PATH."
+        ) from None
+    return folder
+
+
+def read_release(folder: Path) -> Source:
+    """The release's articles as a dump, and each class's titles in it."""
+    listed: dict[str, tuple[str, ...]] = {}
+    for path in _files(folder, LISTS, "csv"):
+        listed.update(read_correspondences(path))
+    articles: dict[str, list[str]] = {}
+    for path in _files(folder, TEXTS, "pkl"):
+        articles.update(_read_articles(path))
+
+    texts: dict[str, str] = {}
+    chosen = {wnid: titles for wnid, titles in listed.items() if not titles}
+    for wnid, of_class in sorted(articles.items()):
+        own: list[str] = []
+        for title, text in zip(_titles(of_class, listed.get(wnid, ())), of_class, strict=True):
+            variants = (variant_title(title, number) for number in count(1))
+            own.append(next(v for v in variants if v not in own and texts.get(v, text) == text))
+            texts[own[-1]] = text
+        chosen[wnid] = tuple(own)
+
+    extract = Extract.of(PUBLISHED, PUBLISHED, "")
+    extract.begin(header_xml(PAPER_SITE))
+    pages = {t: fetched(Page(t, ARTICLE, 0, 0, "", None, pack(text))) for t, text in texts.items()}
+    return Source(extract.write(pages), _ORIGIN, chosen)
+
+
+def _files(folder: Path, kind: str, suffix: str) -> list[Path]:
+    """In the release's own layout, or loose in the folder."""
+    pattern = f"{kind}_*.{suffix}"
+    return sorted((folder / kind).glob(pattern)) or sorted(folder.glob(pattern))
+
+
+def _titles(texts: list[str], listed: tuple[str, ...]) -> list[str]:
+    """A text starts with its title. The list settles those that start otherwise."""
+    lines = [text.strip().partition("\n")[0][:_MAX_TITLE] for text in texts]
+    lines = ["".join(filter(str.isprintable, line)).strip() or "Untitled" for line in lines]
+    unclaimed = [title for title in listed if title not in lines]
+    if len(unclaimed) != sum(line not in listed for line in lines):
+        return lines
+    return [line if line in listed else unclaimed.pop(0) for line in lines]
+
+
+class _PlainData(pickle.Unpickler):
+    """Anything but strings, numbers and containers has to be looked up here, and so is refused."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == ("collections", "OrderedDict"):
+            return dict
+        raise pickle.UnpicklingError(f"it asks for {module}.{name}, and only plain data is read")
+
+
+def _read_articles(path: Path) -> dict[str, list[str]]:
+    if path.stat().st_size > _MAX_PICKLE_BYTES:
+        raise Error(f"{path} is over {_MAX_PICKLE_BYTES // 2**20} MiB, too large for the release.")
+    with path.open("rb") as file:
+        if file.peek(1).startswith(b"version https://git-lfs"):
+            raise Error(f"{path} is a Git LFS pointer, not the file. Run `git lfs pull` there.")
+        try:
+            data = _PlainData(file).load()
+        except Exception as error:  # A damaged pickle can raise almost anything.
+            raise Error(f"{path} cannot be read as the release's pickle: {error}.") from None
+    records = list(data.values()) if isinstance(data, Mapping) else data
+    if not (isinstance(records, list | tuple) and records and all(map(_is_record, records))):
+        raise Error(f"{path} does not hold the release's records, each with `wnid` and `articles`.")
+    return {record["wnid"]: list(record.get("articles") or ()) for record in records}
+
+
+def _is_record(record: object) -> bool:
+    if not (isinstance(record, dict) and isinstance(record.get("wnid"), str)):
+        return False
+    texts = record.get("articles") or ()
+    return isinstance(texts, list | tuple) and all(
+        isinstance(text, str) and text.encode(errors="replace").decode() == text for text in texts
+    )
+
+
+def _discard_if_unreadable(path: Path) -> None:
+    """No checksum of the pickles is known, so reading one is its check."""
+    try:
+        _read_articles(path)
+    except Error as error:
+        path.unlink()
+        raise WebError(str(error).rstrip(".")) from None

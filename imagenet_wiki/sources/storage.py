@@ -1,0 +1,101 @@
+"""Named dumps on this machine: finding them, and downloading them to where they are found."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from imagenet_wiki.errors import Error
+from imagenet_wiki.files import locked
+from imagenet_wiki.network import cache_folder
+from imagenet_wiki.progress import warn
+from imagenet_wiki.sources.download import download
+from imagenet_wiki.sources.dump import open_dump
+from imagenet_wiki.sources.extract import extracts_folder
+from imagenet_wiki.sources.hosts import RemoteDump
+from imagenet_wiki.sources.names import DumpName, best_series, index_names, parse_name
+from imagenet_wiki.sources.web import Web, WebError
+
+
+def download_folder(dump_dir: Path | None) -> Path:
+    return dump_dir or cache_folder() / "dumps"
+
+
+def find_local(name: DumpName, dump_dir: Path | None) -> Path | None:
+    """The dump's file or folder, in the current folder, `dump_dir` or the cache."""
+    for top in filter(None, (Path(), dump_dir, download_folder(None))):
+        for folder in (top, top / str(name), top / name.wiki / name.stamp):
+            present = [path.name for path in folder.glob("*.xml*") if path.is_file()]
+            if len(files := best_series(name, present)) == 1:
+                return folder / files[0]
+            if files:
+                is_alone = all(file.startswith(files[0][: len(str(name))]) for file in present)
+                return folder if is_alone else _linked(name, folder, files)
+    return None
+
+
+def _linked(name: DumpName, folder: Path, files: list[str]) -> Path:
+    """A dump in parts is read from a folder that holds no other."""
+    identity = hashlib.sha256(repr((folder.resolve(), files)).encode()).hexdigest()[:8]
+    links = cache_folder() / "links" / f"{name}-{identity}"
+    links.mkdir(parents=True, exist_ok=True)
+    for file in files:
+        if not (links / file).is_symlink():
+            (links / file).symlink_to(folder.resolve() / file)
+    return links
+
+
+def newest_cached(wiki: str, dump_dir: Path | None) -> DumpName | None:
+    tops = (download_folder(dump_dir), download_folder(None))
+    folders = [folder for top in tops for folder in top.glob(f"{wiki}-{'[0-9]' * 8}")]
+    folders += [
+        header.parents[1] for header in extracts_folder().glob(f"{wiki}-[0-9]*/streams-*/*.xml")
+    ]
+    return parse_name(max(folder.name for folder in folders)) if folders else None
+
+
+def local_indexes(files: Sequence[Path]) -> list[Path]:
+    """The index beside each file; none unless every file has one."""
+    indexes = []
+    for file in files:
+        places = (p.with_name(name) for p in (file, file.resolve()) for name in index_names(p.name))
+        if not (index := next(filter(Path.is_file, places), None)):
+            return []
+        indexes.append(index)
+    return indexes
+
+
+def download_indexes(web: Web, remote: RemoteDump, dump_dir: Path | None) -> list[Path]:
+    return download(
+        web, remote.indexes, _unfinished(remote, dump_dir), f"the index of {remote.name}"
+    )
+
+
+def download_dump(web: Web, remote: RemoteDump, dump_dir: Path | None) -> Path:
+    """The folder gets the dump's name only once it holds every part."""
+    unfinished, folder = _unfinished(remote, dump_dir), download_folder(dump_dir) / str(remote.name)
+    unfinished.parent.mkdir(parents=True, exist_ok=True)
+    with locked(unfinished.with_name(f".{remote.name}.lock"), str(unfinished)):
+        if all((folder / file.name).exists() for file in remote.files):
+            return folder
+        is_verified = all(file.checksum for file in remote.files)
+        if not is_verified:
+            warn(f"No checksum is published beside {remote.name}. The scan checks each bz2 block.")
+        paths = download(web, remote.files, unfinished, str(remote.name))
+        for path in () if is_verified else paths:
+            try:
+                open_dump(path)
+            except Error as error:
+                path.unlink()
+                raise WebError(f"what came was discarded ({error})") from None
+        (unfinished / ".lock").unlink(missing_ok=True)
+        if folder.exists():
+            for path in unfinished.iterdir():
+                path.replace(folder / path.name)
+            unfinished.rmdir()
+        else:
+            unfinished.rename(folder)
+    return folder
+
+
+def _unfinished(remote: RemoteDump, dump_dir: Path | None) -> Path:
+    return download_folder(dump_dir) / f"{remote.name}.partial"

@@ -1,0 +1,111 @@
+"""Reading only the bz2 streams that hold known titles, from a file or by HTTP range."""
+
+import bz2
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from html import unescape
+from pathlib import Path
+
+from imagenet_wiki import progress
+from imagenet_wiki.errors import Error
+from imagenet_wiki.sources.download import RemoteFile, range_start
+from imagenet_wiki.sources.extract import Extract, Fetched, redirect_target
+from imagenet_wiki.sources.stream_index import StreamIndex, StreamsUnusable
+from imagenet_wiki.sources.web import UNENCODED, Web, retrying
+from imagenet_wiki.wiki import ARTICLE
+
+NOT_IN_DUMP = "not in the dump"
+
+_MAX_STREAM_BYTES = 2**28  # A hundred pages, of 2 MB at the most.
+
+
+class Streams:
+    def __init__(
+        self,
+        extract: Extract,
+        files: Sequence[Path | RemoteFile],
+        indexes: Sequence[Path],
+        web: Web,
+    ):
+        self.extract, self.files, self.web = extract, files, web
+        self._indexes = indexes
+        if not extract.is_begun:
+            # The first stream has the header, and as a rule no page.
+            first = int(self.index.starts[0][0])
+            xml = self._xml(0, 0, first or self.index.end(0, 0))
+            try:
+                extract.begin(re.split(rb"<page>|</mediawiki>", xml, maxsplit=1)[0])
+            except Error:
+                raise StreamsUnusable("its first stream is no dump's header") from None
+
+    @cached_property
+    def index(self) -> StreamIndex:
+        return StreamIndex(self._indexes, self.extract.folder / "index.parquet")
+
+    def lacking(self, titles: Sequence[str]) -> set[str]:
+        normal = {title: self.extract.site.normalise(title) for title in titles}
+        places = self.index.locate(normal.values())
+        return {title for title in titles if normal[title] not in places}
+
+    def fetch(self, titles: list[str]) -> Iterator[tuple[str, Fetched]]:
+        places, by_stream = self.index.locate(titles), defaultdict(set)
+        for title in titles:
+            if title in places:
+                by_stream[places[title]].add(title)
+            else:
+                yield title, Fetched(absence=NOT_IN_DUMP)
+        if not by_stream:
+            return
+        total = sum(map(len, self.index.starts))
+        with progress.bar(f"Reading {len(by_stream):,} of {total:,} streams", len(by_stream)) as on:
+            for (file, offset), wanted in sorted(by_stream.items()):
+                pages = _pages(self._xml(file, offset, self.index.end(file, offset)))
+                for title in sorted(wanted):
+                    if title not in pages:
+                        raise StreamsUnusable(f"{title!r} is not where its index says")
+                    yield title, self._fetched(title, pages[title])
+                on(1)
+
+    def _fetched(self, title: str, xml: str) -> Fetched:
+        site = self.extract.site
+        if site.namespace_of(title) != ARTICLE:
+            return Fetched(absence="not an article")
+        if tag := re.search(r'<redirect title="([^"]+)"', xml):
+            return Fetched(xml, unescape(tag[1]))
+        text = re.search(r"<text[^>]*>([^<]{0,1000})", xml)  # Older dumps have no such tag.
+        return Fetched(xml, redirect_target(site, unescape(text[1]) if text else ""))
+
+    def _xml(self, number: int, start: int, end: int | None) -> bytes:
+        file = self.files[number]
+        size = file.stat().st_size if isinstance(file, Path) else file.size
+        end = end or size
+        if not 0 <= start < end <= min(size, start + _MAX_STREAM_BYTES):
+            raise StreamsUnusable(f"its index does not fit {file.name}")
+        if isinstance(file, Path):
+            with file.open("rb") as raw:
+                raw.seek(start)
+                data = raw.read(end - start)
+        else:
+            data = retrying(lambda: self._range(file.url, start, end))
+        try:
+            return bz2.decompress(data)  # A stream has its own checksum.
+        except (OSError, ValueError):
+            raise StreamsUnusable(
+                f"the stream at byte {start:,} of {file.name} is corrupt, or the index is not its"
+            ) from None
+
+    def _range(self, url: str, start: int, end: int) -> bytes:
+        headers = {**UNENCODED, "Range": f"bytes={start}-{end - 1}"}
+        with self.web.request(url, headers=headers) as response:
+            if range_start(response.headers.get("Content-Range", "")) != start:
+                raise StreamsUnusable("the server ignores requests for a range of it")
+            return response.read()
+
+
+def _pages(xml: bytes) -> dict[str, str]:
+    """Each page's XML, by title."""
+    pieces = xml.decode(errors="replace").split("</page>")[:-1]
+    starts = ((piece, re.search(r"<page>\s*<title>([^<]*)", piece)) for piece in pieces)
+    return {unescape(at[1]): f"{piece[at.start() :]}</page>\n" for piece, at in starts if at}
