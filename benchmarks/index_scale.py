@@ -2,9 +2,10 @@
 
     python benchmarks/index_scale.py ../shared/data FOLDER
 
-The index is written directly (about 6 GB, kept in FOLDER for the next run): the testbed's own pages,
-and made-up ones whose titles are drawn from the words of real titles and of ImageNet's names, so that
-every class has rivals. Their openings are real. It shows time and memory, not accuracy.
+The index is written directly (about 6 GB, kept in FOLDER for the next run): the testbed's own
+pages, and made-up ones whose titles are drawn from the words of real titles and of ImageNet's
+names, so that every class has rivals. Their openings are real.
+It shows time and memory, not accuracy.
 """
 
 import argparse
@@ -35,9 +36,7 @@ from imagenet_wiki.wiki import CATEGORY
 PAGES_PER_SHARD = 20_000
 QUERIES = ["tench", "golden retreiver", "great white shark", "crane bird", "spoon", "a", "sccooter"]
 
-QUALIFIERS = [
-    f"({word})" for word in ["film", "album", "band", "surname", "genus", "tool", "town", "song"]
-]
+QUALIFIERS = ["(film)", "(album)", "(band)", "(surname)", "(genus)", "(tool)", "(town)", "(song)"]
 
 
 def draw_titles(words: list[str], pages: int, rng: np.random.Generator) -> pa.Array:

@@ -2,9 +2,9 @@
 
     python benchmarks/make_dump.py ../shared/data FOLDER --megabytes 2000
 
-Half of the pages are redirects and a tenth are categories, in a deep graph with cycles. The articles
-are real wikitext, cut so that a page averages 4 kB, under new titles. The testbed's own pages are
-spread among them, so that a build has real classes to match and real articles to render.
+Half of the pages are redirects and a tenth are categories, in a deep graph with cycles. The
+articles are real wikitext, cut so that a page averages 4 kB, under new titles. The testbed's own
+pages are spread among them, so that a build has classes to match and real articles to render.
 """
 
 import argparse
@@ -26,7 +26,7 @@ REAL_DUMPS = "dumps/enwiki-*.bz2"
 PAGES_PER_STREAM = 100
 ROOTS = ["Animals", "Plants", "Artificial objects", "Foods", "Films", "People", "Places"]
 
-HEADER = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/" version="0.10" xml:lang="en">
+HEADER = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/" version="0.10">
   <siteinfo>
     <sitename>Wikipedia</sitename>
     <dbname>enwiki</dbname>

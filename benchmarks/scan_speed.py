@@ -49,7 +49,7 @@ def decompress(task: tuple[Path, int, int]) -> int:
 def scan_with_mwxml(task: tuple[Path, int, int]) -> int:
     import mwxml
 
-    xml = open_range(*task).read().removeprefix(HEADER.encode()).removesuffix(FOOTER.encode())
+    xml = open_range(*task).read().rpartition(b"</siteinfo>")[2].removesuffix(FOOTER.encode())
     dump = mwxml.Dump.from_file(io.BytesIO(HEADER.encode() + xml + FOOTER.encode()))
     return sum((revision.text or "").count("[[Category:") for page in dump for revision in page)
 

@@ -1,7 +1,6 @@
 """Interrupt the real command at each stage, and break what it depends on."""
 
 import bz2
-import logging
 import os
 import random
 import re
@@ -176,19 +175,20 @@ def test_a_corrupt_part_stops_the_build(wiki):
 def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(wiki):
     import distributed
 
-    class KillOnFirstTask(distributed.SchedulerPlugin):
-        killed = None
+    class KillInMidRun(distributed.SchedulerPlugin):
+        killed, has_begun = None, False
 
         def transition(self, key, start, finish, *args, **options):
-            if finish == "processing" and not self.killed:
+            self.has_begun |= finish == "memory"
+            if finish == "processing" and self.has_begun and not self.killed:
                 self.killed = process_ids[cluster.scheduler.tasks[key].processing_on.address]
                 os.kill(self.killed, signal.SIGKILL)
 
-    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
         with cluster.get_client() as client:
             process_ids = client.run(os.getpid)
-        cluster.scheduler.add_plugin(plugin := KillOnFirstTask())
+        cluster.scheduler.add_plugin(plugin := KillInMidRun())
         build(wiki, scheduler=cluster.scheduler_address)
     assert plugin.killed
     assert files_in("imagenet-wiki") == files_in(wiki / "expected")

@@ -32,7 +32,7 @@ def expected_failures(folder: Path) -> Iterator[None]:
         yield
     except (duckdb.IOException, duckdb.InvalidInputException, duckdb.OutOfMemoryException) as error:
         raise Error(
-            f"The index failed: {error}\nMake room on the disk, or delete {folder} if it is damaged."
+            f"The index failed: {error}\nFree some disk space, or delete {folder} if damaged."
         ) from None
     except RuntimeError as error:
         if str(error) == "Query interrupted":

@@ -76,8 +76,9 @@ class Index:
         self.counts: dict[str, int] = manifest["counts"]
         self.newest_revision: str = manifest["newest_revision"]
         self._database = connect(self.folder)
-        for table in ("titles", "categories", "names"):
-            add_view(self._database, table, [self.folder / f"{table}.parquet"])
+        with expected_failures(self.folder):
+            for table in ("titles", "categories", "names"):
+                add_view(self._database, table, [self.folder / f"{table}.parquet"])
 
     def sql(
         self, query: str, parameters: Sequence[Any] = (), **tables: pa.Table

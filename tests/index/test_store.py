@@ -1,3 +1,7 @@
+import os
+import signal
+import threading
+
 import pytest
 
 from imagenet_wiki.index.search import search_titles
@@ -61,3 +65,9 @@ def test_search(index, query, best):
 @pytest.mark.parametrize("query", ["", "%", "zzzzzz", "\udcff"])
 def test_search_may_find_nothing(index, query):
     assert search_titles(index, query) == []
+
+
+def test_ctrl_c_in_a_query_is_an_ordinary_interrupt(index):
+    threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        index.sql("SELECT sum(hash(i)) FROM range(100_000_000_000) numbers(i)")
