@@ -5,15 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
 from imagenet_wiki.benchmarks.words import words
-
-if TYPE_CHECKING:
-    from imagenet_wiki.index.tasks import Task
+from imagenet_wiki.index.tasks import Task, read_pages
 
 Names = Sequence[Sequence[str]]  # For each class, its names.
 
@@ -45,9 +42,7 @@ def prose(wikitext: str) -> str:
     return html.unescape(text)
 
 
-def count_pages(names: Names, window: int, task: "Task") -> Counts:
-    from imagenet_wiki.index.tasks import read_pages
-
+def count_pages(names: Names, window: int, task: Task) -> Counts:
     articles = (page for page in read_pages(task) if page.namespace == 0 and not page.redirect)
     return count_texts(names, window, (prose(page.wikitext) for page in articles))
 

@@ -16,7 +16,9 @@ from imagenet_wiki.benchmarks.cooccurrence import Counts, Names
 from imagenet_wiki.benchmarks.dataset import Dataset
 from imagenet_wiki.errors import Error
 from imagenet_wiki.files import replacing
+from imagenet_wiki.index.tasks import plan
 from imagenet_wiki.parallel import run_tasks
+from imagenet_wiki.sources.dump import open_dump
 
 VOCABULARY = 100_000
 _ARTICLES_A_PART = 500
@@ -32,10 +34,8 @@ class Corpus:
         """A name for records, and a digest."""
         if self.dump is None:
             return "the dataset's articles", dataset.digest
-        files = sorted(self.dump.iterdir()) if self.dump.is_dir() else [self.dump]
-        return self.dump.resolve().name, digest(
-            [cache.file_digest(f) for f in files if f.is_file()]
-        )
+        dump = open_dump(self.dump)
+        return dump.name, digest([cache.file_digest(file.path) for file in dump.files])
 
     def counts(self, dataset: Dataset, cache: Cache, window: int, vocabulary: int) -> Counts:
         """The counts around each of the dataset's classes, in its order. Counted once."""
@@ -60,9 +60,6 @@ class Corpus:
                     advance(len(group))
                     yield counts
             return
-        from imagenet_wiki.index.tasks import plan
-        from imagenet_wiki.sources.dump import open_dump
-
         dump = open_dump(self.dump)
         count_pages = partial(cooccurrence.count_pages, names, window)
         with progress.bar("Counting words", dump.size) as advance:

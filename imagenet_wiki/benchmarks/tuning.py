@@ -68,7 +68,7 @@ SPACES = {
     "cada-vae": _cada_vae,
     "eszsl": _ranges(image_penalty=(1e-2, 1e6), text_penalty=(1e-3, 1e3)),
     "conse": _ranges(nearest=(1, 1000), rate=(1e-4, 1e-1)),
-    "ridge": _ranges(penalty=(1e-3, 1e2)),
+    "ridge": _ranges(penalty=(1e-2, 10.0), sharpness=(0.1, 8.0), whitening=(1e-2, 3.0)),
     "grounded": _ranges(window=(2, 50), negatives=(0.1, 10.0)),
 }
 PAPER_TRIALS = {"cada-vae": 42}

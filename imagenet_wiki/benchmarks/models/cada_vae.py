@@ -14,22 +14,23 @@ class CadaSettings(TextSettings):
     latent: PositiveInt = 64
     image_encoder: list[PositiveInt] = Field([512])
     image_decoder: list[PositiveInt] = Field([512])
-    class_encoder: list[PositiveInt] = Field([512])
-    class_decoder: list[PositiveInt] = Field([256])
+    class_encoder: list[PositiveInt] = Field([])
+    class_decoder: list[PositiveInt] = Field([])
     beta: NonNegativeFloat = 1.0
     beta_warm_up: bool = True
     gamma: NonNegativeFloat = 2.37
     delta: NonNegativeFloat = 8.13
-    # The losses are sums over dimensions, so these weigh reconstruction against the KL term.
-    image_gain: PositiveFloat = 1.0
-    text_gain: PositiveFloat = 1.0
+    # Factors on the scaled features. At unit length there is so little to reconstruct that the KL
+    # term wins, and the latents say nothing.
+    image_gain: PositiveFloat = 45.0
+    text_gain: PositiveFloat = 7.0
     epochs: PositiveInt = 30
     batch: PositiveInt = 128
     rate: PositiveFloat = 1e-3
     samples: PositiveInt = 200
-    classifier_epochs: PositiveInt = 20
-    classifier_batch: PositiveInt = 32
-    classifier_rate: PositiveFloat = 1e-3
+    classifier_epochs: PositiveInt = 5
+    classifier_batch: PositiveInt = 512
+    classifier_rate: PositiveFloat = 1e-2
 
 
 PAPER = {

@@ -1,11 +1,14 @@
 """Models with a closed form: ESZSL, and ridge regression from text to mean image features."""
 
+import math
+
 import torch
-from pydantic import PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 from torch import Tensor
 from torch.nn.functional import normalize
 
 from imagenet_wiki.benchmarks.models.base import Scorer, Task, TextSettings, class_means
+from imagenet_wiki.benchmarks.scaling import TextScaling
 
 
 class EszslSettings(TextSettings):
@@ -14,7 +17,11 @@ class EszslSettings(TextSettings):
 
 
 class RidgeSettings(TextSettings):
-    penalty: PositiveFloat = 1.0
+    text_scaling: TextScaling = "centre"
+    penalty: PositiveFloat = 0.1
+    # Above 0, an exponential kernel, in which near texts count for more. 0 is linear.
+    sharpness: float = Field(1.0, ge=0, le=50)
+    whitening: NonNegativeFloat = 0.1
 
 
 def fit_eszsl(task: Task, settings: EszslSettings) -> Scorer:
@@ -29,16 +36,32 @@ def fit_eszsl(task: Task, settings: EszslSettings) -> Scorer:
 def fit_ridge(task: Task, settings: RidgeSettings) -> Scorer:
     """Predict each class's mean image features from its text, and score by cosine."""
     means = class_means(task.images, task.labels, task.seen)
-    predicted = normalize(_regress(task, means, settings.penalty), dim=1)
-    return lambda batch: batch @ predicted.T
+    predicted = _regress(task, means, settings.penalty, settings.sharpness)
+    weights = predicted
+    if settings.whitening:
+        # The cosine is taken where one class's images vary alike in all directions, as in LDA.
+        weighted = means * torch.bincount(task.labels)[:, None]
+        within = (task.images.T @ task.images - weighted.T @ means) / len(task.images)
+        # With one image a class nothing varies, and the floor leaves the plain cosine.
+        floor = within.diagonal().mean().clamp_min(1e-4 * means.square().mean())
+        weights = _solve(within, float(floor) / settings.whitening, predicted.T).T
+    weights = weights / (weights * predicted).sum(1, keepdim=True).clamp_min(1e-24).sqrt()
+    return lambda batch: batch @ weights.T
 
 
-def _regress(task: Task, targets: Tensor, penalty: float) -> Tensor:
+def _regress(task: Task, targets: Tensor, penalty: float, sharpness: float = 0) -> Tensor:
     """Ridge regression from the seen classes' texts, applied to the candidates'."""
     seen, candidates = task.texts[: task.seen], task.texts[task.candidates]
-    if seen.shape[1] > len(seen):  # The same solution, from the smaller system.
-        return candidates @ seen.T @ _solve(seen @ seen.T, penalty, targets)
-    return candidates @ _solve(seen.T @ seen, penalty, seen.T @ targets)
+    if not sharpness and seen.shape[1] < len(seen):  # The same solution, from a smaller system.
+        return candidates @ _solve(seen.T @ seen, penalty, seen.T @ targets)
+
+    def kernel(texts: Tensor) -> Tensor:
+        if not sharpness:
+            return texts @ seen.T
+        cosines = normalize(texts, dim=1) @ normalize(seen, dim=1).T
+        return (sharpness * cosines).expm1() / math.expm1(sharpness)
+
+    return kernel(candidates) @ _solve(kernel(seen), penalty, targets)
 
 
 def _solve(gram: Tensor, penalty: float, right: Tensor) -> Tensor:

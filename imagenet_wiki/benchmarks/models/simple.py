@@ -9,15 +9,15 @@ from imagenet_wiki.benchmarks.models.training import Trainer
 
 
 class SimpleSettings(TextSettings):
-    dimensions: PositiveInt = 128
-    margin: PositiveFloat = 1.0
+    dimensions: PositiveInt = 256
+    margin: PositiveFloat = 0.3
     epochs: PositiveInt = 12
     batch: PositiveInt = 128
     rate: PositiveFloat = 1e-3
     beta1: float = Field(0.9, ge=0, lt=1)
 
 
-PAPER = {"image_scaling": "raw", "text_scaling": "raw", "epochs": 100}
+PAPER = {"image_scaling": "raw", "text_scaling": "raw", "margin": 1.0, "epochs": 100}
 
 
 class Simple(nn.Module):

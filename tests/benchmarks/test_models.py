@@ -1,0 +1,109 @@
+"""Each model against its formula, written out the slow way."""
+
+import numpy as np
+import pytest
+import torch
+from torch.distributions import Normal, kl_divergence
+
+from imagenet_wiki.benchmarks.devices import choose_compute
+from imagenet_wiki.benchmarks.experiment import Experiment
+from imagenet_wiki.benchmarks.models import cada_vae, grounded, linear, resolve_settings, simple
+from imagenet_wiki.benchmarks.models.base import Task
+
+
+def random_task(text_dimensions=4):
+    torch.manual_seed(0)
+    images, texts = torch.randn(30, 7), torch.randn(9, text_dimensions)
+    return Task(images, torch.arange(30) % 6, texts, 6, False, choose_compute("cpu"))
+
+
+def test_simple_sums_hinges_over_the_wrong_classes():
+    task = random_task()
+    model = simple.Simple(7, 4, simple.SimpleSettings(margin=0.7))
+    scores = model(task.images, task.texts[:6]).tolist()
+    hinges = [
+        sum(max(0, 0.7 - row[y] + row[i]) for i in range(6) if i != y)
+        for row, y in zip(scores, task.labels.tolist(), strict=True)
+    ]
+    loss = model.loss(task.images, task.labels, task.texts[:6])
+    assert loss.item() == pytest.approx(np.mean(hinges), rel=1e-5)
+
+
+def test_cada_vae_has_the_papers_loss(monkeypatch):
+    monkeypatch.setattr(torch, "randn_like", torch.ones_like)
+    task = random_task()
+    settings = cada_vae.CadaSettings(
+        beta=2, gamma=3, delta=5, image_gain=1, text_gain=1, epochs=100
+    )
+    model = cada_vae.CadaVae(7, 4, settings)
+    model.start_epoch(99)
+    x, t = task.images, task.texts[task.labels]
+    p, q = (Normal(m, (v / 2).exp()) for m, v in (model.image.encode(x), model.text.encode(t)))
+
+    def error(vae, latent, target):
+        return (vae.decoder(latent.mean + latent.stddev) - target).abs().sum(1)
+
+    expected = (
+        (error(model.image, p, x) + error(model.text, q, t))
+        + 2 * (kl_divergence(p, Normal(0, 1)) + kl_divergence(q, Normal(0, 1))).sum(1)
+        + 3 * (error(model.image, q, x) + error(model.text, p, t))
+        + 5 * ((p.mean - q.mean) ** 2 + (p.stddev - q.stddev) ** 2).sum(1).sqrt()
+    )
+    assert model.loss(x, t).item() == pytest.approx(expected.mean().item(), rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("epoch", "shares"),
+    [(0, [0, 0, 0]), (14, [14 / 93, 0, 0.5]), (48, [48 / 93, 0.5, 1]), (93, [1, 1, 1])],
+)
+def test_cada_vae_warms_up_on_the_papers_schedule(epoch, shares):
+    model = cada_vae.CadaVae(2, 2, cada_vae.CadaSettings(beta=1, gamma=1, delta=1, epochs=100))
+    model.start_epoch(epoch)
+    assert model.weights.tolist() == pytest.approx(shares)
+
+
+def test_the_paper_preset_has_the_authors_networks():
+    model = cada_vae.CadaVae(
+        2048, 300, resolve_settings(Experiment(model="cada-vae", preset="paper"))
+    )
+    networks = (model.image.encoder, model.image.decoder, model.text.encoder, model.text.decoder)
+    assert [[layer.out_features for layer in network[::2]] for network in networks] == [
+        [1560, 1560, 256],
+        [1660, 2048],
+        [1450, 660, 256],
+        [460, 660, 300],
+    ]
+
+
+@pytest.mark.parametrize("text_dimensions", [4, 20])
+def test_eszsl_has_its_closed_form(text_dimensions):
+    task = random_task(text_dimensions)
+    x, s, y = task.images, task.texts[:6], 2 * torch.eye(6)[task.labels] - 1
+    left = (x.T @ x + 2 * torch.eye(7)).inverse()
+    right = (s.T @ s + 3 * torch.eye(text_dimensions)).inverse()
+    scorer = linear.fit_eszsl(task, linear.EszslSettings(image_penalty=2, text_penalty=3))
+    assert torch.allclose(scorer(x), x @ left @ x.T @ y @ s @ right @ task.texts[6:].T, atol=1e-4)
+
+
+def test_ridge_works_with_one_image_a_class():
+    task = random_task()
+    one = Task(task.images[:6], task.labels[:6], task.texts, 6, False, task.compute)
+    whitened = linear.fit_ridge(one, linear.RidgeSettings())(task.images)
+    plain = linear.fit_ridge(one, linear.RidgeSettings(whitening=0))(task.images)
+    assert torch.equal(whitened.argmax(1), plain.argmax(1))
+
+
+def test_grounded_is_where_descent_on_the_papers_objective_ends():
+    task = random_task()
+    chances, unigram = torch.rand(9, 5).softmax(1), torch.rand(5).softmax(0)
+    contexts = torch.zeros(5, 7, requires_grad=True)
+    optimiser = torch.optim.SGD([contexts], 0.5)
+    for _ in range(50):
+        optimiser.zero_grad()
+        gain = ((chances[task.labels] - 2 * unigram) * (task.images @ contexts.T)).sum() / 5
+        (contexts.square().sum() / 2 - gain).backward()
+        optimiser.step()
+    counted = Task(task.images, task.labels, chances.to_sparse(), 6, False, task.compute, unigram)
+    settings = grounded.GroundedSettings(**grounded.PAPER | {"layer": None, "negatives": 2})
+    expected = task.images @ (chances[6:] @ contexts).T
+    assert torch.allclose(grounded.fit(counted, settings)(task.images), expected, atol=1e-4)
