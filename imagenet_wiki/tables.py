@@ -27,8 +27,8 @@ def read_text(path: Path) -> str:
         raise Error(f"{path} is not UTF-8 text. Save it as UTF-8 (in Excel: CSV UTF-8).") from None
 
 
-def read_table(path: Path, required: Collection[str]) -> list[Row] | None:
-    """The rows under the first header with the `required` columns; None if there is no header.
+def read_table(path: Path, *headers: Collection[str]) -> list[Row] | None:
+    """The rows under a header with all the columns of one of `headers`; None if there is none.
 
     The header settles the delimiter. Title rows above it and blank rows are passed over.
     """
@@ -37,7 +37,7 @@ def read_table(path: Path, required: Collection[str]) -> list[Row] | None:
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         for number, line in zip(range(1, _HEADER_WITHIN_ROWS), text.split("\n"), strict=False):
             header = [cell.strip().strip('"').strip().lower() for cell in line.split(delimiter)]
-            if set(required) <= set(header):
+            if any(set(required) <= set(header) for required in headers):
                 try:
                     records = [(reader.line_num, cells) for cells in reader]
                 except csv.Error as error:

@@ -34,9 +34,9 @@ class ListedClass:
 
 
 def read_class_file(path: Path) -> list[ListedClass]:
-    rows = read_table(path, ["id", "names"])
-    for required in (["id", "split"], ["wnid", "split"], ["wnid", "names"]):
-        rows = rows or read_table(path, required)
+    rows = read_table(
+        path, *([key, other] for key in ("id", "wnid") for other in ("names", "name", "split"))
+    )
     listed = _read_wnids(path) if rows is None else [_read_row(path, row) for row in rows]
     if not listed:
         raise Error(f"{path} lists no classes.")
@@ -46,6 +46,11 @@ def read_class_file(path: Path) -> list[ListedClass]:
         if (first.names, first.gloss, first.split) != (entry.names, entry.gloss, entry.split):
             raise Error(f"{entry.place}: {entry.wnid} differs from its entry at {first.place}.")
     return list(unique.values())
+
+
+def split_named(name: str) -> str:
+    """Ours, for the names that the papers give the splits."""
+    return _SPLIT_ALIASES.get(name.lower(), name.lower())
 
 
 def _read_wnids(path: Path) -> list[ListedClass]:
@@ -67,9 +72,8 @@ def _read_wnids(path: Path) -> list[ListedClass]:
 def _read_row(path: Path, row: Row) -> ListedClass:
     place = f"{path}, line {row.line}"
     identifier = row.cells.get("id", row.cells.get("wnid", ""))
-    names = _items(row.cells.get("names", ""))
-    split = row.cells.get("split", "").lower()
-    split = _SPLIT_ALIASES.get(split, split)
+    names = _items(row.cells.get("names", row.cells.get("name", "")))
+    split = split_named(row.cells.get("split", ""))
     if not identifier:
         raise Error(f"{place}: the id is empty.")
     if WNID.fullmatch(identifier):

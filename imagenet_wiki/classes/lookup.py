@@ -8,14 +8,21 @@ from imagenet_wiki.errors import Error
 
 def find_class(classes: Sequence[ImageClass], query: str) -> ImageClass:
     """The class with this id or name. Anything else is refused, with the nearest matches."""
-    wanted = _fold(query)
-    found = [c for c in classes if _fold(c.wnid) == wanted]
-    found = found or [c for c in classes if wanted in map(_fold, c.names)]
-    if len(found) == 1:
-        return found[0]
-    if found:
+    found = find_classes(classes, query)
+    if len(found) > 1:
         options = "".join(f"\n  {c.wnid}  {', '.join(c.names)}: {c.gloss}" for c in found)
         raise Error(f"{len(found)} classes are named {query!r}. Give the id of one:{options}")
+    return found[0]
+
+
+def find_classes(classes: Sequence[ImageClass], query: str) -> list[ImageClass]:
+    """The class with this id, or all that have this name; at least one."""
+    wanted = _fold(query[:255])
+    found = [c for c in classes if c.wnid == query]
+    found = found or [c for c in classes if _fold(c.wnid) == wanted]
+    found = found or [c for c in classes if wanted in map(_fold, c.names)]
+    if found:
+        return found
 
     from rapidfuzz import fuzz, process
 
@@ -24,7 +31,7 @@ def find_class(classes: Sequence[ImageClass], query: str) -> ImageClass:
         owners[word] for word, *_ in process.extract(wanted, list(owners), scorer=fuzz.ratio)
     ]
     listed = ", ".join(dict.fromkeys(f"{c.names[0]} ({c.wnid})" for c in nearest))
-    raise Error(f"No class is called {query!r}. The nearest: {listed}.")
+    raise Error(f"No class is called {query[:255]!r}. The nearest: {listed}.")
 
 
 def _fold(name: str) -> str:

@@ -15,7 +15,7 @@ from imagenet_wiki.tables import read_text
 Correspondences = Mapping[str, tuple[str, ...]]  # no titles: the class has no article
 NO_ARTICLE = "-"
 
-_FIRST_DELIMITER = re.compile(r'(?:\s*"[^"]*")?[^,;\t]*([,;\t])')
+_FIRST_DELIMITER = re.compile(r'\s*(?:"[^"]*")*[^,;\t]*([,;\t])')
 
 
 def read_correspondences(path: Path) -> dict[str, tuple[str, ...]]:
@@ -26,7 +26,7 @@ def read_correspondences(path: Path) -> dict[str, tuple[str, ...]]:
     found: dict[str, tuple[str, ...]] = {}
     places: dict[str, str] = {}
     for file in files:
-        for place, wnid, titles in _lines(file):
+        for place, wnid, titles in correspondence_lines(file):
             if found.setdefault(wnid, titles) != titles:
                 raise Error(f"{place}: {wnid} has other titles at {places[wnid]}. Keep one line.")
             places[wnid] = place
@@ -35,7 +35,18 @@ def read_correspondences(path: Path) -> dict[str, tuple[str, ...]]:
     return found
 
 
-def _lines(file: Path) -> list[tuple[str, str, tuple[str, ...]]]:
+def correspondences_text(correspondences: Correspondences) -> str:
+    """A file in the published form. Only a cell that would be misread is quoted."""
+    rows = ((wnid, *(titles or [NO_ARTICLE])) for wnid, titles in correspondences.items())
+    return "".join(", ".join(map(_quoted, row)) + "\n" for row in rows)
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if re.search(r'[,;"\t]|^#', cell) else cell
+
+
+def correspondence_lines(file: Path) -> list[tuple[str, str, tuple[str, ...]]]:
+    """Each line's place in the file, its class and its titles."""
     lines: list[tuple[str, str, tuple[str, ...]]] = []
     for number, line in enumerate(read_text(file).split("\n"), start=1):
         place = f"{file}, line {number}"
@@ -48,7 +59,7 @@ def _lines(file: Path) -> list[tuple[str, str, tuple[str, ...]]]:
         wnid, *cells = [cell.strip() for cell in row or [""]]
         titles = tuple(dict.fromkeys(filter(None, cells)))
         is_header = not lines and wnid.lower() in ("wnid", "id", "sep=")
-        if is_header or wnid.startswith("#") or not (wnid or titles):
+        if is_header or line.lstrip().startswith("#") or not (wnid or titles):
             continue
         if not wnid or not titles or (NO_ARTICLE in titles and len(titles) > 1):
             raise Error(

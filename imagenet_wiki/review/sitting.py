@@ -1,0 +1,38 @@
+"""The `review` command, from its filters to its closing words."""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+
+from rich.console import Console
+
+from imagenet_wiki.progress import say
+from imagenet_wiki.review.choices import QUEUED
+from imagenet_wiki.review.desk import Desk
+from imagenet_wiki.review.piped import answer_lines
+from imagenet_wiki.review.queue import Filters
+from imagenet_wiki.review.records import CHOOSE
+from imagenet_wiki.review.session import Session
+from imagenet_wiki.review.terminal import Terminal
+from imagenet_wiki.workspace import open_workspace
+
+
+def review_queue(
+    filters: Filters, work: Path, curation: Path, reviewer: str | None, offline: bool
+) -> None:
+    with closing(Session(open_workspace(work, curation), filters, reviewer)) as session:
+        if not session.queue:
+            hint = " --all goes through the matches that no one has checked."
+            say("No class is waiting for review." + hint * (filters == Filters()))
+            return
+        desk, console = Desk(session, offline), Console(markup=False, emoji=False, highlight=False)
+        if sys.stdin.isatty() and sys.stdout.isatty() and not console.is_dumb_terminal:
+            Terminal(desk, console).run()
+        else:
+            lines = (line.decode(errors="replace") for line in sys.stdin.buffer)
+            answer_lines(desk, console, lines)
+    tally = session.tally
+    left = sum(choice.status in QUEUED for choice in session.choices.values())
+    say(f"Decided {tally[CHOOSE]:,}, skipped {tally['skip']:,}. Pending or unmatched: {left:,}.")
+    if tally[CHOOSE]:
+        say(f"The decisions are in {session.log.path}. `imagenet-wiki export` applies them.")
