@@ -44,7 +44,7 @@ HOSTILE = {
 
 def wikiextractor(wikitext: str) -> str:
     extractor = Extractor("1", "1", "", "Page", [])
-    return "\n".join(extractor.clean_text(wikitext, expand_templates=False, html_safe=False))
+    return "\n".join(extractor.clean_text(wikitext, html_safe=False))
 
 
 def strip_code(wikitext: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Option, echo
 
 from imagenet_wiki.cli import options
 from imagenet_wiki.errors import Error
@@ -44,6 +44,7 @@ def text(
             }
         )
         return
-    print(printable(article.abstract if abstract else article.text))
+    # UTF-8 like the input, whatever the locale.
+    echo(printable(article.abstract if abstract else article.text).encode())
     if dropped:
         warn("dropped unknown templates: " + ", ".join(f"{t} ({count})" for t, count in dropped))

@@ -35,7 +35,8 @@ def render(wikitext: str, *, title: str = "", hidden_namespaces: Iterable[str] =
     `hidden_namespaces` are the wiki's own names for File, Media and Category.
     """
     enforce(len(wikitext), MAX_CHARACTERS, "characters")
-    text = CONTROLS.sub("", wikitext).removeprefix("\ufeff").replace("\r\n", "\n")
+    text = CONTROLS.sub("", wikitext).removeprefix("\ufeff")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if _REDIRECT.match(text):
         return Article(())
     text = text[:-100] + _CUT_END.sub("", text[-100:])
