@@ -12,6 +12,8 @@ _EXPORTS = {
     "export": "pipeline",
     "ingest": "pipeline",
     "status": "pipeline",
+    "show": "matching.inspection",
+    "evaluate": "matching.inspection",
     "publish": "dataset.publish",
     "accept_above": "review.api",
     "decide": "review.api",

@@ -6,7 +6,7 @@ import typer
 from typer.core import TyperGroup
 
 from imagenet_wiki import __version__
-from imagenet_wiki.cli import bench, build, export, publish, review, text
+from imagenet_wiki.cli import bench, build, export, matching, publish, review, text
 from imagenet_wiki.errors import Error
 
 
@@ -36,6 +36,8 @@ app = typer.Typer(
 app.command()(build.build)
 app.command()(build.ingest)
 app.command()(export.status)
+app.command()(matching.show)
+app.command()(matching.evaluate)
 app.command()(review.review)
 app.command()(review.decide)
 app.command()(export.export)

@@ -1,43 +1,92 @@
-"""What the matcher says of a class."""
+"""What the matcher says of a class, and where that is kept."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from imagenet_wiki.files import replacing
 
+_FILE = "matches.parquet"
+_SCHEMA = pa.schema(
+    [
+        ("wnid", pa.string()),
+        ("candidates", pa.list_(pa.string())),
+        ("rejected", pa.list_(pa.string())),
+        ("automatic", pa.bool_()),
+        ("verdict", pa.string()),
+    ]
+)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, slots=True)
 class Candidate:
     title: str
     confidence: float
     how: str = ""  # how it was found, in a few words
     opening: str = ""  # its first sentence, as plain text
     category_path: tuple[str, ...] = ()  # from the article up to a category tied to the class
-    evidence: dict[str, float] = field(default_factory=dict)
+    evidence: dict[str, float] = field(default_factory=dict)  # what each piece adds to its score
     rejected: str = ""  # the reason, if it was
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Match:
-    candidates: tuple[Candidate, ...] = ()  # best first
-    rejected: tuple[Candidate, ...] = ()
+    candidates: Sequence[Candidate] = ()  # best first
+    rejected: Sequence[Candidate] = ()
     automatic: bool = False  # whether the first candidate is sure enough to stand unreviewed
+    verdict: str = ""  # why it is, or is not
+
+
+class Packed(Sequence[Candidate]):
+    """Candidates as JSON, read when asked for: most commands look at a class's first one only."""
+
+    def __init__(self, records: list[str]):
+        self.records = records
+
+    @classmethod
+    def of(cls, candidates: Sequence[Candidate]) -> "Packed":
+        if isinstance(candidates, Packed):
+            return candidates
+        fields = Candidate.__slots__
+        return cls([json.dumps([getattr(c, name) for name in fields]) for c in candidates])
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def __getitem__(self, place: Any) -> Any:
+        if isinstance(place, slice):
+            return tuple(Packed(self.records[place]))
+        title, confidence, how, opening, path, evidence, rejected = json.loads(self.records[place])
+        return Candidate(title, confidence, how, opening, tuple(path), evidence, rejected)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and tuple(self) == tuple(other)
+
+    def __repr__(self) -> str:
+        return repr(tuple(self))
 
 
 def save_matches(work: Path, matches: Mapping[str, Match]) -> None:
-    with replacing(work / "matches.json") as temporary:
-        temporary.write_text(json.dumps({k: asdict(m) for k, m in matches.items()}), "utf-8")
+    columns = [
+        list(matches),
+        [Packed.of(match.candidates).records for match in matches.values()],
+        [Packed.of(match.rejected).records for match in matches.values()],
+        [match.automatic for match in matches.values()],
+        [match.verdict for match in matches.values()],
+    ]
+    with replacing(work / _FILE) as temporary:
+        pq.write_table(pa.table(columns, schema=_SCHEMA), temporary, write_statistics=False)
 
 
 def load_matches(work: Path) -> Mapping[str, Match]:
-    def candidates(records: list[dict]) -> tuple[Candidate, ...]:
-        return tuple(
-            Candidate(**{**r, "category_path": tuple(r["category_path"])}) for r in records
-        )
-
+    with pq.ParquetFile(work / _FILE) as file:
+        columns = file.read().to_pydict().values()
     return {
-        wnid: Match(candidates(m["candidates"]), candidates(m["rejected"]), m["automatic"])
-        for wnid, m in json.loads((work / "matches.json").read_bytes()).items()
+        wnid: Match(Packed(candidates), Packed(rejected), automatic, verdict)
+        for wnid, candidates, rejected, automatic, verdict in zip(*columns, strict=True)
     }

@@ -1,0 +1,249 @@
+"""The articles worth a look for each class, and by which routes they were found."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from imagenet_wiki.index.store import Entry, Index, Target
+from imagenet_wiki.matching import lookups
+from imagenet_wiki.matching.concept import Concept
+from imagenet_wiki.matching.kinds import KindFilter
+from imagenet_wiki.matching.pages import list_entries
+from imagenet_wiki.matching.words import (
+    STOP_WORDS,
+    head_phrase,
+    plurals,
+    singular,
+    split_qualifier,
+    stems,
+    words,
+)
+from imagenet_wiki.wiki import title_key
+
+# From the surest route to the last resort: how many articles each may bring, and how it is told.
+ROUTES = {
+    "name": (16, 'the name "{}"'),
+    "plural": (4, 'the singular or plural of "{}"'),
+    "opening": (6, 'its opening has the name "{}"'),
+    "list": (6, 'listed under "{}"'),
+    "spelling": (3, 'spelled like "{}"'),
+    "taxon": (2, "the taxon {}"),
+    "longer": (5, 'the title contains "{}"'),
+    "head": (3, 'the head noun "{}"'),
+    "hypernym": (3, 'the hypernym "{}"'),
+    "words": (5, 'the title has the words "{}"'),
+    "gloss": (3, '"{}", from the name or gloss'),
+}
+_ORDER = {route: number for number, route in enumerate(ROUTES)}
+_MOST_ARTICLES = 32
+_MOST_UNWANTED = 6  # Titles such as `Jaguar (film)` are kept only to show that they were seen.
+_GLOSS_WORDS = 16
+
+
+class Hit(NamedTuple):
+    route: str
+    phrase: str  # the name, or other words of the class, that was looked for
+    title: str  # what was found: the article's own title, or a redirect's
+    section: bool = False  # whether it leads to only a section of the article
+
+    def describe(self, article: str) -> str:
+        how = ROUTES[self.route][1].format(self.phrase)
+        if self.title != article:
+            how += f", by the redirect {self.title}"
+        return how + (", to a section" if self.section else "")
+
+
+Shortlist = dict[Entry, list[Hit]]  # each article with its hits, the best first
+
+
+def shortlists(index: Index, concepts: Sequence[Concept], kinds: KindFilter) -> list[Shortlist]:
+    hits = _by_title(index, concepts)
+    targets = _resolve(index, hits)
+    more = _from_lists(index, concepts, hits, targets)
+    for found, named, parts in zip(
+        more, _by_opening(index, concepts), _by_parts(index, concepts), strict=True
+    ):
+        found += named + parts
+    targets |= _resolve(index, more)
+    return [
+        _shortlist(concept, first + second, targets, kinds)
+        for concept, first, second in zip(concepts, hits, more, strict=True)
+    ]
+
+
+def _resolve(index: Index, hits: Iterable[list[Hit]]) -> dict[str, Target]:
+    return index.resolve({hit.title for found in hits for hit in found})
+
+
+def _by_title(index: Index, concepts: Sequence[Concept]) -> list[list[Hit]]:
+    probes = [list(_title_probes(concept)) for concept in concepts]
+    entries = index.by_key(key for found in probes for _, _, key in found)
+    absent = {key for found in probes for route, _, key in found if route == "name"} - set(entries)
+    alike = lookups.spelled_alike(index, absent)
+    entries |= index.by_key(key for keys in alike.values() for key in keys)
+    hits = []
+    for concept, found in zip(concepts, probes, strict=True):
+        tried = {key for route, _, key in found if route == "plural"}
+        found += [
+            ("spelling", name, key)
+            for name in concept.source.names
+            for key in alike.get(title_key(name), ())
+            if key not in tried
+        ]
+        hits.append(
+            [
+                Hit(route, phrase, entry.title)
+                for route, phrase, key in found
+                for entry in entries.get(key, ())
+                if route in ("name", "plural") or _may_fit(entry.title, route, concept)
+            ]
+        )
+    return hits
+
+
+def _title_probes(concept: Concept) -> Iterator[tuple[str, str, str]]:
+    """Route, phrase and key of everything that might be a whole title."""
+    c = concept.source
+    english = [name for name in c.names if name not in concept.scientific]
+    compounds = [parts for name in english if len(parts := head_phrase(name).split()) > 1]
+    gloss = words(c.gloss)[:_GLOSS_WORDS]
+    phrases = {
+        "name": c.names,
+        "taxon": [*c.taxa, *sorted(name.split()[0] for name in concept.scientific)],
+        "head": [" ".join(parts[n:]) for parts in compounds for n in range(1, len(parts))],
+        "hypernym": concept.hypernyms,
+        "gloss": [
+            *(" ".join(parts[:-1]) for parts in compounds),
+            *(" ".join(two) for two in pairwise(gloss) if STOP_WORDS.isdisjoint(two)),
+            *(singular(word) for word in gloss if word not in STOP_WORDS),
+        ],
+    }
+    seen = {""}
+    for route, found in phrases.items():
+        for phrase in found:
+            key = title_key(phrase)
+            if key and (key not in seen or route in ("name", "hypernym")):
+                seen.add(key)
+                yield route, phrase, key
+    keys = set(map(title_key, c.names))
+    for name in english:
+        for key in dict.fromkeys(map(title_key, [*plurals(name), singular(name)])):
+            if key not in keys and len(name) > 2:
+                yield "plural", name, key
+
+
+def _may_fit(title: str, route: str, concept: Concept) -> bool:
+    """A common word has hundreds of qualified titles, which a weak route is not worth."""
+    qualifier = split_qualifier(title)[1]
+    if not qualifier or (route == "head" and qualifier.isalpha() and qualifier.islower()):
+        return True
+    return not concept.context.isdisjoint(stems(qualifier))
+
+
+def _from_lists(
+    index: Index, concepts: Sequence[Concept], hits: list[list[Hit]], targets: Mapping[str, Target]
+) -> list[list[Hit]]:
+    """The entries of the list pages that a name led to, if their lines fit the class."""
+    lists = [
+        {
+            target.entry: hit.phrase
+            for hit in reversed(found)
+            if hit.route in ("name", "plural")
+            and (target := targets.get(hit.title))
+            and target.entry.kind
+        }
+        for found in hits
+    ]
+    summaries = index.summaries({entry for found in lists for entry in found})
+    listed = []
+    for concept, found in zip(concepts, lists, strict=True):
+        meaning = concept.context.difference(*concept.name_stems)
+        lines = [
+            (
+                -len(meaning & stems(line)),
+                place,
+                Hit("list", name, index.site.normalise(link), part),
+            )
+            for entry, name in found.items()
+            for place, (link, part, line) in enumerate(list_entries(summaries[entry.title]))
+        ]
+        listed.append([hit for *_, hit in sorted(lines)[: 2 * ROUTES["list"][0]]])
+    return listed
+
+
+def _by_opening(index: Index, concepts: Sequence[Concept]) -> list[list[Hit]]:
+    probes = [
+        [(name, title_key(form)) for name in c.source.names for form in (name, *plurals(name))]
+        for c in concepts
+    ]
+    titles = lookups.by_opening_name(index, (key for found in probes for _, key in found))
+    return [
+        [Hit("opening", name, title) for name, key in found for title in titles.get(key, ())]
+        for found in probes
+    ]
+
+
+def _by_parts(index: Index, concepts: Sequence[Concept]) -> list[list[Hit]]:
+    titles = lookups.by_parts(index, (part for c in concepts for _, _, part in _part_probes(c)))
+    return [
+        [
+            Hit(route, phrase, title)
+            for route, phrase, part in _part_probes(concept)
+            for title in titles.get(part, ())
+        ]
+        for concept in concepts
+    ]
+
+
+def _part_probes(concept: Concept) -> Iterator[tuple[str, str, str]]:
+    """A whole name; or a word of a name or the hypernym, with another word that fits the class."""
+    c = concept.source
+    english = [name for name in c.names if name not in concept.scientific]
+    for name in english:
+        yield "longer", name, lookups.run(name)
+    anchors = _content_words(" ".join([*english, *concept.hypernyms[:1]]))
+    nearest = " ".join(a.names[0] for a in c.ancestors[:3])
+    others = [*anchors, *_content_words(f"{nearest} {c.gloss}")[:_GLOSS_WORDS]]
+    for number, anchor in enumerate(anchors):
+        for other in others[number + 1 :]:
+            yield "words", f"{anchor}, {other}", lookups.pair(anchor, other)
+
+
+def _content_words(text: str) -> list[str]:
+    return [word for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]
+
+
+def _shortlist(
+    concept: Concept, hits: list[Hit], targets: Mapping[str, Target], kinds: KindFilter
+) -> Shortlist:
+    """The most promising articles of each route, as far as their titles tell."""
+
+    def promise(hit: Hit) -> tuple[int, float]:
+        if hit.route == "list":
+            return _ORDER[hit.route], 0  # Their lines have put these in order.
+        found = stems(hit.title)
+        return _ORDER[hit.route], len(found - concept.context) - len(found & concept.context) / 2
+
+    allowed = kinds.allowed(concept)
+    shortlist: Shortlist = {}
+    brought: dict[str, int] = defaultdict(int)
+    for hit in sorted(dict.fromkeys(hits), key=promise):
+        if (target := targets.get(hit.title)) is None:
+            continue
+        entry = target.entry
+        if entry not in shortlist:
+            sign = kinds.of_title(entry.title)
+            if entry.is_disambiguation or (sign and sign.kind not in allowed):
+                group, room = "unwanted", _MOST_UNWANTED * (hit.route == "name")
+            else:
+                group, room = hit.route, ROUTES[hit.route][0]
+            if brought[group] >= room or len(shortlist) >= _MOST_ARTICLES:
+                continue
+            brought[group] += 1
+        if target.fragment:
+            hit = hit._replace(section=True)
+        shortlist.setdefault(entry, []).append(hit)
+    for entry, found in shortlist.items():
+        found.sort(key=lambda hit: (_ORDER[hit.route], hit.section, hit.title != entry.title))
+    return shortlist

@@ -1,0 +1,147 @@
+"""The matcher's own matches against a reference list. Imported and reviewed titles play no part."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+
+from imagenet_wiki.classes import SPLITS, ImageClass
+from imagenet_wiki.index.store import Index
+from imagenet_wiki.matching.result import Match
+from imagenet_wiki.sources.correspondences import Correspondences
+
+TOTAL = "total"
+
+
+@dataclass(frozen=True)
+class Score:
+    """Counts of classes, and the shares that follow from them. A share of nothing is None."""
+
+    classes: int  # with a reference article that the source has
+    first: int  # of those: it is the first candidate
+    among_ten: int
+    automatic: int
+    automatic_right: int
+    no_article: int  # that the reference says have none
+    no_article_automatic: int
+    absent: int  # whose reference articles the source lacks
+    absent_automatic: int
+    top1: float | None
+    top10: float | None
+    coverage: float | None
+    precision: float | None  # An automatic match of a class that has no article is wrong.
+
+
+@dataclass(frozen=True)
+class Difference:
+    wnid: str
+    name: str
+    split: str
+    problem: str
+    automatic: bool
+    confidence: float | None
+    ours: str | None
+    theirs: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Point:
+    threshold: float
+    coverage: float
+    precision: float
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    scores: dict[str, Score]  # by split, and TOTAL
+    differences: list[Difference]  # the automatic and the surest first
+    curves: dict[str, list[Point]]  # what each threshold would give
+    unlisted: int  # classes that the reference says nothing of
+
+
+def articles_of(index: Index, reference: Correspondences) -> dict[str, tuple[str, ...]]:
+    """The reference's titles that the source has, with redirects followed."""
+    targets = index.resolve(title for titles in reference.values() for title in titles)
+    return {
+        wnid: tuple(targets[title].entry.title for title in titles if title in targets)
+        for wnid, titles in reference.items()
+    }
+
+
+def compare(
+    index: Index,
+    classes: Sequence[ImageClass],
+    matches: Mapping[str, Match],
+    reference: Correspondences,
+) -> Evaluation:
+    listed = [c for c in classes if c.wnid in reference]
+    articles = articles_of(index, {c.wnid: reference[c.wnid] for c in listed})
+    splits = [split for split in SPLITS if any(c.split == split for c in listed)]
+    counts: dict[str, Counter[str]] = {split: Counter() for split in (*splits, TOTAL)}
+    outcomes: dict[str, list[tuple[float, bool, bool]]] = {split: [] for split in counts}
+    differences = []
+    for c in listed:
+        match, right, theirs = matches[c.wnid], articles[c.wnid], reference[c.wnid]
+        candidates = match.candidates[:10]
+        found = [candidate.title in right for candidate in candidates]
+        is_first = any(found[:1])
+        if right:
+            tally = {
+                "classes": 1,
+                "first": is_first,
+                "among_ten": any(found),
+                "automatic": match.automatic,
+                "automatic_right": match.automatic and is_first,
+            }
+        else:
+            group = "absent" if theirs else "no_article"
+            tally = {group: 1, f"{group}_automatic": match.automatic}
+        for split in (c.split, TOTAL):
+            counts[split].update({name: int(count) for name, count in tally.items()})
+            if candidates and (right or not theirs):
+                outcomes[split].append((candidates[0].confidence, bool(right), is_first))
+        if not is_first and (right or match.automatic):
+            ours, sure = (candidates[0].title, candidates[0].confidence) if found else (None, None)
+            problem = _problem(match, right, theirs, any(found))
+            differences.append(
+                Difference(
+                    c.wnid, c.names[0], c.split, problem, match.automatic, sure, ours, theirs
+                )
+            )
+    return Evaluation(
+        {split: _score(count) for split, count in counts.items()},
+        sorted(differences, key=lambda d: (not d.automatic, -(d.confidence or 0), d.wnid)),
+        {split: _curve(outcomes[split], count["classes"]) for split, count in counts.items()},
+        len(classes) - len(listed),
+    )
+
+
+def _problem(match: Match, right: Sequence[str], theirs: Sequence[str], is_ranked: bool) -> str:
+    if not right:
+        return "not in the source" if theirs else "no article"
+    if is_ranked:
+        return "ranked lower"
+    return "rejected" if any(c.title in right for c in match.rejected) else "not found"
+
+
+def _score(count: Counter[str]) -> Score:
+    def share(part: str, whole: int) -> float | None:
+        return round(count[part] / whole, 4) if whole else None
+
+    return Score(
+        **{field.name: count[field.name] for field in fields(Score) if field.type is int},
+        top1=share("first", count["classes"]),
+        top10=share("among_ten", count["classes"]),
+        coverage=share("automatic", count["classes"]),
+        precision=share("automatic_right", count["automatic"] + count["no_article_automatic"]),
+    )
+
+
+def _curve(outcomes: list[tuple[float, bool, bool]], classes: int) -> list[Point]:
+    points: dict[float, Point] = {}
+    covered = right = 0
+    for taken, (confidence, has_article, is_right) in enumerate(sorted(outcomes)[::-1], start=1):
+        covered, right = covered + has_article, right + is_right
+        if classes:
+            shares = round(covered / classes, 4), round(right / taken, 4)
+            points[confidence] = Point(confidence, *shares)
+    return list(points.values())

@@ -1,0 +1,93 @@
+"""The evidence for and against an article, each piece named. weights.toml explains them."""
+
+from collections.abc import Sequence
+
+from imagenet_wiki.matching.candidates import Hit
+from imagenet_wiki.matching.concept import Concept
+from imagenet_wiki.matching.pages import Profile
+from imagenet_wiki.matching.words import split_qualifier
+
+Evidence = dict[str, float]  # A piece that is left out counts as 0.
+
+_BY_NAME = ("name", "plural", "opening")
+_LAST_RESORTS = ("longer", "head", "hypernym", "words", "gloss")
+_ROUTE_EVIDENCE = {
+    "plural": "plural",
+    "opening": "opening_name",
+    "list": "list_entry",
+    "spelling": "near_spelling",
+    "taxon": "taxon",
+    "longer": "longer_title",
+    "head": "head_noun",
+    "hypernym": "hypernym",
+    "words": "title_words",
+    "gloss": "gloss_title",
+}
+
+
+def name_evidence(concept: Concept, page: Profile, hits: Sequence[Hit]) -> Evidence:
+    """Which of the class's names led to the article, and how."""
+    names = concept.source.names
+    direct = [hit for hit in hits if hit.route in _BY_NAME]
+    # A last resort says nothing more of an article that a name has already led to.
+    routes = {hit.route for hit in hits} - {"name", *(_LAST_RESORTS if direct else ())}
+    found: Evidence = {_ROUTE_EVIDENCE[route]: 1 for route in routes}
+    found["section_redirect"] = hits[0].section
+    if not direct:
+        return found
+    matched = {hit.phrase for hit in direct}
+    titled = [hit for hit in direct if hit.route != "opening"]
+    # Outside WordNet, a name is taken in its usual meaning, and a compound as having no other.
+    guessed = [(1, 1 if " " in name else 2) for name in names]
+    senses = dict(zip(names, concept.source.senses or guessed, strict=True))
+    bare = [senses[hit.phrase] for hit in titled if not hit.title.endswith(")")]
+    return found | {
+        "title_or_redirect": bool(titled),
+        "own_title": any(hit.title == page.title for hit in titled),
+        "first_name": names[0] in matched,
+        "names_agreeing": len(matched) / len(names),
+        "compound_name": any(" " in name for name in matched - concept.scientific),
+        "scientific_name": not matched.isdisjoint(concept.scientific),
+        "only_meaning": any(senses[name][1] == 1 for name in matched),
+        "rarer_meaning": bool(bare) and all(rank > 1 for rank, _ in bare),
+        "other_capitals": bool(titled) and all(map(_adds_capitals, titled)) and not page.is_living,
+    }
+
+
+def text_evidence(concept: Concept, page: Profile) -> Evidence:
+    """How far the title, the lead and the short description agree with the class."""
+    gloss, near, far = concept.gloss_stems, concept.near_stems, concept.far_stems
+    named = frozenset().union(*concept.name_stems)
+    meaning = gloss | near | far
+    said = page.lead_stems | page.description_stems
+    defined = page.definition_stems | page.description_stems
+    found: Evidence = {
+        "gloss_in_lead": _share(gloss, said),
+        "gloss_words": min(len(gloss & said), 5) / 5,
+        "gloss_in_definition": min(len(gloss & defined), 3) / 3,
+        "hypernym_in_definition": not defined.isdisjoint(near - named),
+        "ancestors_in_lead": min(len(((near | far) - named) & said), 3) / 3,
+        "nothing_shared": bool(meaning) and said.isdisjoint(meaning - named),
+        "name_in_lead": any(name in page.lead for name in concept.phrases),
+        "name_words_in_lead": max(_share(name, said) for name in concept.name_stems),
+        "name_words_in_title": max(_share(name, page.title_stems) for name in concept.name_stems),
+        "not_living": concept.is_living and not page.is_living,
+        "living": page.is_living and concept.is_lifeless,
+        "individual": page.is_individual and not concept.source.names[0][:1].isupper(),
+    }
+    if page.qualifier_stems:
+        fits = not page.qualifier_stems.isdisjoint(meaning)
+        found["qualifier_fits" if fits else "qualifier_differs"] = 1
+    if page.description_stems:
+        found["description_fits"] = not page.description_stems.isdisjoint(meaning)
+    return found
+
+
+def _adds_capitals(hit: Hit) -> bool:
+    """`Meat Loaf` is not meat loaf."""
+    title = split_qualifier(hit.title)[0]
+    return sum(map(str.isupper, title[1:])) > sum(map(str.isupper, hit.phrase[1:]))
+
+
+def _share(part: frozenset[str], whole: frozenset[str]) -> float:
+    return len(part & whole) / len(part) if part else 0.0

@@ -1,0 +1,47 @@
+"""Precision against coverage, as the threshold falls."""
+
+from pathlib import Path
+
+from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from imagenet_wiki.errors import Error
+from imagenet_wiki.files import replacing
+from imagenet_wiki.matching.evaluation import TOTAL, Evaluation
+
+_FROM_COVERAGE = 0.1  # The first few matches swing the precision, and must not set the scale.
+
+
+def plot_precision(evaluation: Evaluation, path: Path) -> None:
+    suffix = path.suffix.lstrip(".").lower()
+    if suffix not in FigureCanvasBase.get_supported_filetypes():
+        raise Error(f"--plot {path}: end the name in .png, .svg or .pdf.")
+    figure = Figure(figsize=(6.4, 4), dpi=130, layout="constrained")
+    axes = figure.subplots()
+    lowest = 0.95
+    for split, curve in evaluation.curves.items():
+        score = evaluation.scores[split]
+        [line] = axes.plot(
+            [point.coverage for point in curve],
+            [point.precision for point in curve],
+            label=f"{split} ({score.classes:,})",
+            color="black" if split == TOTAL else None,
+            linewidth=2 if split == TOTAL else 1.2,
+        )
+        if score.coverage is not None and score.precision is not None:
+            axes.plot(score.coverage, score.precision, "o", color=line.get_color())
+        lowest = min([lowest, *(p.precision for p in curve if p.coverage >= _FROM_COVERAGE)])
+    axes.set(
+        title="Automatic matches as the threshold falls (dot: this build)",
+        xlabel="coverage, of the classes whose article is in the source",
+        ylabel="precision",
+        xlim=(0, 1.01),
+        ylim=(lowest - 0.01, 1.005),
+    )
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(alpha=0.3)
+    axes.legend(loc="lower left")
+    with replacing(path) as temporary:
+        figure.savefig(temporary, format=suffix)

@@ -1,0 +1,72 @@
+"""The categories tied to a class's ancestors, and how far below them its candidates lie."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.matching.concept import lineage_of
+from imagenet_wiki.matching.graph import CategoryGraph, CategoryPath
+from imagenet_wiki.matching.settings import Rules
+from imagenet_wiki.matching.words import plurals
+
+_PER_STEP = 0.75  # What is left of a tie's worth with each category between it and the article,
+_PER_ANCESTOR = 0.92  # and with each ancestor between it and the class.
+_WIDEST = 40_000  # A level with more subcategories than this has stopped being about its top.
+
+Ties = Mapping[str, int]  # category: the depth of its ancestor, 0 for the class itself
+
+
+class Closeness(NamedTuple):
+    value: float  # from 0 to 1
+    path: CategoryPath
+
+
+def tied_categories(c: ImageClass, rules: Rules) -> dict[str, int]:
+    """Those that the rules list, and those that an ancestor's name would be the name of."""
+    ties: dict[str, int] = {}
+    for a in lineage_of(c):
+        tied = [category for key in (a.wnid, a.names[0]) for category in rules.ties.get(key, ())]
+        if a.names[0] not in rules.too_general:
+            # A class's one-word name is the very thing in doubt: Category:Cranes holds birds.
+            names = [name for name in a.names[:3] if a.depth or " " in name]
+            tied += [category for name in names for category in _named(name)]
+        for category in tied:
+            ties.setdefault(category, a.depth)
+    return ties
+
+
+def nearest_ties(
+    graph: CategoryGraph,
+    ties: Sequence[Ties],
+    categories: Sequence[set[str]],
+    steps: int,
+    widest: int | None = _WIDEST,
+) -> list[dict[str, Closeness]]:
+    """For each class, the best path to one of its `ties` from each of its `categories`."""
+    classes_of = defaultdict(list)
+    for number, tied in enumerate(ties):
+        for top in tied:
+            if top in graph or top in categories[number]:
+                classes_of[top].append(number)
+    nearest: list[dict[str, Closeness]] = [{} for _ in ties]
+    for top, numbers in sorted(classes_of.items()):
+        paths = graph.paths_up(set().union(*(categories[n] for n in numbers)), top, steps, widest)
+        for number in numbers:
+            worth, best = _PER_ANCESTOR ** ties[number][top], nearest[number]
+            for category in paths.keys() & categories[number]:
+                value = worth * _PER_STEP ** (len(paths[category]) - 1)
+                if category not in best or value > best[category].value:
+                    best[category] = Closeness(value, paths[category])
+    return nearest
+
+
+def closest(nearest: Mapping[str, Closeness], categories: Sequence[str]) -> Closeness:
+    """The best path from any of an article's categories."""
+    return max((nearest[c] for c in categories if c in nearest), default=Closeness(0.0, ()))
+
+
+@lru_cache(maxsize=2**14)
+def _named(name: str) -> list[str]:
+    return [form[:1].upper() + form[1:] for form in (*plurals(name), name)]
