@@ -14,6 +14,9 @@ from imagenet_wiki.review.records import ChosenPage
 from imagenet_wiki.text import PageTooComplex, Section, plain_text
 
 MAX_OFFERS = 10  # one for each digit
+ONLY_CHOSEN = (
+    "This build holds only the articles that were chosen before: others need a whole dump."
+)
 _OPENING_CHARACTERS = 300
 _LOGGED_WORDS = 20
 _FIRST_LINK_OF_ITEM = re.compile(r"^[*#][^\[\n]*\[\[([^\]|#]+)", re.MULTILINE)

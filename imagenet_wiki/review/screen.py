@@ -8,7 +8,7 @@ from rich.text import Text
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.review.desk import Desk, titles_text
 from imagenet_wiki.review.lines import line, spread, wrapped
-from imagenet_wiki.review.offers import MAX_OFFERS, Offer
+from imagenet_wiki.review.offers import MAX_OFFERS, ONLY_CHOSEN, Offer
 from imagenet_wiki.review.session import Session
 
 _DIVIDER = " │ "
@@ -73,6 +73,8 @@ def _wordnet_path(c: ImageClass) -> list[str]:
 
 def _warnings(session: Session, c: ImageClass) -> Iterator[str]:
     choice = session.choices[c.wnid]
+    if session.workspace.origin.is_partial:
+        yield ONLY_CHOSEN
     if choice.lapsed:
         yield f"decided before, but {choice.lapsed}"
     if session.log.is_contested(c.wnid):

@@ -8,7 +8,7 @@ from imagenet_wiki.classes import ImageClass, find_class
 from imagenet_wiki.errors import Error
 from imagenet_wiki.index.store import Index, Target
 from imagenet_wiki.review.log import DecisionLog
-from imagenet_wiki.review.offers import load_offers, search_offers, title_of
+from imagenet_wiki.review.offers import ONLY_CHOSEN, load_offers, search_offers, title_of
 from imagenet_wiki.review.records import CHOOSE, NOTE, Author, reviewer_name
 from imagenet_wiki.wiki import title_key
 from imagenet_wiki.workspace import Workspace
@@ -72,7 +72,7 @@ def _check(
         try:
             name = verdict.name
             c = by_id.get(name) or by_id.get(name.casefold()) or find_class(workspace.classes, name)
-            titles = None if verdict.titles is None else _articles(index, verdict, targets)
+            titles = None if verdict.titles is None else _articles(workspace, verdict, targets)
             if titles is not None:
                 given[c.wnid].setdefault(frozenset(titles), verdict.place)
                 if len(given[c.wnid]) > 1:
@@ -106,14 +106,18 @@ def _find_titles(index: Index, typed: set[str]) -> dict[str, Target]:
     return {text: targets[title] for text, title in titles.items() if title in targets}
 
 
-def _articles(index: Index, verdict: Verdict, targets: dict[str, Target]) -> tuple[str, ...]:
-    titles = verdict.titles or ()
+def _articles(
+    workspace: Workspace, verdict: Verdict, targets: dict[str, Target]
+) -> tuple[str, ...]:
+    index, titles = workspace.index, verdict.titles or ()
     for title in titles:
         if title in targets and not targets[title].entry.is_disambiguation:
             continue
         problem = "is a disambiguation page" if title in targets else "is not in the dump"
         if len(titles) > 1 and index.resolve([joined := ", ".join(titles)]):
             advice = f'If you mean the one title "{joined}", put it in quotes.'
+        elif workspace.origin.is_partial:
+            advice = ONLY_CHOSEN
         elif nearest := [offer.title for offer in search_offers(index, title)[:5]]:
             advice = f"The nearest: {' | '.join(nearest)}"
         else:

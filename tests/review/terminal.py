@@ -1,0 +1,66 @@
+"""The real command in a pseudo-terminal, and the screen that a person would see."""
+
+import os
+import time
+
+import pexpect
+import pyte
+
+from tests.helpers import COMMAND
+
+_PATIENCE_SECONDS = 90
+
+
+class Terminal:
+    def __init__(self, *arguments, columns=80, rows=24, env=None):
+        inherited = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
+        self.screen = pyte.Screen(columns, rows)
+        self.output = b""
+        self._stream = pyte.ByteStream(self.screen)
+        self.process = pexpect.spawn(
+            COMMAND[0],
+            [*COMMAND[1:], *arguments],
+            dimensions=(rows, columns),
+            env={**inherited, "TERM": "xterm-256color", "PYTHONUTF8": "1", **(env or {})},
+        )
+        self.process.delaybeforesend = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.close(force=True)
+
+    @property
+    def text(self):
+        return "\n".join(self.screen.display)
+
+    def press(self, keys, *expected):
+        self.process.send(keys.encode())
+        return self.wait_for(*expected)
+
+    def wait_for(self, *expected):
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not all(text in self.text for text in expected):
+            assert time.monotonic() < deadline and self._read(), f"No {expected} in:\n{self.text}"
+        return self.text
+
+    def resize(self, columns, rows):
+        self.screen.resize(rows, columns)
+        self.process.setwinsize(rows, columns)
+
+    def exit_code(self):
+        self.process.expect(pexpect.EOF, timeout=_PATIENCE_SECONDS)
+        self.output += self.process.before
+        return self.process.wait()
+
+    def _read(self):
+        try:
+            data = self.process.read_nonblocking(2**16, timeout=0.5)
+        except pexpect.TIMEOUT:
+            return True
+        except pexpect.EOF:
+            return False
+        self.output += data
+        self._stream.feed(data)
+        return True

@@ -1,0 +1,135 @@
+"""The queue, its filters and its answers, through piped input."""
+
+import re
+import threading
+from pathlib import Path
+
+import pytest
+
+import imagenet_wiki
+from imagenet_wiki.index.store import Index
+from imagenet_wiki.review.desk import Desk
+from imagenet_wiki.review.queue import Filters
+from imagenet_wiki.review.screen import body
+from imagenet_wiki.review.session import Session
+from imagenet_wiki.workspace import open_workspace
+from tests.review import world
+from tests.review.world import COSY, CRANE, HOIST, LOG, SORREL, TENCH, logged, reviewed
+
+
+@pytest.fixture
+def queue(cli):
+    def shown(*options):
+        Path(".imagenet-wiki/review-passed.jsonl").unlink(missing_ok=True)
+        return re.findall(r"(?m)^(n\d{8}) ·", cli("review", *options, input="s\n" * 9).stdout)
+
+    return shown
+
+
+def test_piped_answers_and_the_end_of_the_input(built, cli):
+    answers = "\ufeffA\r\nnonsense\n\n1 7\n3, 1\n/\ncrane\nb\nr 2\no\n?\nt why\n2"
+    result = cli("review", "--offline", input=answers)
+    assert reviewed() == {
+        CRANE: ("Crane (bird)",),
+        HOIST: ("Hoist", "Crane (machine)"),
+        SORREL: ("Sorrel (horse)",),
+    }
+    assert "listed on Crane" in result.stdout and "A narrower or a broader" in result.stdout
+    assert "'nonsense' is not an answer" in result.stderr and "oldid=1005" in result.stderr
+    assert "Decided 3, skipped 0. Pending or unmatched: 1." in result.stderr
+
+
+def test_an_endless_run_of_bad_answers_stops(built, cli):
+    assert "20 answers in a row" in cli("review", "cosy", input="1\n" * 50, code=1).stderr
+
+
+def test_undo_goes_back_many_steps_and_into_ones_own_earlier_review(built, cli):
+    cli("review", "--reviewer", "ada", input="2\n")
+    cli("decide", "tench", "Tench", "--reviewer", "bob")
+    answers = "1\nt a note\ns\nn\n" + "u\n" * 6 + "1\n"
+    result = cli("review", "--reviewer", "ada", input=answers)
+    assert "There is nothing to undo" in result.stderr
+    assert reviewed() == {CRANE: ("Crane (bird)",), TENCH: ("Tench",)}
+    assert [line["action"] for line in logged()].count("undo") == 4
+
+
+def test_undo_brings_back_the_decision_that_was_replaced(built, cli):
+    cli("decide", "sorrel", "Sorrel (horse)")
+    cli("review", "sorrel", input="n\nu\n")
+    assert reviewed() == {SORREL: ("Sorrel (horse)",)}
+
+
+def test_filters(built, cli, queue):
+    assert queue() == [CRANE, HOIST, SORREL, COSY]
+    assert queue("--split", "VAL,test") == [SORREL, COSY]
+    assert queue("--status", "automatic", "--status", "unmatched") == [TENCH, COSY]
+    cli("decide", "cosy", "--none")
+    assert queue("--all") == [CRANE, HOIST, SORREL, TENCH]
+    assert queue("Cosy", "crane", CRANE) == [COSY, CRANE, HOIST]
+    Path("mine.txt").write_text(f"{TENCH} tench\n{COSY}\n")
+    assert queue("--classes", "mine.txt") == [TENCH]
+    assert "none of train" in cli("review", "--split", "tset", code=1).stderr
+    assert "nearest: sorrel" in cli("review", "sorel", code=1).stderr
+
+
+def test_disputes_are_between_a_sure_match_and_a_list(cli, queue):
+    world.build(published={TENCH: ("Tinca tinca",), SORREL: ("Sorrel (horse)",)})
+    assert queue("--disputed") == []
+    Path("other.tsv").write_text("4\ttench\t4#Hoist#90.0\n")
+    assert queue("--disputed", "--against", "other.tsv") == [TENCH]
+    screen = cli("review", "--disputed", "--against", "other.tsv", input="2\n").stdout
+    assert re.search(r"Hoist +other.tsv", screen) and reviewed() == {TENCH: ("Hoist",)}
+    LOG.unlink()
+    world.build(published={TENCH: ()})
+    assert queue("--disputed") == [TENCH]
+
+
+def test_accepting_a_published_match_keeps_all_of_its_articles(cli):
+    world.build(published={HOIST: ("Hoist", "Crane (machine)")})
+    cli("review", "--status", "published", input="a\n")
+    assert reviewed() == {HOIST: ("Hoist", "Crane (machine)")}
+
+
+def test_bulk_acceptance_is_not_a_review(built, cli):
+    assert "Accepted in bulk: 2." in cli("review", "--accept-above", "0.6").stdout
+    assert [(line["wnid"], line["action"]) for line in logged()] == [
+        (CRANE, "bulk"),
+        (HOIST, "bulk"),
+    ]
+    train = imagenet_wiki.status()["train"]
+    assert (train["automatic"], train["reviewed"]) == (3, 0)
+    world.build(published={CRANE: ("Hoist",)})
+    assert open_workspace().choices()[CRANE].status == "published"
+
+
+def test_a_source_of_chosen_articles_says_that_it_is_one(cli):
+    world.build(route="api")
+    assert "This build holds only" in cli("review", "cosy").stdout
+    assert "need a whole dump" in cli("decide", "cosy", "Tea cosy", code=1).stderr
+
+
+def test_the_index_is_not_asked_between_two_screens(built, monkeypatch):
+    session = Session(open_workspace(), Filters())
+    desk, askers, sql = Desk(session), set(), Index.sql
+
+    def spy(*arguments, **tables):
+        askers.add(threading.current_thread())
+        return sql(*arguments, **tables)
+
+    monkeypatch.setattr(Index, "sql", spy)
+    for answer in (desk.accept, desk.skip, desk.undo, desk.accept):
+        answer()
+        assert body(desk, 80, 20)
+    session.close()
+    assert threading.current_thread() not in askers
+
+
+def test_marks_last_through_a_search(built):
+    desk = Desk(Session(open_workspace(), Filters(names=["sorrel"])))
+    desk.toggle(2)
+    desk.search("https://test.invalid/wiki/Tea_warmer")
+    desk.toggle()
+    desk.back()
+    desk.accept()
+    desk.session.close()
+    assert reviewed() == {SORREL: ("Sorrel (horse)", "Tea warmer")}
