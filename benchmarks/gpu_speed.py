@@ -41,7 +41,7 @@ class Sizes:
     seeds: int = 5
 
 
-SMALL = Sizes(640, 40, 64, 16, articles=4, albert_width=64, albert_layers=2, seeds=2)
+SMALL = Sizes(128, 40, 64, 16, articles=4, albert_width=64, albert_layers=2, seeds=2)
 
 
 def seconds(work: Callable[[], Any], compute: Compute) -> tuple[float, Any]:

@@ -14,7 +14,6 @@ from imagenet_wiki.benchmarks import cooccurrence
 from imagenet_wiki.benchmarks.cache import Cache, digest
 from imagenet_wiki.benchmarks.cooccurrence import Counts, Names
 from imagenet_wiki.benchmarks.dataset import Dataset
-from imagenet_wiki.errors import Error
 from imagenet_wiki.files import replacing
 from imagenet_wiki.index.tasks import plan
 from imagenet_wiki.parallel import run_tasks
@@ -37,9 +36,11 @@ class Corpus:
         dump = open_dump(self.dump)
         return dump.name, digest([cache.file_digest(file.path) for file in dump.files])
 
-    def counts(self, dataset: Dataset, cache: Cache, window: int, vocabulary: int) -> Counts:
-        """The counts around each of the dataset's classes, in its order. Counted once."""
-        names = [row.names for row in dataset.classes]
+    def counts(
+        self, dataset: Dataset, cache: Cache, window: int, vocabulary: int, names: Names = ()
+    ) -> Counts:
+        """The counts around `names`, or else around each of the dataset's classes. Cached."""
+        names = names or [row.names for row in dataset.classes]
         key = digest([self.identify(dataset, cache)[1], names, window, vocabulary])
         path = cache.folder / f"counts-{key}.npz"
         if not path.exists():
@@ -89,32 +90,44 @@ def words_near(
     top: int,
     by_count: bool = False,
 ) -> list[dict[str, Any]]:
-    """For each class that a label names, its most typical neighbours, or else its commonest."""
-    rows = [row for label in labels for row in _find_classes(dataset, label)]
-    counts = corpus.counts(dataset, cache, window, VOCABULARY)
-    found = []
-    for row in rows:
-        near = counts.near[[row]]
-        chance = near.data / near.data.sum()
-        lift = chance / (counts.totals[near.indices] / counts.totals.sum())
-        order = np.argsort(-(chance if by_count else chance * np.log(lift)), kind="stable")
-        words = [
-            {
-                "word": counts.vocabulary[near.indices[i]],
-                "count": int(near.data[i]),
-                "probability": float(chance[i]),
-                "lift": float(lift[i]),
-            }
-            for i in order[:top]
-        ]
-        named = dataset.classes[row]
-        found.append({"wnid": named.wnid, "name": ", ".join(named.names), "words": words})
-    return found
+    """Each label's most typical neighbours, or else its commonest.
+
+    A label that names a class stands for all of its names. Any other is counted as it is.
+    """
+    asked: list[tuple[int | None, list[str]]] = []
+    for label in labels:
+        rows = _find_classes(dataset, label)
+        asked += [(row, dataset.classes[row].names) for row in rows] or [(None, [label])]
+    # The classes' counts may be cached from a run, which spares a pass over the corpus.
+    apart = [names for _, names in asked] if any(row is None for row, _ in asked) else []
+    counts = corpus.counts(dataset, cache, window, VOCABULARY, apart)
+    return [
+        {
+            "wnid": None if row is None else dataset.classes[row].wnid,
+            "name": ", ".join(names),
+            "words": _neighbours(counts, i if apart or row is None else row, top, by_count),
+        }
+        for i, (row, names) in enumerate(asked)
+    ]
 
 
 def _find_classes(dataset: Dataset, label: str) -> list[int]:
     wanted = label.replace("_", " ").strip().lower()
     names = ([row.wnid, *row.names] for row in dataset.classes)
-    if not (found := [i for i, known in enumerate(names) if wanted in map(str.lower, known)]):
-        raise Error(f"No class of the dataset has the name or wnid {label!r}.")
-    return found
+    return [i for i, known in enumerate(names) if wanted in map(str.lower, known)]
+
+
+def _neighbours(counts: Counts, row: int, top: int, by_count: bool) -> list[dict[str, Any]]:
+    near = counts.near[[row]]
+    chance = near.data / near.data.sum()
+    lift = chance / (counts.totals[near.indices] / counts.totals.sum())
+    order = np.argsort(-(chance if by_count else chance * np.log(lift)), kind="stable")
+    return [
+        {
+            "word": counts.vocabulary[near.indices[i]],
+            "count": int(near.data[i]),
+            "probability": float(chance[i]),
+            "lift": float(lift[i]),
+        }
+        for i in order[:top]
+    ]

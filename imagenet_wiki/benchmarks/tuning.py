@@ -20,6 +20,7 @@ from imagenet_wiki.benchmarks.protocol import describe_setup, evaluate
 from imagenet_wiki.errors import Error
 
 _SIZES = (32, 128, 256, 512, 1024)
+_JOURNAL_START = b'{"op_code"'
 _FINISHED = (TrialState.COMPLETE, TrialState.PRUNED)  # Pruned is a loss that diverged.
 
 
@@ -135,8 +136,10 @@ def _open_study(name: str, storage: str | None, results: Path) -> optuna.Study:
             # A journal, unlike SQLite, is safe to share over a network file system.
             path = Path(storage) if storage else results / "tuning.journal"
             path.parent.mkdir(parents=True, exist_ok=True)
-            if path.exists() and path.open("rb").read(1) not in (b"", b"{"):
-                raise Error(f"{path} is not an Optuna journal. For SQLite: sqlite:///{path}")
+            with path.open("a+b") as file:
+                file.seek(0)
+                if not _JOURNAL_START.startswith(file.read(len(_JOURNAL_START))):
+                    raise Error(f"{path} is not an Optuna journal. For SQLite: sqlite:///{path}")
             lock = journal.JournalFileOpenLock(str(path))
             backend = journal.JournalStorage(journal.JournalFileBackend(str(path), lock))
         return optuna.create_study(

@@ -18,18 +18,23 @@ def report(
     around: Annotated[
         list[str] | None, typer.Option(metavar="CLASS", help="Show the confusion around a class.")
     ] = None,
+    json: o.Json = False,
 ) -> None:
     """Gather the runs into report.md, with plots, in the results folder.
 
     Try: imagenet-wiki bench report --analysis groups
     """
     require_extra()
-    from imagenet_wiki.benchmarks import reports
+    from imagenet_wiki.benchmarks import records, reports
     from imagenet_wiki.progress import say
 
     wanted: list[Any] = [*(analyses or []), *(["confusion"] if around else [])]
     rows, out = reports.gather(results), results / "report.md"
-    print(reports.write_report(rows, results, out, wanted=wanted, around=around or []), end="")
+    page = reports.write_report(rows, results, out, wanted=wanted, around=around or [])
+    if json:
+        o.print_json([{"run": row.label} | records.summary(row.records) for row in rows])
+    else:
+        print(page, end="")
     say(f"Wrote {out}")
 
 
@@ -103,7 +108,7 @@ def encode(
 
 
 def words(
-    labels: Annotated[list[str], typer.Argument(metavar="CLASS...", help="Names or wnids.")],
+    labels: Annotated[list[str], typer.Argument(metavar="LABEL...", help="Words or wnids.")],
     dataset: b.Dataset = o.OUT,
     corpus: b.Corpus = None,
     window: Annotated[int, typer.Option(metavar="N", min=1, max=100, help="On each side.")] = 10,
@@ -117,9 +122,9 @@ def words(
     offline: o.Offline = False,
     json: o.Json = False,
 ) -> None:
-    """Show the words that stand near a class's names.
+    """Show the words that stand near a label in the corpus.
 
-    Try: imagenet-wiki bench words zebra pineapple
+    Try: imagenet-wiki bench words horse zebra pineapple
     """
     require_extra()
     from imagenet_wiki.benchmarks.cache import Cache
@@ -134,4 +139,5 @@ def words(
         return
     for entry in found:
         near = ", ".join(f"{word['word']} {word['count']}" for word in entry["words"])
-        print(printable(f"{entry['name']} ({entry['wnid']}): {near or 'never mentioned'}"))
+        wnid = f" ({entry['wnid']})" if entry["wnid"] else ""
+        print(printable(f"{entry['name']}{wnid}: {near or 'never mentioned'}"))

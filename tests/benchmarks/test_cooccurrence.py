@@ -113,4 +113,10 @@ def test_words_shows_what_is_typical_of_a_class(world, cli):
     assert cli("bench", "words", "n00000003", "--by-count").stdout.startswith(
         "thing2 (n00000003): is 3, "
     )
-    assert "No class" in cli("bench", "words", "unicorn", code=1).stderr
+
+
+def test_words_counts_a_label_that_is_no_class(world, cli):
+    lines = cli("bench", "words", "so", "unicorn", "thing2", "--by-count").stdout.splitlines()
+    assert lines[0].startswith("so: is ")
+    assert lines[1] == "unicorn: never mentioned"
+    assert lines[2].startswith("thing2 (n00000003): is 3, ")

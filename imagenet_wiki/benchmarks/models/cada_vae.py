@@ -13,20 +13,20 @@ from imagenet_wiki.benchmarks.models.training import Trainer, fit_classifier
 class CadaSettings(TextSettings):
     latent: PositiveInt = 64
     image_encoder: list[PositiveInt] = Field([512])
-    image_decoder: list[PositiveInt] = Field([512])
+    image_decoder: list[PositiveInt] = Field([])
     class_encoder: list[PositiveInt] = Field([])
     class_decoder: list[PositiveInt] = Field([])
-    beta: NonNegativeFloat = 1.0
+    beta: NonNegativeFloat = 0.5
     beta_warm_up: bool = True
-    gamma: NonNegativeFloat = 2.37
-    delta: NonNegativeFloat = 8.13
+    gamma: NonNegativeFloat = 1.0
+    delta: NonNegativeFloat = 4.0
     # Factors on the scaled features. At unit length there is so little to reconstruct that the KL
     # term wins, and the latents say nothing.
-    image_gain: PositiveFloat = 45.0
+    image_gain: PositiveFloat = 20.0
     text_gain: PositiveFloat = 7.0
     epochs: PositiveInt = 30
     batch: PositiveInt = 128
-    rate: PositiveFloat = 1e-3
+    rate: PositiveFloat = 5e-4
     samples: PositiveInt = 200
     classifier_epochs: PositiveInt = 5
     classifier_batch: PositiveInt = 512

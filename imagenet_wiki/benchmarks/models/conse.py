@@ -10,7 +10,7 @@ from imagenet_wiki.benchmarks.models.training import fit_classifier
 
 class ConseSettings(TextSettings):
     nearest: PositiveInt = 10
-    epochs: PositiveInt = 5
+    epochs: PositiveInt = 15
     batch: PositiveInt = 256
     rate: PositiveFloat = 1e-2
 

@@ -5,6 +5,7 @@ device, the optimiser is fused, the loss is read once an epoch, and on CUDA the 
 captured as a graph and replayed.
 """
 
+import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -88,7 +89,8 @@ class Trainer:
             # stream. These are ordinary training steps, so no update is lost or repeated.
             side = torch.cuda.Stream()
             side.wait_stream(torch.cuda.current_stream())
-            with torch.cuda.stream(side):
+            with torch.cuda.stream(side), warnings.catch_warnings():
+                warnings.filterwarnings("ignore", ".*capturable=True")  # It is about to be.
                 self._step()
             torch.cuda.current_stream().wait_stream(side)
             return
