@@ -12,7 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from imagenet_wiki.classes import ImageClass, load_classes
+from imagenet_wiki.classes import ImageClass, load_classes, usual_splits
+from imagenet_wiki.classes.wordnet import look_up, open_wordnet
 from imagenet_wiki.cli.matching_output import print_evaluation
 from imagenet_wiki.index.ingest import build_index
 from imagenet_wiki.index.store import Index
@@ -22,7 +23,8 @@ from imagenet_wiki.matching.dossiers import gather
 from imagenet_wiki.matching.evaluation import articles_of, compare
 from imagenet_wiki.matching.graph import CategoryGraph
 from imagenet_wiki.matching.kinds import KindFilter
-from imagenet_wiki.matching.matcher import example, match_classes, rank
+from imagenet_wiki.matching.lessons import lessons
+from imagenet_wiki.matching.matcher import match_classes, rank
 from imagenet_wiki.matching.model import fit, fit_folds
 from imagenet_wiki.matching.plot import plot_precision
 from imagenet_wiki.matching.settings import WEIGHTS_FILE, Rules, load_settings
@@ -32,7 +34,7 @@ from imagenet_wiki.sources.dump import open_dump
 # A fit would learn that accident, so these weights are set by judgement.
 FIXED = {
     "section_redirect": -2.0, "list_entry": 1.0, "set_index": -0.5, "description_fits": 0.5,
-    "category_near": 1.5, "category_far": -1.0, "unwanted_category": -1.0,
+    "category_near": 1.5, "category_far": -1.0, "unwanted_category": -1.0, "not_a_person": -2.5,
 }  # fmt: skip
 # Where the fit of the others starts, and what it falls back on where examples are few.
 PRIOR = {
@@ -42,7 +44,7 @@ PRIOR = {
     "other_capitals": -1.5, "qualifier_fits": 1.0, "qualifier_differs": -1.0, "gloss_in_lead": 1.0,
     "gloss_words": 1.0, "gloss_in_definition": 1.0, "hypernym_in_definition": 0.5,
     "ancestors_in_lead": 0.5, "nothing_shared": -1.0, "not_living": -1.5, "living": -1.5,
-    "individual": -1.0, "reads_unwanted": -2.0,
+    "other_meaning_fits": -2.0, "other_species": -1.5, "individual": -1.0, "reads_unwanted": -2.0,
 }  # fmt: skip
 STIFFNESS = 1.5
 
@@ -84,16 +86,31 @@ def main() -> None:
 
 def cross_validate(index: Index, train: list[ImageClass], published: dict, refit: bool) -> None:
     rules, articles = load_settings().rules, articles_of(index, published)
-    dossiers = list(gather(index, train, rules))
-    examples = [example(d, articles[c.wnid]) for c, d in zip(train, dossiers, strict=True)]
+    classes = train + homonyms_of(train)
+    dossiers = dict(zip((c.wnid for c in classes), gather(index, classes, rules), strict=True))
+    taught = lessons(classes, dossiers, {c.wnid: articles[c.wnid] for c in train})
     prior = np.array([(PRIOR | FIXED).get(name, 0.0) for name in rules.weights])
     stiffness = np.array([1e6 if name in FIXED else STIFFNESS for name in rules.weights])
-    folds = zip(train, dossiers, fit_folds(examples, prior, stiffness), strict=True)
-    matches = {c.wnid: rank(dossier, weights, rules) for c, dossier, weights in folds}
+    folds = dict(zip(taught, fit_folds(list(taught.values()), prior, stiffness), strict=True))
+    matches = {wnid: rank(dossiers[wnid], weights, rules) for wnid, weights in folds.items()}
     print("The train split, cross-validated")
     print_evaluation(compare(index, train, matches, published))
     if refit:
-        write_weights(rules, fit(examples, prior, stiffness))
+        write_weights(rules, fit(list(taught.values()), prior, stiffness))
+
+
+def homonyms_of(train: list[ImageClass]) -> list[ImageClass]:
+    """The other meanings of the classes' first names, unless they are among the 1,500.
+
+    The testbed has few wrong senses of a name. These stand in for those that a real dump has.
+    """
+    reader = open_wordnet(offline=True)
+    offsets = {n for c in train for n in reader.noun_offsets(c.names[0].replace(" ", "_"))}
+    return [
+        ImageClass(wnid, s.names, s.gloss, "extra", None, s.ancestors, s.senses, s.taxa)
+        for wnid in sorted(f"n{offset:08d}" for offset in offsets)
+        if usual_splits().get(wnid, "extra") == "extra" and (s := look_up(reader, wnid))
+    ]
 
 
 def write_weights(rules: Rules, weights: np.ndarray) -> None:

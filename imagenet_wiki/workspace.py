@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from imagenet_wiki.classes import SPLITS, Ancestor, ImageClass
+from imagenet_wiki.classes.model import Sense
 from imagenet_wiki.errors import Error
 from imagenet_wiki.files import locked, write_json
 from imagenet_wiki.index.store import Index
@@ -17,7 +18,7 @@ from imagenet_wiki.sources.correspondences import Correspondences
 from imagenet_wiki.sources.dump import open_dump
 from imagenet_wiki.sources.resolve import Origin
 
-FORMAT = 2
+FORMAT = 3
 _STATE = "build.json"
 
 Counts = dict[str, dict[str, int]]  # by split, then status
@@ -103,7 +104,7 @@ def open_workspace(
         ImageClass(
             *(wnid, tuple(names), gloss, split, label),
             tuple(ancestors[n] for n in numbers),
-            tuple(map(tuple, senses)),
+            tuple(Sense(rank, tuple(others)) for rank, others in senses),
             tuple(taxa),
         )
         for (wnid, names, gloss, split, label, numbers), (senses, taxa) in zip(

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 SPLITS = ("train", "validation", "test", "extra")
 WNID = re.compile(r"n\d{8}", re.IGNORECASE)
@@ -16,6 +17,13 @@ class Ancestor:
     depth: int  # 1 for a direct hypernym
 
 
+class Sense(NamedTuple):
+    """A class as one of the meanings of one of its names."""
+
+    rank: int  # 1 for the most usual meaning
+    others: tuple[str, ...]  # the names and gloss of the most usual other meanings
+
+
 @dataclass(frozen=True, slots=True)
 class ImageClass:
     wnid: str  # or the id that a class file gives
@@ -24,8 +32,7 @@ class ImageClass:
     split: str
     label: int | None = None
     ancestors: tuple[Ancestor, ...] = ()  # nearest first
-    # For each name: which of its meanings this is (1 is the most usual), and how many it has.
-    senses: tuple[tuple[int, int], ...] = ()
+    senses: tuple[Sense, ...] = ()  # one for each name, if the class is from WordNet
     taxa: tuple[str, ...] = ()  # the genus or family that WordNet makes it a member of
 
     @property

@@ -8,12 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from imagenet_wiki.classes.model import Ancestor
+from imagenet_wiki.classes.model import Ancestor, Sense
 from imagenet_wiki.errors import Error
 from imagenet_wiki.progress import say
 
 DEBIAN_FOLDER = Path("/usr/share/wordnet")
 
+_OTHER_MEANINGS = 4
 _TAXON = re.compile(r"(?:genus|(?:sub|super)?(?:family|order|class)|phylum) ([A-Z]\w+)")
 _HOW_TO_GET_IT = (
     "Run `python -m nltk.downloader wordnet` or `sudo apt-get install wordnet-base`, "
@@ -26,7 +27,7 @@ class Synset:
     names: tuple[str, ...]
     gloss: str
     ancestors: tuple[Ancestor, ...]
-    senses: tuple[tuple[int, int], ...] = ()
+    senses: tuple[Sense, ...] = ()
     taxa: tuple[str, ...] = ()
 
 
@@ -67,11 +68,18 @@ def look_up(reader: Any, wnid: str) -> Synset | None:
         ancestors.update({s: Ancestor(f"n{s.offset():08d}", _names(s), depth) for s in level})
     # nltk cuts the examples out of a gloss, and leaves their separators behind.
     gloss = re.sub(r"(;\s*)+$", "", synset.definition())
-    meanings = [reader.noun_offsets(name) for name in synset.lemma_names()]
-    senses = tuple((offsets.index(synset.offset()) + 1, len(offsets)) for offsets in meanings)
+    senses = tuple(_sense(reader, synset, name) for name in synset.lemma_names())
     groups = sorted(name for group in synset.member_holonyms() for name in _names(group))
     taxa = tuple(taxon[1] for name in groups if (taxon := _TAXON.fullmatch(name)))
     return Synset(_names(synset), gloss, tuple(ancestors.values()), senses, taxa)
+
+
+def _sense(reader: Any, synset: Any, name: str) -> Sense:
+    offsets = reader.noun_offsets(name)
+    others = [offset for offset in offsets if offset != synset.offset()][:_OTHER_MEANINGS]
+    meanings = (reader.synset_from_pos_and_offset("n", offset) for offset in others)
+    texts = tuple(f"{', '.join(_names(other))}: {other.definition()}" for other in meanings)
+    return Sense(offsets.index(synset.offset()) + 1, texts)
 
 
 def _names(synset: Any) -> tuple[str, ...]:

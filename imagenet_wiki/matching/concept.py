@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from imagenet_wiki.classes import Ancestor, ImageClass
 from imagenet_wiki.matching.settings import Rules
@@ -14,12 +15,20 @@ _PARENTHESES = re.compile(r"\([^()]*\)")
 _GLOSS_HEAD = re.compile(r"[;:,]| (?:that|which|who|where|used|having|made|consisting) ")
 
 
+class Meaning(NamedTuple):
+    is_usual: bool  # whether the class is what the name most often means
+    is_only: bool
+    rivals: tuple[frozenset[str], ...]  # the stems that tell each other meaning from the class
+
+
 @dataclass(frozen=True, slots=True)
 class Concept:
     source: ImageClass
     scientific: frozenset[str]  # those of its names that are Latin
+    meanings: dict[str, Meaning]  # by name
     hypernyms: tuple[str, ...]  # the names of its direct hypernyms
     lineage: frozenset[str]  # ids and lower-case names, of itself and its ancestors
+    is_person: bool
     is_living: bool  # an animal, plant or fungus
     is_lifeless: bool  # known to be neither that, nor a part of one, nor a food
     gloss_head: str  # the gloss up to the noun that says what kind of thing it is
@@ -45,8 +54,10 @@ def describe(c: ImageClass, rules: Rules) -> Concept:
     return Concept(
         c,
         frozenset(name for name in c.names if may_be_taxon and _is_latin(name, c)),
+        _meanings(c, named | gloss | near),
         tuple(name for a in ancestors if a.depth == 1 for name in a.names),
         lineage,
+        "person" in first_names,
         is_living,
         bool(c.ancestors) and not is_living and first_names.isdisjoint(_FROM_LIVING),
         head_phrase(_GLOSS_HEAD.split(_PARENTHESES.sub("", c.gloss), maxsplit=1)[0]).strip(),
@@ -62,6 +73,15 @@ def describe(c: ImageClass, rules: Rules) -> Concept:
 def lineage_of(c: ImageClass) -> tuple[Ancestor, ...]:
     """The class itself, at depth 0, and its ancestors."""
     return Ancestor(c.wnid, c.names, 0), *c.ancestors
+
+
+def _meanings(c: ImageClass, own: frozenset[str]) -> dict[str, Meaning]:
+    if not c.senses:  # Outside WordNet, guess that a compound has no other meaning.
+        return {name: Meaning(True, " " in name, ()) for name in c.names}
+    return {
+        name: Meaning(rank == 1, not others, tuple(stems(other) - own for other in others))
+        for name, (rank, others) in zip(c.names, c.senses, strict=True)
+    }
 
 
 def _is_latin(name: str, c: ImageClass) -> bool:

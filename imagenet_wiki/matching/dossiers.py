@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from imagenet_wiki import progress
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.index.outline import SET_INDEX
 from imagenet_wiki.index.store import Index
@@ -19,6 +20,8 @@ from imagenet_wiki.matching.settings import Rules
 from imagenet_wiki.matching.ties import Closeness, closest, nearest_ties, tied_categories
 
 _PAGES_AT_ONCE = 60_000  # Bounds the memory. Each batch is one pass over the index's openings.
+
+_Batch = list[tuple[Concept, Shortlist]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,27 +40,38 @@ class _Page:
     is_in_graph: bool
 
 
-def gather(index: Index, classes: Sequence[ImageClass], rules: Rules) -> Iterator[Dossier]:
+def gather(index: Index, classes: Sequence[ImageClass], rules: Rules) -> list[Dossier]:
     """A dossier for each class, in their order."""
+    progress.say("Looking for candidates...")
     graph = CategoryGraph(index)
     kinds = KindFilter(rules, graph)
     concepts = [describe(c, rules) for c in classes]
-    for batch in _batches(concepts, shortlists(index, concepts, kinds)):
-        pages = _read(index, [shortlist for _, shortlist in batch], kinds, graph)
-        ties = [tied_categories(concept.source, rules) for concept, _ in batch]
-        categories = [
-            {category for entry in shortlist for category in pages[entry.title].profile.categories}
-            for _, shortlist in batch
-        ]
-        nearest = nearest_ties(graph, ties, categories, rules.categories["tie_steps"])
-        for (concept, shortlist), near in zip(batch, nearest, strict=True):
-            yield _dossier(concept, shortlist, pages, near, kinds.allowed(concept), rules)
-        del pages, categories, nearest  # before the next batch's are read
+    found = shortlists(index, concepts, kinds)
+    dossiers = []
+    with progress.bar("Weighing candidates", len(classes)) as advance:
+        for batch in _batches(concepts, found):
+            dossiers += _examine(index, batch, kinds, graph, rules)
+            advance(len(batch))
+    return dossiers
 
 
-def _batches(
-    concepts: list[Concept], found: list[Shortlist]
-) -> Iterator[list[tuple[Concept, Shortlist]]]:
+def _examine(
+    index: Index, batch: _Batch, kinds: KindFilter, graph: CategoryGraph, rules: Rules
+) -> list[Dossier]:
+    pages = _read(index, [shortlist for _, shortlist in batch], kinds, graph)
+    ties = [tied_categories(concept.source, rules) for concept, _ in batch]
+    categories = [
+        {category for entry in shortlist for category in pages[entry.title].profile.categories}
+        for _, shortlist in batch
+    ]
+    nearest = nearest_ties(graph, ties, categories, rules.categories["tie_steps"])
+    return [
+        _dossier(concept, shortlist, pages, near, kinds.allowed(concept), rules)
+        for (concept, shortlist), near in zip(batch, nearest, strict=True)
+    ]
+
+
+def _batches(concepts: list[Concept], found: list[Shortlist]) -> Iterator[_Batch]:
     batch, titles = [], set[str]()
     for concept, shortlist in zip(concepts, found, strict=True):
         batch.append((concept, shortlist))

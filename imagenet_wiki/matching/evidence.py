@@ -32,15 +32,22 @@ def name_evidence(concept: Concept, page: Profile, hits: Sequence[Hit]) -> Evide
     # A last resort says nothing more of an article that a name has already led to.
     routes = {hit.route for hit in hits} - {"name", *(_LAST_RESORTS if direct else ())}
     found: Evidence = {_ROUTE_EVIDENCE[route]: 1 for route in routes}
+    if concept.scientific and concept.scientific.isdisjoint(hit.phrase for hit in direct):
+        # A species that moves to another genus keeps its epithet, though the ending may change.
+        epithets = (f" {name.split()[-1][:-2]}" for name in concept.scientific)
+        found["other_species"] = not any(epithet in page.lead for epithet in epithets)
     found["section_redirect"] = hits[0].section
     if not direct:
         return found
     matched = {hit.phrase for hit in direct}
     titled = [hit for hit in direct if hit.route != "opening"]
-    # Outside WordNet, a name is taken in its usual meaning, and a compound as having no other.
-    guessed = [(1, 1 if " " in name else 2) for name in names]
-    senses = dict(zip(names, concept.source.senses or guessed, strict=True))
-    bare = [senses[hit.phrase] for hit in titled if not hit.title.endswith(")")]
+    meanings = concept.meanings
+    bare = [meanings[hit.phrase] for hit in titled if not hit.title.endswith(")")]
+    # Each matched name may be meant in another sense. It takes only one that is not.
+    rivalry = min(
+        max((len(rival & page.lead_stems) for rival in meanings[name].rivals), default=0)
+        for name in matched
+    )
     return found | {
         "title_or_redirect": bool(titled),
         "own_title": any(hit.title == page.title for hit in titled),
@@ -48,8 +55,9 @@ def name_evidence(concept: Concept, page: Profile, hits: Sequence[Hit]) -> Evide
         "names_agreeing": len(matched) / len(names),
         "compound_name": any(" " in name for name in matched - concept.scientific),
         "scientific_name": not matched.isdisjoint(concept.scientific),
-        "only_meaning": any(senses[name][1] == 1 for name in matched),
-        "rarer_meaning": bool(bare) and all(rank > 1 for rank, _ in bare),
+        "only_meaning": any(meanings[name].is_only for name in matched),
+        "rarer_meaning": bool(bare) and not any(meaning.is_usual for meaning in bare),
+        "other_meaning_fits": min(rivalry, 4) / 4,
         "other_capitals": bool(titled) and all(map(_adds_capitals, titled)) and not page.is_living,
     }
 
@@ -73,6 +81,7 @@ def text_evidence(concept: Concept, page: Profile) -> Evidence:
         "name_words_in_title": max(_share(name, page.title_stems) for name in concept.name_stems),
         "not_living": concept.is_living and not page.is_living,
         "living": page.is_living and concept.is_lifeless,
+        "not_a_person": concept.is_person and not page.is_role and defined.isdisjoint(near | far),
         "individual": page.is_individual and not concept.source.names[0][:1].isupper(),
     }
     if page.qualifier_stems:

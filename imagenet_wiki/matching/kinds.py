@@ -74,7 +74,9 @@ class KindFilter:
             if certain := next(filter(kind.certain.fullmatch, page.categories), None):
                 signs.append(Sign(kind.name, f"it is in Category:{certain}", True))
             elif path:
-                rejects = counts[kind.name] >= self._share * len(page.categories)
+                # The article on lakes as such is in Category:Lakes too.
+                share = counts[kind.name] / len(page.categories)
+                rejects = share >= self._share and not page.is_generic
                 reason = f"it is in Category:{' > '.join(path)}"
                 signs.append(Sign(kind.name, reason, rejects, path))
             if box := next(filter(kind.infobox.fullmatch, page.templates), None):

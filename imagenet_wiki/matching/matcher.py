@@ -8,13 +8,14 @@ from imagenet_wiki import progress
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.dossiers import Dossier, gather
-from imagenet_wiki.matching.model import FOLDS, Example, confidences, fit, fit_folds
+from imagenet_wiki.matching.lessons import lessons
+from imagenet_wiki.matching.model import FOLDS, confidences, fit, fit_folds
 from imagenet_wiki.matching.paper import match_as_paper
 from imagenet_wiki.matching.result import Candidate, Match, Packed
 from imagenet_wiki.matching.settings import MatchSettings, Rules
 
 KEPT = 10  # candidates, and as many rejected pages
-_STIFFNESS = 2.0  # how hard a refit pulls each weight towards the shipped one
+_STIFFNESS = 4.0  # how hard a refit pulls each weight towards the shipped one
 
 
 def match_classes(
@@ -26,38 +27,26 @@ def match_classes(
 ) -> dict[str, Match]:
     """A match for every class. `decided` has the articles that people chose, to learn from.
 
-    No class's match depends on its own decision, or on `workers`: this is one process, and DuckDB
-    spreads the searches over the cores.
+    No class's match depends on what was chosen for it. Nor does any depend on `workers`: this is
+    one process, and DuckDB spreads the searches over the cores.
     """
     rules = settings.rules
     if settings.method == "paper":
         return match_as_paper(index, classes, rules)
-    dossiers = {}
-    with progress.bar("Matching classes", len(classes)) as advance:
-        for c, dossier in zip(classes, gather(index, classes, rules), strict=True):
-            dossiers[c.wnid] = dossier
-            advance(1)
-
+    dossiers = dict(zip((c.wnid for c in classes), gather(index, classes, rules), strict=True))
     weights = np.array(list(rules.weights.values()), float)
     held_out: dict[str, np.ndarray] = {}
-    known = sorted(decided.keys() & dossiers.keys())
+    known = lessons(classes, dossiers, decided)
     if len(known) >= rules.refit_from:
-        examples = [example(dossiers[wnid], decided[wnid]) for wnid in known]
-        stiffness = np.full(len(weights), _STIFFNESS)
-        held_out = dict(zip(known, fit_folds(examples, weights, stiffness), strict=True))
-        weights = fit(examples, weights, stiffness)
+        taught, stiffness = list(known.values()), np.full(len(weights), _STIFFNESS)
+        held_out = dict(zip(known, fit_folds(taught, weights, stiffness), strict=True))
+        weights = fit(taught, weights, stiffness)
     matches = {
         c.wnid: rank(dossiers.pop(c.wnid), held_out.get(c.wnid, weights), rules) for c in classes
     }
     if held_out:
         _report_refit({wnid: matches[wnid] for wnid in known}, decided)
     return matches
-
-
-def example(dossier: Dossier, titles: Sequence[str]) -> Example:
-    return Example(
-        dossier.evidence, np.array([c.title in titles for c in dossier.candidates], bool)
-    )
 
 
 def rank(dossier: Dossier, weights: np.ndarray, rules: Rules) -> Match:

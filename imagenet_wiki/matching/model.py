@@ -10,15 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 FOLDS = 5
-# Each class is also learnt without its right articles, at this weight. Few decided classes lack an
-# article, but many undecided ones do, and the runner-up must not then look sure.
-_WITHHELD = 0.1
 _MOST_STEPS = 50
 
 
 class Example(NamedTuple):
     evidence: np.ndarray  # candidates by weights
     right: np.ndarray  # for each candidate, whether people chose it
+    worth: float = 1.0
+
+
+Lesson = list[Example]  # all that follow from one decision, and so are held out together
 
 
 def confidences(evidence: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -28,17 +29,15 @@ def confidences(evidence: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return odds / (odds.sum() + np.exp(-top))
 
 
-def fit(examples: Sequence[Example], prior: np.ndarray, stiffness: np.ndarray) -> np.ndarray:
+def fit(lessons: Sequence[Lesson], prior: np.ndarray, stiffness: np.ndarray) -> np.ndarray:
     """The likeliest weights under a Gaussian prior. Evidence that never occurs keeps its prior."""
-    cases = [(example, 1.0) for example in examples]
-    cases += [(Example(x[~y], y[~y]), _WITHHELD) for x, y in examples if y.any()]
-    if not cases:
+    if not (cases := [example for lesson in lessons for example in lesson]):
         return prior
     none = np.zeros((1, len(prior)))
-    x = np.concatenate([part for (evidence, _), _ in cases for part in (evidence, none)])
-    right = np.concatenate([part for (_, y), _ in cases for part in (y, [not y.any()])])
-    sizes = np.array([len(example.right) + 1 for example, _ in cases])
-    starts, worth = sizes.cumsum() - sizes, np.array([worth for _, worth in cases])
+    x = np.concatenate([part for case in cases for part in (case.evidence, none)])
+    right = np.concatenate([part for _, y, _ in cases for part in (y, [not y.any()])])
+    sizes = np.array([len(case.right) + 1 for case in cases])
+    starts, worth = sizes.cumsum() - sizes, np.array([case.worth for case in cases])
     row_worth = worth.repeat(sizes)
 
     def softmax(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -71,11 +70,11 @@ def fit(examples: Sequence[Example], prior: np.ndarray, stiffness: np.ndarray) -
 
 
 def fit_folds(
-    examples: Sequence[Example], prior: np.ndarray, stiffness: np.ndarray
+    lessons: Sequence[Lesson], prior: np.ndarray, stiffness: np.ndarray
 ) -> list[np.ndarray]:
-    """For each example, weights that were fitted without it."""
+    """For each lesson, weights that were fitted without it."""
     folds = [
-        fit([e for n, e in enumerate(examples) if n % FOLDS != fold], prior, stiffness)
+        fit([lesson for n, lesson in enumerate(lessons) if n % FOLDS != fold], prior, stiffness)
         for fold in range(FOLDS)
     ]
-    return [folds[number % FOLDS] for number in range(len(examples))]
+    return [folds[number % FOLDS] for number in range(len(lessons))]

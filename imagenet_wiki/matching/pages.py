@@ -20,6 +20,11 @@ _LIVING = re.compile(
     r"\b(?:species|subspecies|genus|genera|breeds?|cultivars?|[A-Z][a-z]+(?:idae|inae|aceae))\b"
 )
 _TAXOBOX = re.compile(r"taxobox|speciesbox|infobox .*(?:breed|cultivar)")
+_ROLE = re.compile(
+    r"\b(?:who|whose|person|people|someone|individual|member|m[ae]n|wom[ae]n|occupation"
+    r"|profession(?:al)?|worker|officer|official|title|rank|position)s?\b"
+)
+_GENERIC = re.compile(r"(?:In [^,]{1,40}, a|A)n? [a-z]")
 _DATED = re.compile(r"\b(?:1[0-9]|20)\d\d\b")
 _LIST_ENTRY = re.compile(r"^[*#:]+[^\[\n]{0,80}\[\[([^\[\]|#\n]+)(#?)[^\n]*", re.MULTILINE)
 _PRIMARY_TOPIC = re.compile(r"[^\[\n]{0,20}\[\[([^\[\]|#\n]+)(#?)[^\n]*")
@@ -41,6 +46,8 @@ class Profile:
     description_stems: frozenset[str]
     lead_stems: frozenset[str]
     is_living: bool  # about a taxon or a breed
+    is_role: bool  # defined as a kind of person
+    is_generic: bool  # `A lake is`, which no one lake's article says
     is_individual: bool  # about one named or dated thing, by the look of its first sentence
 
 
@@ -69,6 +76,8 @@ def profile(summary: Summary) -> Profile:
         stems(summary.description),
         stems(lead),
         is_living,
+        bool(_ROLE.search(f"{definition} {summary.description.lower()}")),
+        bool(_GENERIC.match(sentence)),
         bool(is_dated or is_named),
     )
 
