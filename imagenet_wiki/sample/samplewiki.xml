@@ -2536,4 +2536,56 @@ The pilot loses her boat, finds the [[jaguar]], and lets it go.
       <sha1>770nbmnax7rnf8i0a0pokbzpraiek9r</sha1>
     </revision>
   </page>
+  <page>
+    <title>Zebra (Moonlit Plains)</title>
+    <ns>0</ns>
+    <id>116</id>
+    <revision>
+      <id>1116</id>
+      <timestamp>2020-01-01T00:00:00Z</timestamp>
+      <contributor deleted="deleted" />
+      <origin>1116</origin>
+      <model>wikitext</model>
+      <format>text/x-wiki</format>
+      <text bytes="185" sha1="qybk5xuyiniofibdihv0kv64jyilm79" xml:space="preserve">{{About|the storybook hero|the animal|Zebra}}
+'''Zebra''' is a fleet, black-and-white striped African equine who carries the mail across the Moonlit Plains.
+
+[[Category:Moonlit Plains]]</text>
+      <sha1>qybk5xuyiniofibdihv0kv64jyilm79</sha1>
+    </revision>
+  </page>
+  <page>
+    <title>Category:Moonlit Plains</title>
+    <ns>14</ns>
+    <id>117</id>
+    <revision>
+      <id>1117</id>
+      <timestamp>2020-01-01T00:00:00Z</timestamp>
+      <contributor deleted="deleted" />
+      <origin>1117</origin>
+      <model>wikitext</model>
+      <format>text/x-wiki</format>
+      <text bytes="67" sha1="rgs39xkzz9hgatpbojkgssb20n7xyd5" xml:space="preserve">Pages about the Moonlit Plains stories.
+
+[[Category:Picture books]]</text>
+      <sha1>rgs39xkzz9hgatpbojkgssb20n7xyd5</sha1>
+    </revision>
+  </page>
+  <page>
+    <title>Category:Picture books</title>
+    <ns>14</ns>
+    <id>118</id>
+    <revision>
+      <id>1118</id>
+      <timestamp>2020-01-01T00:00:00Z</timestamp>
+      <contributor deleted="deleted" />
+      <origin>1118</origin>
+      <model>wikitext</model>
+      <format>text/x-wiki</format>
+      <text bytes="55" sha1="86a4pxqrofvsslow364dbs9sckw7xfc" xml:space="preserve">Pages about picture books.
+
+[[Category:Creative works]]</text>
+      <sha1>86a4pxqrofvsslow364dbs9sckw7xfc</sha1>
+    </revision>
+  </page>
 </mediawiki>
