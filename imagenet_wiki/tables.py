@@ -15,10 +15,12 @@ _HEADER_WITHIN_ROWS = 20
 @dataclass(frozen=True)
 class Row:
     line: int
-    cells: dict[str, str]  # by lower-case column name, without stray spaces
+    cells: dict[str, str]  # by column name, as in `candidate_1`; without stray spaces
 
 
 def read_text(path: Path) -> str:
+    if path.exists() and not path.is_file():
+        raise Error(f"{path} is a folder, a pipe or a device. Give the path of a saved file.")
     if path.stat().st_size > MAX_BYTES:
         raise Error(f"{path} is over {MAX_BYTES // 2**20} MiB, too large to be a list of classes.")
     try:
@@ -34,16 +36,35 @@ def read_table(path: Path, *headers: Collection[str]) -> list[Row] | None:
     """
     text = read_text(path)
     for delimiter in ",;\t":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        for number, line in zip(range(1, _HEADER_WITHIN_ROWS), text.split("\n"), strict=False):
-            header = [cell.strip().strip('"').strip().lower() for cell in line.split(delimiter)]
+        for number, line in zip(
+            range(1, _HEADER_WITHIN_ROWS), text.split("\n", _HEADER_WITHIN_ROWS), strict=False
+        ):
+            header = [_column(cell) for cell in line.split(delimiter)]
             if any(set(required) <= set(header) for required in headers):
-                try:
-                    records = [(reader.line_num, cells) for cells in reader]
-                except csv.Error as error:
-                    raise Error(f"{path}, line {reader.line_num}: {error}.") from None
-                return _rows(path, header, [record for record in records if record[0] > number])
+                [(_, names), *records] = _records(path, text, number, delimiter)
+                return _rows(path, [_column(name) for name in names], records)
     return None
+
+
+def _column(name: str) -> str:
+    return "_".join(name.replace('"', "").lower().split())
+
+
+def _records(path: Path, text: str, start: int, delimiter: str) -> list[tuple[int, list[str]]]:
+    """The cells from line `start` on, each row with the line on which it begins."""
+    # A quote that is never closed takes in all the rest, and so the blank line that is added here.
+    source = io.StringIO(text.split("\n", start - 1)[-1] + "\n\n")
+    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
+    records, line = [], start
+    try:
+        for cells in reader:
+            records.append((line, cells))
+            line = start + reader.line_num
+    except csv.Error as error:
+        raise Error(f"{path}, line {line}: {error}. Is a quote not closed?") from None
+    if records[-1][1]:
+        raise Error(f"{path}, line {records[-1][0]}: a quote is not closed.")
+    return records
 
 
 def _rows(path: Path, header: list[str], records: list[tuple[int, list[str]]]) -> list[Row]:
@@ -53,7 +74,7 @@ def _rows(path: Path, header: list[str], records: list[tuple[int, list[str]]]) -
     rows = []
     for line, raw in records:
         cells = [cell.strip() for cell in raw]
-        if not any(cells) or [cell.lower() for cell in cells] == header:
+        if not any(cells) or [_column(cell) for cell in cells] == header:
             continue
         if any(cells[len(header) :]):
             raise Error(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from imagenet_wiki.classes.model import SPLITS, WNID, Ancestor
 from imagenet_wiki.errors import Error
+from imagenet_wiki.progress import warn
 from imagenet_wiki.tables import Row, read_table, read_text
 
 _SPLIT_ALIASES = {"val": "validation", "mp500": "test"}
@@ -66,6 +67,8 @@ def _read_wnids(path: Path) -> list[ListedClass]:
                 "n01440764. For other classes, give a CSV with the header id,names,gloss,split."
             )
         listed.append(ListedClass(found[1].lower(), f"{path}, line {number}"))
+        if len(listed) == 1 and len(WNID.findall(line)) > 1:
+            warn(f"{path}, line {number} has several wnids. Only the first of a line is read.")
     return listed
 
 

@@ -15,6 +15,7 @@ from imagenet_wiki.tables import read_text
 Correspondences = Mapping[str, tuple[str, ...]]  # no titles: the class has no article
 NO_ARTICLE = "-"
 
+_TITLE_COLUMN = re.compile("title|article|page|wiki", re.IGNORECASE)
 _FIRST_DELIMITER = re.compile(r'\s*(?:"[^"]*")*[^,;\t]*([,;\t])')
 
 
@@ -38,11 +39,12 @@ def read_correspondences(path: Path) -> dict[str, tuple[str, ...]]:
 def correspondences_text(correspondences: Correspondences) -> str:
     """A file in the published form. Only a cell that would be misread is quoted."""
     rows = ((wnid, *(titles or [NO_ARTICLE])) for wnid, titles in correspondences.items())
-    return "".join(", ".join(map(_quoted, row)) + "\n" for row in rows)
+    # After a space, a spreadsheet would take an opening quote for part of the title.
+    return "".join(",".join(map(_cell, row)).lstrip() + "\n" for row in rows)
 
 
-def _quoted(cell: str) -> str:
-    return '"' + cell.replace('"', '""') + '"' if re.search(r'[,;"\t]|^#', cell) else cell
+def _cell(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if re.search(r'[,;"\t]|^#', cell) else f" {cell}"
 
 
 def correspondence_lines(file: Path) -> list[tuple[str, str, tuple[str, ...]]]:
@@ -53,14 +55,21 @@ def correspondence_lines(file: Path) -> list[tuple[str, str, tuple[str, ...]]]:
         # Titles may hold any of the delimiters; the id before the first one holds none.
         delimiter = found[1] if (found := _FIRST_DELIMITER.match(line)) else ","
         try:
-            row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+            row = next(csv.reader([f"{line}\n"], delimiter=delimiter, skipinitialspace=True), [])
         except csv.Error as error:
             raise Error(f"{place}: {error}.") from None
         wnid, *cells = [cell.strip() for cell in row or [""]]
         titles = tuple(dict.fromkeys(filter(None, cells)))
-        is_header = not lines and wnid.lower() in ("wnid", "id", "sep=")
-        if is_header or line.lstrip().startswith("#") or not (wnid or titles):
+        if line.lstrip().startswith("#") or not (wnid or titles):
             continue
+        if wnid.lower() in ("wnid", "id", "class", "sep="):
+            if other := [name for name in titles if not _TITLE_COLUMN.search(name)]:
+                raise Error(f"{place}: the column {other[0]!r} would be read as titles. Remove it.")
+            continue
+        if row[-1].endswith("\n") or any(re.fullmatch(r'"[^"]*', title) for title in titles):
+            raise Error(f"{place}: a quote is not closed in {line[:60]!r}.")
+        if not WNID.fullmatch(wnid) and any(map(WNID.fullmatch, titles)):
+            raise Error(f"{place}: the wnid must come first, and the titles after it.")
         if not wnid or not titles or (NO_ARTICLE in titles and len(titles) > 1):
             raise Error(
                 f"{place}: {line[:60]!r} is neither `wnid, Title, Title` nor `wnid, -` "

@@ -62,7 +62,7 @@ def test_the_published_form_survives_a_round_trip(built, cli):
     imagenet_wiki.decide("cosy", [])
     cli("export", "--csv", "list.csv")
     assert Path("list.csv").read_text() == (
-        f'{SORREL}, "Sorrel, Louisiana", Sorrel\n{TENCH}, Tench\n{COSY}, -\n'
+        f'{SORREL},"Sorrel, Louisiana", Sorrel\n{TENCH}, Tench\n{COSY}, -\n'
     )
     assert not Path("imagenet-wiki").exists()
     LOG.unlink()
