@@ -38,7 +38,7 @@ FIXED = {
 }  # fmt: skip
 # Where the fit of the others starts, and what it falls back on where examples are few.
 PRIOR = {
-    "candidate": -4.0, "title_or_redirect": 2.0, "own_title": 0.5, "opening_name": 1.0,
+    "baseline": -4.0, "title_or_redirect": 2.0, "own_title": 0.5, "opening_name": 1.0,
     "near_spelling": 1.0, "taxon": 1.0, "first_name": 0.5, "names_agreeing": 1.0,
     "compound_name": 0.5, "scientific_name": 1.5, "only_meaning": 1.0, "rarer_meaning": -1.0,
     "other_capitals": -1.5, "qualifier_fits": 1.0, "qualifier_differs": -1.0, "gloss_in_lead": 1.0,

@@ -27,8 +27,10 @@ def print_explanation(shown: Explanation) -> None:
         _field("found by", candidate.how)
         _field("categories", " > ".join(candidate.category_path))
         pieces = sorted(candidate.evidence.items(), key=lambda piece: -abs(piece[1]))
-        _field("for", ", ".join(f"{name}{_NO_BREAK}{v:+.1f}" for name, v in pieces if v > 0))
-        _field("against", ", ".join(f"{name}{_NO_BREAK}{v:+.1f}" for name, v in pieces if v < 0))
+        _field("for", ", ".join(f"{name}{_NO_BREAK}{v:+.1f}" for name, v in pieces if v >= 0.05))
+        _field(
+            "against", ", ".join(f"{name}{_NO_BREAK}{v:+.1f}" for name, v in pieces if v <= -0.05)
+        )
     for candidate in shown.rejected:
         print(printable(f"\nRejected: {candidate.title}"))
         _field("found by", candidate.how)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from imagenet_wiki.classes import Ancestor, ImageClass
 from imagenet_wiki.matching.settings import Rules
-from imagenet_wiki.matching.words import head_phrase, looks_binomial, stems, words
+from imagenet_wiki.matching.words import head_phrase, looks_binomial, stems
 
 _HYPERNYM_DEPTH = 2
 _LIVING = {"organism", "animal", "plant", "fungus"}
@@ -32,7 +32,6 @@ class Concept:
     is_living: bool  # an animal, plant or fungus
     is_lifeless: bool  # known to be neither that, nor a part of one, nor a food
     gloss_head: str  # the gloss up to the noun that says what kind of thing it is
-    phrases: tuple[str, ...]  # its names as lower-case words, each after a space
     name_stems: tuple[frozenset[str], ...]
     gloss_stems: frozenset[str]  # without those of the names
     near_stems: frozenset[str]  # of the nearest ancestors
@@ -61,7 +60,6 @@ def describe(c: ImageClass, rules: Rules) -> Concept:
         is_living,
         bool(c.ancestors) and not is_living and first_names.isdisjoint(_FROM_LIVING),
         head_phrase(_GLOSS_HEAD.split(_PARENTHESES.sub("", c.gloss), maxsplit=1)[0]).strip(),
-        tuple(f" {' '.join(found)}" for name in c.names if (found := words(name))),
         name_stems,
         gloss,
         near,

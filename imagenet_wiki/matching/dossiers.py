@@ -124,7 +124,7 @@ def _dossier(
                 concept, page.profile
             )
             found |= {
-                "candidate": 1,
+                "baseline": 1,
                 "set_index": entry.kind == SET_INDEX,
                 "reads_unwanted": not allowed.issuperset(page.reads_like),
                 "unwanted_category": bool(signs),

@@ -76,7 +76,6 @@ def text_evidence(concept: Concept, page: Profile) -> Evidence:
         "hypernym_in_definition": not defined.isdisjoint(near - named),
         "ancestors_in_lead": min(len(((near | far) - named) & said), 3) / 3,
         "nothing_shared": bool(meaning) and said.isdisjoint(meaning - named),
-        "name_in_lead": any(name in page.lead for name in concept.phrases),
         "name_words_in_lead": max(_share(name, said) for name in concept.name_stems),
         "name_words_in_title": max(_share(name, page.title_stems) for name in concept.name_stems),
         "not_living": concept.is_living and not page.is_living,
