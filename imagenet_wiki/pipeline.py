@@ -1,8 +1,10 @@
 """What the commands do, as functions: from a source to a dataset."""
 
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
+from imagenet_wiki import progress
 from imagenet_wiki.classes import DEFAULT_SET, load_classes
 from imagenet_wiki.dataset.export import Report, export_dataset
 from imagenet_wiki.dataset.folder import check_replaceable
@@ -55,32 +57,27 @@ def build(
             f"The work folder would lie inside the dataset. Choose an --out other than {out}."
         )
     settings = load_settings(method, rules, threshold)
-    if dump == SAMPLE:
-        classes = classes or SAMPLE_CLASSES
-    image_classes = load_classes(classes or DEFAULT_SET, wordnet=wordnet, offline=offline)
+    places = Places.of(dump_dir, mirror, api, release)
+    correspondences = _list_for(dump, correspondences)
+    classes = classes or (SAMPLE_CLASSES if dump == SAMPLE else DEFAULT_SET)
+    image_classes = load_classes(classes, wordnet=wordnet, offline=offline)
     wnids = [c.wnid for c in image_classes]
 
     with Web(offline) as web:
-        places = Places.of(dump_dir, mirror, api, release)
-        router = Router(web, places, route, lambda whole: index_folder(whole, work).exists())
-        if dump == PUBLISHED or is_release(Path(dump)):
-            if correspondences not in (PUBLISHED, "none"):
-                raise Error(
-                    "The paper's text comes with its own list. Leave --correspondences out."
-                )
-            correspondences = "none"
-        elif dump == SAMPLE and correspondences == PUBLISHED:
-            correspondences = "none"
-        listed, by_authors = load_correspondences(
-            correspondences, image_classes, web, places.release
+        # Loaded once the source is known to be sound, and before any of it is fetched or scanned.
+        imported = cache(
+            partial(load_correspondences, correspondences, image_classes, web, places.release)
         )
 
         def wanted(wiki: str) -> Wanted:
-            return Wanted(wnids, listed, decided_titles(curation, wiki))
+            reviewed = decided_titles(curation, wiki)
+            return Wanted(wnids, imported()[0], reviewed)
 
+        router = Router(web, places, route, lambda whole: index_folder(whole, work).exists())
         source = router.source(dump, wanted)
-        own = source.correspondences
-        published = listed if own is None else {wnid: own[wnid] for wnid in wnids if wnid in own}
+        published, by_authors = imported()
+        if (own := source.correspondences) is not None:
+            published, by_authors = {wnid: own[wnid] for wnid in wnids if wnid in own}, True
 
         def scan(source: Source) -> tuple[Index, dict[str, Choice]]:
             build_index(source.dump, work, workers, None if source.origin.is_partial else scheduler)
@@ -100,7 +97,7 @@ def build(
             else:
                 decided = {wnid: c.titles for wnid, c in settled.items() if c.status in BY_PEOPLE}
                 matches = match_classes(index, image_classes, decided, settings, workers)
-            origin = replace(source.origin, authors_list=True) if by_authors else source.origin
+            origin = replace(source.origin, authors_list=by_authors)
             workspace = Workspace(work, curation, origin, index, image_classes, published, matches)
             save_workspace(workspace)
             report = export_dataset(workspace, out, best_guess, workers)
@@ -147,3 +144,12 @@ def status(*, work: str | Path = ".imagenet-wiki", curation: str | Path = "curat
     """The number of classes by split, then status."""
     workspace = open_workspace(work, curation)
     return workspace.counts(workspace.choices())
+
+
+def _list_for(dump: str | Path, correspondences: str | Path) -> str | Path:
+    """The published list is of no use to the sample, and the paper's text has it already."""
+    is_paper = dump == PUBLISHED or is_release(Path(dump))
+    if is_paper and correspondences not in (PUBLISHED, "none"):
+        progress.warn(f"The paper's text comes with its own list: {correspondences} is not used.")
+    is_needless = is_paper or (dump == SAMPLE and correspondences == PUBLISHED)
+    return "none" if is_needless else correspondences

@@ -43,7 +43,7 @@ class Api:
         if urlsplit(self.url).netloc.endswith(".wikipedia.org"):
             web.pause(_WIKIPEDIA_PAUSE_SECONDS)
         answer = retrying(lambda: self._ask({**_ALWAYS, **parameters}))
-        return {**answer.get("query", {}), "continue": answer.get("continue", {})}
+        return {**answer["query"], "continue": answer.get("continue", {})}
 
     def rest(self, batch: dict[str, Any], key: str, **parameters: str) -> Iterator[dict[str, Any]]:
         """`batch`, and the batches that follow it in the module that continues by `key`."""

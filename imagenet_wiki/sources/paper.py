@@ -17,7 +17,7 @@ from imagenet_wiki.sources.resolve import PUBLISHED, Origin, Source
 from imagenet_wiki.sources.web import Web, WebError
 from imagenet_wiki.wiki import ARTICLE, Page
 
-_ORIGIN = Origin(PUBLISHED, PUBLISHED, "2020-01-20", authors_list=True)
+_ORIGIN = Origin(PUBLISHED, PUBLISHED, "2020-01-20")
 _MAX_PICKLE_BYTES = 2**28
 _MAX_TITLE = 255
 
@@ -106,7 +106,8 @@ def _read_articles(path: Path) -> dict[str, list[str]]:
         except Exception as error:  # A damaged pickle can raise almost anything.
             raise Error(f"{path} cannot be read as the release's pickle: {error}.") from None
     records = list(data.values()) if isinstance(data, Mapping) else data
-    if not (isinstance(records, list | tuple) and records and all(map(_is_record, records))):
+    is_sound = isinstance(records, list | tuple) and all(map(_is_record, records))
+    if not (is_sound and any(record.get("articles") for record in records)):
         raise Error(f"{path} does not hold the release's records, each with `wnid` and `articles`.")
     return {record["wnid"]: list(record.get("articles") or ()) for record in records}
 

@@ -1,0 +1,58 @@
+"""A real MediaWiki on loopback, from Debian's package, on SQLite."""
+
+import os
+import re
+import shutil
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.helpers import require
+
+HOME = Path("/usr/share/mediawiki")
+
+_SETTINGS = """
+$wgPingback = false;
+$wgUseInstantCommons = false;
+$wgJobRunRate = 0;
+$wgMainCacheType = CACHE_NONE;
+$wgLocalisationCacheConf['store'] = 'array';
+$wgCacheDirectory = __DIR__ . '/cache';
+"""
+
+
+class MediaWiki:
+    def __init__(self, folder):
+        require(HOME.is_dir() and shutil.which("php"), "needs the mediawiki and php-cli packages")
+        self.folder, self.settings = folder, folder / "LocalSettings.php"
+        self.environment = {**os.environ, "MW_CONFIG_FILE": str(self.settings)}
+        places = ("--dbpath", folder, "--confpath", folder, "--scriptpath", "/w")
+        names = ("--dbtype", "sqlite", "--dbname", "enwiki", "--server", "http://wiki.invalid")
+        self.run("install", *places, *names, "--pass", "only-for-this-test", "Test", "Admin")
+        with self.settings.open("a") as file:
+            file.write(_SETTINGS)
+
+    def run(self, script, *arguments, input=""):
+        command = ["php", HOME / "maintenance" / f"{script}.php", *arguments]
+        done = subprocess.run(
+            command, input=input, env=self.environment, capture_output=True, encoding="utf-8"
+        )
+        assert done.returncode == 0 and "FAILED" not in done.stdout, done.stdout + done.stderr
+        return done.stdout
+
+    @contextmanager
+    def serving(self):
+        """Yields the address of api.php."""
+        log = self.folder / "server.log"
+        with log.open("w") as file:
+            command = ["php", "-d", "opcache.enable_cli=1", "-S", "127.0.0.1:0", "-t", HOME]
+            process = subprocess.Popen(command, env=self.environment, stdout=file, stderr=file)
+        try:
+            while not (started := re.search(r"\((http://127.0.0.1:\d+)\)", log.read_text())):
+                assert process.poll() is None, log.read_text()
+                time.sleep(0.05)
+            yield f"{started[1]}/api.php"
+        finally:
+            process.terminate()
+            process.wait()
