@@ -8,7 +8,8 @@ from imagenet_wiki.sources.correspondences import read_correspondences
 from imagenet_wiki.tables import read_text
 
 # Fernando (2013): a synset's offset, a lemma, then `pageid#title#score`. No title holds a `#`.
-_FERNANDO = re.compile(r"\W*n?(\d{1,8})\b[^#]*\d#([^#]+)#\d[\d.,]*\W*", re.IGNORECASE)
+_PAGE = re.compile(r"\d#([^#]+)#\d")
+_OFFSET = re.compile(r"""['"\s,;]*n?(\d{1,8})(?:\.0+)?[" ]*[\t,;](?!\d{3}\b)""")
 _FIRST_ENTRY_WITHIN_LINES = 20
 
 
@@ -23,7 +24,7 @@ def read_alignment(path: str | Path) -> dict[str, tuple[str, ...]]:
     if path.is_file():
         lines = read_text(path).split("\n")
         for start, line in enumerate(lines[:_FIRST_ENTRY_WITHIN_LINES]):
-            if _FERNANDO.fullmatch(line):
+            if _PAGE.search(line):
                 return _read_fernando(path, lines, start)
     return read_correspondences(path)
 
@@ -31,14 +32,15 @@ def read_alignment(path: str | Path) -> dict[str, tuple[str, ...]]:
 def _read_fernando(path: Path, lines: list[str], start: int) -> dict[str, tuple[str, ...]]:
     found: dict[str, tuple[str, ...]] = {}
     for number, line in enumerate(lines, start=1):
-        is_heading = number <= start and not re.search(r"\d#", line)
-        if is_heading or line.startswith("#") or not re.search(r"\w", line):
+        offset, page = _OFFSET.match(line), _PAGE.search(line)
+        is_remark = number <= start or line.startswith("#") or not re.search(r"\w", line)
+        if is_remark and not page:
             continue
-        if not (entry := _FERNANDO.fullmatch(line)):
+        if not (offset and page):
             raise Error(
                 f"{path}, line {number}: {line[:60]!r} is not an offset, a lemma and "
-                "`pageid#title#score`, as the file's other lines are."
+                "`pageid#title#score`, such as `1440764 tench 7#Tench#100.0` with tabs."
             )
-        wnid, title = f"n{int(entry[1]):08d}", entry[2].replace("_", " ").strip()
+        wnid, title = f"n{int(offset[1]):08d}", page[1].replace("_", " ").strip()
         found[wnid] = tuple(dict.fromkeys((*found.get(wnid, ()), title)))
     return found

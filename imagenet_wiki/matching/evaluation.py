@@ -10,6 +10,7 @@ from imagenet_wiki.matching.result import Match
 from imagenet_wiki.sources.correspondences import Correspondences
 
 TOTAL = "total"
+_ABSENT = "not in the source"
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Point:
 @dataclass(frozen=True)
 class Evaluation:
     scores: dict[str, Score]  # by split, and TOTAL
-    differences: list[Difference]  # the automatic and the surest first
+    differences: list[Difference]  # the surest first, and last those that the source cannot settle
     curves: dict[str, list[Point]]  # what each threshold would give
     unlisted: int  # classes that the reference says nothing of
 
@@ -109,7 +110,7 @@ def compare(
             )
     return Evaluation(
         {split: _score(count) for split, count in counts.items()},
-        sorted(differences, key=lambda d: (not d.automatic, -(d.confidence or 0), d.wnid)),
+        sorted(differences, key=lambda d: (d.problem == _ABSENT, -(d.confidence or 0), d.wnid)),
         {split: _curve(outcomes[split], count["classes"]) for split, count in counts.items()},
         len(classes) - len(listed),
     )
@@ -117,7 +118,7 @@ def compare(
 
 def _problem(match: Match, right: Sequence[str], theirs: Sequence[str], is_ranked: bool) -> str:
     if not right:
-        return "not in the source" if theirs else "no article"
+        return _ABSENT if theirs else "no article"
     if is_ranked:
         return "ranked lower"
     return "rejected" if any(c.title in right for c in match.rejected) else "not found"
