@@ -6,11 +6,12 @@ from pathlib import Path
 from imagenet_wiki.classes import find_class
 from imagenet_wiki.errors import Error
 from imagenet_wiki.files import replacing
+from imagenet_wiki.review.author import author_of
 from imagenet_wiki.review.choices import QUEUED
 from imagenet_wiki.review.log import DecisionLog
 from imagenet_wiki.review.offers import load_offers
 from imagenet_wiki.review.queue import Filters, load_opinions, select_classes
-from imagenet_wiki.review.records import BULK, UNDO, Author, reviewer_name
+from imagenet_wiki.review.records import BULK, UNDO
 from imagenet_wiki.review.sheet import read_sheet, sheet_text
 from imagenet_wiki.review.verdicts import Outcome, Verdict, record_verdicts
 from imagenet_wiki.sources.correspondences import correspondence_lines, correspondences_text
@@ -67,7 +68,7 @@ def undo_decision(
     log = DecisionLog(workspace.curation, workspace.index.site.name)
     if not (standing := log.decisions(c.wnid)[-1:]):
         raise Error(f"{log.path} has no decision on {c.names[0]} ({c.wnid}).")
-    author = Author(reviewer_name(reviewer), workspace.origin.name)
+    author = author_of(workspace, reviewer)
     log.append([author.record(UNDO, c, replaces=standing)])
     return standing[0].titles
 
@@ -92,7 +93,7 @@ def accept_above(
         if candidate.confidence >= confidence
     }
     offers = load_offers(workspace.index, (top.title for top in best.values()), [*best.values()])
-    author = Author(reviewer_name(reviewer), workspace.origin.name)
+    author = author_of(workspace, reviewer)
     records = [
         author.record(BULK, c, [offers[top.title].page], note=f"confidence {top.confidence:.3f}")
         for c, top in best.items()

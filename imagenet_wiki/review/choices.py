@@ -8,7 +8,7 @@ from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import Match
 from imagenet_wiki.review.following import follow_pages
-from imagenet_wiki.review.log import DecisionLog
+from imagenet_wiki.review.log import DecisionLog, warn_once
 from imagenet_wiki.review.records import CHOOSE, Record
 from imagenet_wiki.sources.correspondences import Correspondences
 
@@ -31,7 +31,15 @@ def settled_choices(
 
     A class whose decision has lapsed is among them, as `pending`.
     """
-    return settle(index, classes, published, DecisionLog(curation, index.site.name).standing())
+    log = DecisionLog(curation, index.site.name)
+    settled = settle(index, classes, published, log.standing())
+    if lapsed := [f"{wnid}: {choice.lapsed}" for wnid, choice in settled.items() if choice.lapsed]:
+        warn_once(
+            log.path.absolute(),
+            f" has decisions that do not hold in this dump. Back in the queue: {len(lapsed):,}, "
+            f"such as {lapsed[0]}.",
+        )
+    return settled
 
 
 def settle(

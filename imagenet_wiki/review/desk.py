@@ -3,19 +3,21 @@
 import webbrowser
 from collections.abc import Sequence
 
-from imagenet_wiki.errors import Error
-from imagenet_wiki.review.offers import MAX_OFFERS, Offer, load_offers, search_offers
+from imagenet_wiki.review.offers import MAX_OFFERS, Offer, Refusal, load_offers
 from imagenet_wiki.review.records import CHOOSE
+from imagenet_wiki.review.search import search_offers
 from imagenet_wiki.review.session import Session
 from imagenet_wiki.sources.resolve import SAMPLE
 
 
 class Desk:
-    """An answer that cannot be carried out raises Error, and changes nothing."""
+    """An answer that cannot be carried out raises Refusal. Any other error ends the review."""
 
     def __init__(self, session: Session, offline: bool = False):
         self.session, self.offline = session, offline
         self.message = ""
+        if damaged := session.log.damaged:
+            self.message = f"Line {damaged[-1]} of the log is half-written. The rest is kept."
         self._open_class()
 
     def _open_class(self) -> None:
@@ -28,8 +30,12 @@ class Desk:
             self._preselect(self.session.choices[c.wnid].titles)
 
     @property
+    def names(self) -> tuple[str, ...]:
+        return self.session.queue[self.session.position].names
+
+    @property
     def name(self) -> str:
-        return self.session.queue[self.session.position].names[0]
+        return self.names[0]
 
     @property
     def selection(self) -> list[Offer]:
@@ -39,9 +45,9 @@ class Desk:
     def offer(self, number: int | None = None) -> Offer:
         """The one with this number, counted from 1, or else the highlighted one."""
         if not self.offers:
-            raise Error("There is no candidate. Search with /, or press n for no article.")
+            raise Refusal("There is no candidate. Search with /, or press n for no article.")
         if number is not None and not 1 <= number <= len(self.offers):
-            raise Error(f"There is no candidate {number}.")
+            raise Refusal(f"There is no candidate {number}.")
         return self.offers[self.cursor if number is None else number - 1]
 
     def move(self, by: int) -> None:
@@ -55,7 +61,7 @@ class Desk:
 
     def accept(self) -> None:
         if self.is_marking and not self.marked:
-            raise Error("Nothing is marked. Mark with the digits, or leave with Esc.")
+            raise Refusal("Nothing is marked. Mark with the digits, or leave with Esc.")
         self.choose(self.selection or [self.offer()])
 
     def choose(self, offers: Sequence[Offer]) -> None:
@@ -95,7 +101,7 @@ class Desk:
         """Show the nearest titles, below any articles that the reviewer has marked."""
         query = query.strip() or self.name
         if not (found := search_offers(self.session.workspace.index, query)):
-            raise Error(f"No title in the dump is like {query!r}.")
+            raise Refusal(f"No title in the dump is like {query!r}.")
         self._show(found, query)
 
     def back(self) -> None:
@@ -108,7 +114,7 @@ class Desk:
     def open_in_browser(self, number: int | None = None) -> None:
         offer, workspace = self.offer(number), self.session.workspace
         if workspace.origin.route == SAMPLE:
-            raise Error("The sample wiki is made up, and on no site. Read the article with r.")
+            raise Refusal("The sample wiki is made up, and on no site. Read the article with r.")
         url = workspace.index.site.permalink(offer.title, offer.summary.revision_id)
         # A dump's header gives the address, and only a web address goes to the browser.
         is_open = not self.offline and url.startswith(("http://", "https://"))

@@ -1,6 +1,8 @@
 """Keys from a terminal, as they are pressed."""
 
 import asyncio
+import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -18,9 +20,12 @@ def key_presses(console: Console) -> Iterator[Iterator[KeyPress | None]]:
     with keyboard.raw_mode():
         # Bracketed paste: text pasted by mistake is then one event, and not a run of decisions.
         console.file.write("\x1b[?2004h")
+        # Leave by an exception when told to stop, so that the terminal is put back as it was.
+        handler = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         try:
             yield _keys(keyboard)
         finally:
+            signal.signal(signal.SIGTERM, handler)
             console.file.write("\x1b[?2004l")
             console.file.flush()
 

@@ -25,10 +25,15 @@ class DecisionLog:
         self.path = curation / f"{wiki}.jsonl"
         self._read = b""
         self._by_class: dict[str, dict[str, Record]] = defaultdict(dict)
-        self._damaged: list[int] = []
+        self.damaged: list[int] = []  # line numbers
         self.refresh()
-        if self._damaged:
-            _warn_of_damage(self.path.absolute(), tuple(self._damaged))
+        if self.damaged:
+            lines = ", ".join(map(str, self.damaged[:10])) + ", ..." * (len(self.damaged) > 10)
+            warn_once(
+                self.path.absolute(),
+                f", line {lines}: half-written or damaged, and passed over. Every other line is "
+                "kept. Delete the line to end this warning.",
+            )
 
     def refresh(self) -> set[str]:
         """Take in what was written since, by anyone. Returns the classes concerned."""
@@ -39,14 +44,14 @@ class DecisionLog:
         changed = set()
         if not data.startswith(self._read):  # Git or an editor has rewritten it.
             changed = set(self._by_class)
-            self._read, self._by_class, self._damaged = b"", defaultdict(dict), []
+            self._read, self._by_class, self.damaged = b"", defaultdict(dict), []
         lines = data[len(self._read) :].split(b"\n")
         for number, line in enumerate(lines, start=self._read.count(b"\n") + 1):
             record = self._parse(line.strip(), number)
             if record and record.id not in self._by_class[record.wnid]:
                 self._by_class[record.wnid][record.id] = record
                 changed.add(record.wnid)
-        if self._damaged and not self._by_class and not data.lstrip().startswith((b"{", b"\0")):
+        if self.damaged and not self._by_class and not data.lstrip().startswith((b"{", b"\0")):
             raise Error(f"{self.path} is not a decision log: no line of it is JSON in UTF-8.")
         self._read = data[: len(data) - len(lines[-1])]  # The last line may still be growing.
         return changed
@@ -102,7 +107,7 @@ class DecisionLog:
         try:
             fields = json.loads(line.decode())
         except (ValueError, RecursionError):
-            self._damaged.append(number)
+            self.damaged.append(number)
             return None
         try:
             return parse_record(fields)
@@ -120,13 +125,10 @@ def decided_titles(curation: Path, wiki: str) -> dict[str, tuple[str, ...]]:
     return {wnid: record.titles for wnid, record in DecisionLog(curation, wiki).standing().items()}
 
 
-@cache  # A command reads the log more than once.
-def _warn_of_damage(path: Path, numbers: tuple[int, ...]) -> None:
-    lines = ", ".join(map(str, numbers[:10])) + (", ..." if len(numbers) > 10 else "")
-    warn(
-        f"{path}, line {lines}: half-written or damaged, and passed over. Every other line is "
-        "kept. Delete the line to end this warning."
-    )
+@cache
+def warn_once(path: Path, message: str) -> None:
+    """A command reads a log more than once."""
+    warn(f"{path}{message}")
 
 
 def _append(path: Path, data: bytes) -> None:

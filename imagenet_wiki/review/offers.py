@@ -1,13 +1,11 @@
 """Articles as a reviewer is offered them. Everything here asks the index, and takes its time."""
 
-import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from urllib.parse import parse_qs, unquote, urlsplit
+from dataclasses import dataclass
+from textwrap import shorten
 
 from imagenet_wiki.dataset.rendering import Batch, render_batch
 from imagenet_wiki.errors import Error
-from imagenet_wiki.index.search import search_titles
 from imagenet_wiki.index.store import Index, Summary
 from imagenet_wiki.matching.result import Candidate
 from imagenet_wiki.review.records import ChosenPage
@@ -19,7 +17,10 @@ ONLY_CHOSEN = (
 )
 _OPENING_CHARACTERS = 300
 _LOGGED_WORDS = 20
-_FIRST_LINK_OF_ITEM = re.compile(r"^[*#][^\[\n]*\[\[([^\]|#]+)", re.MULTILINE)
+
+
+class Refusal(Error):
+    """An answer that changed nothing, after which a review can go on."""
 
 
 @dataclass(frozen=True)
@@ -59,38 +60,13 @@ def load_offers(
     return offers
 
 
-def search_offers(index: Index, query: str) -> list[Offer]:
-    """The nearest articles. A disambiguation page, which cannot be chosen, gives its entries."""
-    found: dict[str, str] = {}
-    for target in search_titles(index, title_of(query), MAX_OFFERS):
-        title = target.entry.title
-        if not target.entry.is_disambiguation:
-            found.setdefault(title, f"section {target.fragment}" if target.fragment else "")
-        elif len(found) < 2:  # The entries of a page further down would crowd out better titles.
-            links = _FIRST_LINK_OF_ITEM.findall(index.summaries([target.entry])[title].opening)
-            listed = index.resolve(links)
-            for link in filter(listed.__contains__, links[: MAX_OFFERS // 2 + 1]):
-                found.setdefault(listed[link].entry.title, f"listed on {title}")
-    offers = list(load_offers(index, found).values())[:MAX_OFFERS]
-    return [replace(offer, how=found[offer.title]) for offer in offers]
-
-
 def read_article(index: Index, offer: Offer) -> tuple[Section, ...]:
     summary = offer.summary
     batch = Batch(index.site, index.dump.files[summary.file], {summary.location: summary.title})
     article = render_batch(batch)[summary.title]
     if isinstance(article, str):
-        raise Error(f"{summary.title} cannot be shown: {article}")
+        raise Refusal(f"{summary.title} cannot be shown: {article}")
     return article.sections
-
-
-def title_of(text: str) -> str:
-    """A title as it was typed, or the one in an address pasted from the browser."""
-    if not re.match(r"https?://[\w.:-]+/", text := text.strip()):
-        return text
-    address = urlsplit(text)
-    in_path = unquote(address.path.partition("/wiki/")[2])
-    return parse_qs(address.query).get("title", [in_path or text])[0].replace("_", " ")
 
 
 def _opening(summary: Summary) -> str:
@@ -98,4 +74,4 @@ def _opening(summary: Summary) -> str:
         text = plain_text(summary.opening)
     except PageTooComplex:
         text = ""
-    return " ".join((text or summary.description).split())[:_OPENING_CHARACTERS]
+    return shorten(text or summary.description, _OPENING_CHARACTERS, placeholder=" …")

@@ -10,7 +10,7 @@ from imagenet_wiki.errors import Error
 from imagenet_wiki.progress import say, warn
 from imagenet_wiki.review.desk import Desk
 from imagenet_wiki.review.lines import guidelines, prose
-from imagenet_wiki.review.offers import read_article
+from imagenet_wiki.review.offers import Refusal, read_article
 from imagenet_wiki.review.screen import body, header
 
 _ANSWERS = (
@@ -33,7 +33,7 @@ def answer_lines(desk: Desk, console: Console, lines: Iterable[str]) -> None:
         try:
             desk.message, before = "", desk.offers
             _answer(desk, console, answer, answers)
-        except Error as error:
+        except Refusal as error:
             if (refusals := refusals + 1) >= _MAX_REFUSALS:
                 raise Error(f"{refusals} answers in a row were refused. {error}") from None
             warn(str(error))
@@ -68,7 +68,7 @@ def _answer(desk: Desk, console: Console, answer: str, more: Iterator[str]) -> N
     elif answer == "?":
         _print(console, prose(guidelines(desk.session.workspace.curation), console.width))
     else:
-        raise Error(f"{answer[:40]!r} is not an answer. Give one of: {_ANSWERS}")
+        raise Refusal(f"{answer[:40]!r} is not an answer. Give one of: {_ANSWERS}")
 
 
 def _print_class(desk: Desk, console: Console) -> None:

@@ -1,15 +1,9 @@
 """A line of the decision log. docs/review.md describes the format."""
 
-import getpass
 import json
-import os
-import uuid
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
-
-from imagenet_wiki.classes import ImageClass
 
 FORMAT = 1
 CHOOSE, BULK, NOTE, UNDO = ACTIONS = ("choose", "bulk", "note", "undo")
@@ -64,42 +58,6 @@ class Record:
         }
         line = json.dumps({k: v for k, v in fields.items() if v is not None}, ensure_ascii=False)
         return line.encode(errors="replace") + b"\n"
-
-
-@dataclass(frozen=True)
-class Author:
-    """Who decides, and on which dump."""
-
-    name: str
-    dump: str
-
-    def record(
-        self,
-        action: str,
-        c: ImageClass,
-        pages: Sequence[ChosenPage] = (),
-        replaces: Sequence[Record] = (),
-        note: str = "",
-    ) -> Record:
-        return Record(
-            id=uuid.uuid4().hex[:12],
-            wnid=c.wnid,
-            action=action,
-            at=datetime.now(UTC),
-            name=c.names[0],
-            by=self.name,
-            dump=self.dump,
-            pages=tuple(pages),
-            note=note,
-            replaces=tuple(record.id for record in replaces),
-        )
-
-
-def reviewer_name(given: str | None = None) -> str:
-    try:
-        return given or os.environ.get("IMAGENET_WIKI_REVIEWER") or getpass.getuser()
-    except (KeyError, OSError):  # A container's user may have no name.
-        return "unknown"
 
 
 def parse_record(fields: Any) -> Record:

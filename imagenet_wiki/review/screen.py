@@ -1,6 +1,8 @@
 """A class and its candidates as lines of Rich text. No string here is ever read as markup."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import zip_longest
 
 from rich.text import Text
@@ -13,8 +15,19 @@ from imagenet_wiki.review.session import Session
 
 _DIVIDER = " │ "
 _INDENT = 4
+_LIKELY, _LONG_SHOT = 0.2, 0.05  # confidences
 _WARNING = "yellow"
-_TOO_GENERAL = {"entity", "physical entity", "object", "whole", "living thing", "organism"}
+_TOO_GENERAL = {
+    "entity",
+    "physical entity",
+    "object",
+    "whole",
+    "living thing",
+    "organism",
+    "abstraction",
+    "psychological feature",
+    "event",
+}
 
 
 def header(session: Session, width: int) -> Text:
@@ -89,12 +102,17 @@ def _offer_lines(desk: Desk, width: int, height: int) -> list[Text]:
     if not desk.offers:
         advice = "No candidate. Search the dump with /, or press n if there is no article."
         return wrapped(advice, width)
-    heading = wrapped(f"Titles like “{desk.query}”", width, "italic", 1) if desk.query else []
+    heading = []
+    if desk.query:
+        heading = wrapped(f"Titles like “{desk.query}”", width, "italic", 1)
+    elif all(not offer.named_by and (offer.confidence or 0) < _LIKELY for offer in desk.offers):
+        heading = wrapped("The matcher doubts these. / searches for others.", width, _WARNING, 1)
+    heading = heading[: height - 1]
     room = height - len(heading)
     first = max(0, desk.cursor - room + 1)
     offers = desk.offers[first : first + room]
-    details = [_details(desk.session, offer, width - _INDENT) for offer in offers]
-    shown = _share_lines(details, desk.cursor - first, room - len(offers))
+    cursor, spare = desk.cursor - first, max(0, room - len(offers))
+    shown = _detail_lines(desk.session, offers, cursor, width - _INDENT, spare)
     lines = heading
     for number, (offer, rows) in enumerate(zip(offers, shown, strict=True), start=first + 1):
         lines.append(_title_line(desk, offer, number, width))
@@ -120,33 +138,45 @@ def _title_line(desk: Desk, offer: Offer, number: int, width: int) -> Text:
     return spread(title, facts, width)
 
 
-Details = list[tuple[int, Text]]  # each line with its rank: the lower, the sooner it gets room
+@dataclass(frozen=True)
+class _Detail:
+    text: str
+    style: str
+    ranks: tuple[int, ...]  # one for each line that it may fill: the lowest get room first
 
 
-def _details(session: Session, offer: Offer, width: int) -> Details:
-    def ranked(ranks: Sequence[int], text: str, style: str = "") -> Details:
-        return list(zip(ranks, wrapped(text, width, style, len(ranks)), strict=False))
-
+def _details(session: Session, offer: Offer) -> list[_Detail]:
     others = ", ".join(f"{c.names[0]} ({c.wnid})" for c in session.others_with(offer.title))
     path = " › ".join(offer.category_path) or ", ".join(offer.summary.categories[:3])
     return [
-        *ranked([0, 2, 4], offer.opening),
-        *ranked([1], others and f"! also the article of {others}", _WARNING),
-        *ranked([3], offer.how, "dim"),
-        *ranked([3, 5], path and f"in {path}", "dim"),
-        (6, Text()),
+        _Detail(offer.opening, "", (0, 2, 4, 6)),
+        _Detail(others and f"! also the article of {others}", _WARNING, (1, 5)),
+        _Detail(offer.how and f"found: {offer.how}", "dim", (3, 5)),
+        _Detail(path and f"category: {path}", "dim", (3, 5)),
     ]
 
 
-def _share_lines(details: Sequence[Details], cursor: int, room: int) -> list[list[Text]]:
-    """The highlighted candidate is shown whole. The others share what is left, best first."""
-    claims = sorted(
-        (rank - 10 * (number == cursor and rank < 5), number, row)
-        for number, rows in enumerate(details)
-        for row, (rank, _) in enumerate(rows)
-    )
-    granted = {(number, row) for _, number, row in claims[: max(room, 0)]}
+def _detail_lines(
+    session: Session, offers: Sequence[Offer], cursor: int, width: int, room: int
+) -> list[list[Text]]:
+    """Share out the room: to the highlighted candidate first, and to long shots last."""
+    details = [_details(session, offer) for offer in offers]
+    claims = []
+    for number, offer in enumerate(offers):
+        is_long_shot = offer.confidence is not None and offer.confidence < _LONG_SHOT
+        shift = -4.5 if number == cursor else 3.5 if is_long_shot and not offer.named_by else 0
+        for place, detail in enumerate(details[number]):
+            needed = len(wrapped(detail.text, width, most=len(detail.ranks)))
+            claims += [(rank + shift, number, place) for rank in detail.ranks[:needed]]
+    granted = Counter((number, place) for _, number, place in sorted(claims)[:room])
+    gap = [Text()] * (room - len(claims) >= len(offers))
     return [
-        [text for row, (_, text) in enumerate(rows) if (number, row) in granted]
-        for number, rows in enumerate(details)
+        [
+            row
+            for place, detail in enumerate(of_offer)
+            if (most := granted[number, place])
+            for row in wrapped(detail.text, width, detail.style, most)
+        ]
+        + gap
+        for number, of_offer in enumerate(details)
     ]

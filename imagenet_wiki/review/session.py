@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.errors import Error
+from imagenet_wiki.review.author import author_of
 from imagenet_wiki.review.cards import Cards, Question
 from imagenet_wiki.review.choices import Choice, all_choices, settle
 from imagenet_wiki.review.log import DecisionLog
-from imagenet_wiki.review.offers import Offer
+from imagenet_wiki.review.offers import Offer, Refusal
 from imagenet_wiki.review.queue import Bookmarks, Filters, load_opinions, select_classes
-from imagenet_wiki.review.records import CHOOSE, NOTE, UNDO, Author, Record, reviewer_name
+from imagenet_wiki.review.records import CHOOSE, NOTE, UNDO, Record
 from imagenet_wiki.workspace import Workspace
 
 _AHEAD = 8
@@ -30,7 +30,7 @@ class Step:
 class Session:
     def __init__(self, workspace: Workspace, filters: Filters, reviewer: str | None = None):
         self.workspace = workspace
-        self.author = Author(reviewer_name(reviewer), workspace.origin.name)
+        self.author = author_of(workspace, reviewer)
         self.log = DecisionLog(workspace.curation, workspace.index.site.name)
         self.opinions = load_opinions(workspace, filters.against)
         self.choices = self._choices_of(workspace.classes)
@@ -116,7 +116,7 @@ class Session:
             and record.wnid in self._classes
         ]
         if not mine:
-            raise Error("There is nothing to undo.")
+            raise Refusal("There is nothing to undo.")
         record = max(mine, key=lambda record: record.at)
         c = self._classes[record.wnid]
         self.log.append([self.author.record(UNDO, c, replaces=[record])])

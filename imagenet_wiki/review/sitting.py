@@ -1,5 +1,6 @@
 """The `review` command, from its filters to its closing words."""
 
+import io
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -25,6 +26,8 @@ def review_queue(
             hint = " --all goes through the matches that no one has checked."
             say("No class is waiting for review." + hint * (filters == Filters()))
             return
+        if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows is not UTF-8.
+            sys.stdout.reconfigure(errors="replace")
         desk, console = Desk(session, offline), Console(markup=False, emoji=False, highlight=False)
         if sys.stdin.isatty() and sys.stdout.isatty() and not console.is_dumb_terminal:
             Terminal(desk, console).run()

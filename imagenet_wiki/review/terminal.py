@@ -10,12 +10,11 @@ from rich.control import Control
 from rich.screen import Screen
 from rich.text import Text
 
-from imagenet_wiki.errors import Error
 from imagenet_wiki.progress import printable
 from imagenet_wiki.review.desk import Desk, titles_text
 from imagenet_wiki.review.keyboard import key_presses
 from imagenet_wiki.review.lines import guidelines, key_line, line, prose, spread
-from imagenet_wiki.review.offers import read_article
+from imagenet_wiki.review.offers import Refusal, read_article
 from imagenet_wiki.review.screen import body, header
 from imagenet_wiki.text import Section
 
@@ -28,7 +27,7 @@ Enter or a: accept the highlighted candidate, at first the top one
 m: several articles. Mark them with the digits, then Enter. Space marks too
 n: no article. This is a decision; s skips, and decides nothing
 ↑ ↓ or k j: highlight another candidate, and see all that is known of it
-/: search the dump's titles. Esc returns to the candidates
+/: search the dump's titles. Tab types the class's names; Esc goes back
 r: read the highlighted article; o: open it in the browser
 t: add a note
 u: undo, as many steps as you like
@@ -39,6 +38,7 @@ q: quit. Every decision is already saved"""
 class Prompt:
     label: str
     submit: Callable[[str], None]
+    suggestions: Sequence[str] = ()  # for Tab; the first is what an empty prompt means
     text: str = ""
 
 
@@ -87,7 +87,7 @@ class Terminal:
                 self.is_over = key in ("q", Keys.Escape, *_ENTER)
             else:
                 self._answer(key)
-        except Error as error:
+        except Refusal as error:
             self.problem = str(error)
 
     def lines(self) -> list[Text]:
@@ -127,7 +127,7 @@ class Terminal:
         elif key == "s":
             desk.skip()
         elif key == "/":
-            self.prompt = Prompt("Search", desk.search)
+            self.prompt = Prompt("Search", desk.search, desk.names)
         elif key == "t":
             self.prompt = Prompt("Note", desk.note)
         elif key == "r":
@@ -141,7 +141,7 @@ class Terminal:
         elif key in (Keys.Escape, Keys.Backspace):
             desk.back()
         else:
-            raise Error("That key does nothing here. Press ? for help.")
+            raise Refusal("That key does nothing here. Press ? for help.")
 
     def _type(self, prompt: Prompt, press: KeyPress) -> None:
         if press.key in _ENTER:
@@ -151,6 +151,9 @@ class Terminal:
             self.prompt = None
         elif press.key == Keys.Backspace:
             prompt.text = prompt.text[:-1]
+        elif press.key == Keys.Tab and (names := prompt.suggestions):
+            turn = names.index(prompt.text) + 1 if prompt.text in names else 0
+            prompt.text = names[turn % len(names)]
         elif press.key == Keys.ControlU:
             prompt.text = ""
         elif press.key == Keys.ControlW:
@@ -189,9 +192,8 @@ class Terminal:
         if prompt := self.prompt:
             typed = printable(prompt.text)[-max(1, width - len(prompt.label) - 4) :]
             entry = Text.assemble((f"{prompt.label}: ", "bold"), typed, (" ", "reverse"))
-            is_empty_search = prompt.submit == desk.search and not prompt.text
-            enter = "search for the class's name" if is_empty_search else prompt.label.lower()
-            return [status, entry, key_line(f"Enter {enter}|Esc cancel|Ctrl-U clear")]
+            enter = "search|Tab the class's names" if prompt.suggestions else "save"
+            return [status, entry, key_line(f"Enter {enter}|Ctrl-U clear|Esc cancel")]
         if not desk.session.current:
             return [status, Text(), key_line("Enter finish|u undo")]
         keys = "1-9 mark|Esc cancel" if desk.is_marking else "1-9 pick|m several"

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from imagenet_wiki.classes import ImageClass, find_class
 from imagenet_wiki.errors import Error
 from imagenet_wiki.index.store import Index, Target
+from imagenet_wiki.review.author import author_of
 from imagenet_wiki.review.log import DecisionLog
-from imagenet_wiki.review.offers import ONLY_CHOSEN, load_offers, search_offers, title_of
-from imagenet_wiki.review.records import CHOOSE, NOTE, Author, reviewer_name
+from imagenet_wiki.review.offers import ONLY_CHOSEN, load_offers
+from imagenet_wiki.review.records import CHOOSE, NOTE
+from imagenet_wiki.review.search import search_offers, title_of
 from imagenet_wiki.wiki import title_key
 from imagenet_wiki.workspace import Workspace
 
@@ -36,7 +38,7 @@ def record_verdicts(
     workspace: Workspace, verdicts: Sequence[Verdict], reviewer: str | None = None
 ) -> Outcome:
     log = DecisionLog(workspace.curation, workspace.index.site.name)
-    author = Author(reviewer_name(reviewer), workspace.origin.name)
+    author = author_of(workspace, reviewer)
     checked = _check(workspace, verdicts)
     choices = workspace.choices()
     offers = load_offers(workspace.index, (t for _, _, titles in checked for t in titles or ()))

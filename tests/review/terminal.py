@@ -45,6 +45,13 @@ class Terminal:
             assert time.monotonic() < deadline and self._read(), f"No {expected} in:\n{self.text}"
         return self.text
 
+    def settle(self):
+        """Read on until nothing more comes."""
+        seen = None
+        while seen != self.output:
+            seen = self.output
+            self._read()
+
     def resize(self, columns, rows):
         self.screen.resize(rows, columns)
         self.process.setwinsize(rows, columns)

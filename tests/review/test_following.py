@@ -64,6 +64,12 @@ def test_a_lost_article_returns_to_the_queue_whatever_else_is_sure(built, cli, p
     assert world.reviewed() == {TENCH: ("Tench",)}
 
 
+def test_a_command_says_that_a_decision_has_lapsed(built, cli):
+    cli("decide", "cosy", "Tea warmer")
+    world.build({"Hat": "A hat."})
+    assert "Back in the queue: 1, such as" in cli("status").stderr
+
+
 def test_a_decision_reaches_the_dataset_and_outlives_the_work_folder(cli):
     import pyarrow.parquet as pq
 

@@ -12,8 +12,9 @@ import pytest
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.errors import Error
+from imagenet_wiki.review.author import Author
 from imagenet_wiki.review.log import DecisionLog, decided_titles
-from imagenet_wiki.review.records import BULK, CHOOSE, UNDO, Author, ChosenPage
+from imagenet_wiki.review.records import BULK, CHOOSE, UNDO, ChosenPage
 from tests.helpers import REPOSITORY, require
 
 CURATION = Path("curation")

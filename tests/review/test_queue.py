@@ -11,6 +11,7 @@ from imagenet_wiki.index.store import Index
 from imagenet_wiki.review.desk import Desk
 from imagenet_wiki.review.queue import Filters
 from imagenet_wiki.review.screen import body
+from imagenet_wiki.review.search import search_offers
 from imagenet_wiki.review.session import Session
 from imagenet_wiki.workspace import open_workspace
 from tests.review import world
@@ -133,3 +134,11 @@ def test_marks_last_through_a_search(built):
     desk.accept()
     desk.session.close()
     assert reviewed() == {SORREL: ("Sorrel (horse)", "Tea warmer")}
+
+
+def test_a_search_says_how_it_found_each_article(built):
+    def search(query):
+        return [(offer.title, offer.how) for offer in search_offers(open_workspace().index, query)]
+
+    assert search("tinca tinka") == [("Tench", "the redirect Tinca tinca")]
+    assert search("electric chain hoist") == [("Hoist", "the word “hoist”")]

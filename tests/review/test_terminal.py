@@ -1,5 +1,6 @@
 """The real command, driven through a pseudo-terminal."""
 
+import shutil
 import signal
 import termios
 from pathlib import Path
@@ -28,7 +29,8 @@ def test_a_whole_review_by_single_keys(built):
         terminal.press("\r", "3 of 4")
         terminal.press("tnot the hérbx\x7f\r", "ada: not the hérb")
         terminal.press("2", "4 of 4", "No candidate", "s a class")
-        terminal.press("/qqqqqq\r", "No title in the dump is like")
+        terminal.press("/\t", "Search: cosy")
+        terminal.press("\x15qqqqqq\r", "No title in the dump is like")
         terminal.press("\x15tea wormer\r", "▸1  Tea warmer")
         terminal.press("1", "That was the last class")
         terminal.press("u", "Undid cosy → Tea warmer")
@@ -54,8 +56,8 @@ def test_a_kill_loses_nothing_and_the_next_review_resumes(built):
     with LOG.open("ab") as log:  # as if the power had failed during the next key
         log.write(b'{"format": 1, "wnid": "n00000003", "name": "sor')
     with Terminal("review") as terminal:
-        terminal.wait_for("1 of 3", SORREL)  # The skipped class comes last.
-        terminal.press("2n", "3 of 3", CRANE)
+        terminal.wait_for("1 of 3", SORREL, "Line 2 of the log is half-written")
+        terminal.press("2n", "3 of 3", CRANE)  # The skipped class comes last.
         terminal.press("\x03")
         assert terminal.exit_code() == 0
         assert b"line 2: half-written" in terminal.output
@@ -99,11 +101,24 @@ def test_hostile_text_a_paste_and_a_resize():
     assert not LOG.exists()
 
 
-def test_o_opens_the_revision_in_the_browser(built):
+def test_the_browser_and_a_request_to_stop(built):
     browser = Path("browser").absolute()
     browser.write_text('#!/bin/sh\necho "$1" > opened\n')
     browser.chmod(0o755)
     with Terminal("review", env={"BROWSER": str(browser)}) as terminal:
         terminal.wait_for("1 of 4")
         terminal.press("o", "Opened Crane (bird)")
+        terminal.process.kill(signal.SIGTERM)
+        assert terminal.exit_code() == 143 and b"\x1b[?1049l" in terminal.output
     assert Path("opened").read_text().endswith("index.php?title=Crane_(bird)&oldid=1001\n")
+
+
+def test_a_work_folder_deleted_in_mid_review(built):
+    with Terminal("review") as terminal:
+        terminal.wait_for("1 of 4")
+        terminal.press("1", "2 of 4")
+        shutil.rmtree(".imagenet-wiki")
+        terminal.press("/hoist\r")
+        assert terminal.exit_code() == 1
+    assert b"Error: " in terminal.output and b"Traceback" not in terminal.output
+    assert len(logged()) == 1

@@ -45,7 +45,7 @@ def build(pages=PAGES, classes=CLASSES, matches=MATCHES, published=None, route="
     index = index_of(write_dump("dump.xml", pages), work)
     loaded = load_classes(write_classes("classes.csv", classes))
     matches = {c.wnid: matches.get(c.wnid, Match()) for c in loaded}
-    origin = Origin("testwiki-20200101", route)
+    origin = Origin("testwiki-20200101", route, "2020-01-01")
     save_workspace(Workspace(work, LOG.parent, origin, index, loaded, published or {}, matches))
 
 

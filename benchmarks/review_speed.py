@@ -1,0 +1,52 @@
+"""Time the review from a key to the next whole screen, beside looking a class up on the spot.
+
+    python -m benchmarks.review_speed .imagenet-wiki
+
+The real command runs in a pseudo-terminal, on a finished build. Its decisions go to a temporary
+log, so the time includes the write to disk. The classes are named, which keeps their order.
+"""
+
+import argparse
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from imagenet_wiki.review.offers import load_offers
+from imagenet_wiki.workspace import open_workspace
+from tests.review.terminal import Terminal
+
+
+def summary(seconds: list[float]) -> str:
+    return f"median {statistics.median(seconds) * 1e3:.0f} ms, most {max(seconds) * 1e3:.0f} ms"
+
+
+def main(work: Path, classes: int, pause: float) -> None:
+    screens, lookups = [], []
+    with tempfile.TemporaryDirectory(dir=work) as curation:
+        workspace = open_workspace(work, curation)
+        wnids = [w for w, match in workspace.matches.items() if match.candidates][: classes + 1]
+        for wnid in wnids:
+            candidates, started = workspace.matches[wnid].candidates, time.perf_counter()
+            load_offers(workspace.index, [c.title for c in candidates], candidates)
+            lookups.append(time.perf_counter() - started)
+        with Terminal("review", *wnids, "--work", str(work), "--curation", curation) as terminal:
+            terminal.process.expect_exact(b" quit", timeout=300)
+            for _ in wnids[1:]:
+                time.sleep(pause)
+                started = time.perf_counter()
+                terminal.process.send(b"a")
+                terminal.process.expect_exact(b" quit")  # the last word on the screen
+                screens.append(time.perf_counter() - started)
+    print(f"{len(screens)} of {len(workspace.classes):,} classes, {pause} s apart")
+    print(f"key to screen:      {summary(screens)}")
+    print(f"lookup on the spot: {summary(lookups)}")
+    print(f"lookup / screen:    {statistics.median(lookups) / statistics.median(screens):.1f}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--classes", type=int, default=100)
+    parser.add_argument("--pause", type=float, default=0.3, help="seconds between two keys")
+    main(**vars(parser.parse_args()))
