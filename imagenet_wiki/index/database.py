@@ -1,18 +1,22 @@
 """DuckDB, set up to query the index in bounded memory and without a network."""
 
 import glob
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
 from imagenet_wiki.errors import Error
 
+Connection = duckdb.DuckDBPyConnection
+
 _MEMORY_LIMIT = "1500MB"  # Past this it spills to the index's folder.
 
 
-def connect(folder: Path) -> duckdb.DuckDBPyConnection:
+def connect(folder: Path) -> Connection:
     database = duckdb.connect(
         config={
             "memory_limit": _MEMORY_LIMIT,
@@ -25,22 +29,29 @@ def connect(folder: Path) -> duckdb.DuckDBPyConnection:
     return database
 
 
+def query(database: Connection, sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+    # In the main thread, DuckDB turns Ctrl-C into a RuntimeError, and may run on regardless.
+    with _expected_failures(), ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(lambda: database.execute(sql, parameters).fetchall()).result()
+        except KeyboardInterrupt:
+            database.interrupt()
+            raise
+
+
+def add_view(database: Connection, name: str, paths: list[Path]) -> None:
+    # DuckDB reads a path as a pattern, and a folder called `a=b` as a column.
+    patterns = [glob.escape(str(path)) for path in paths]
+    with _expected_failures():
+        database.read_parquet(patterns, hive_partitioning=False).create_view(name)
+
+
 @contextmanager
-def expected_failures(folder: Path) -> Iterator[None]:
-    """DuckDB has exceptions of its own for Ctrl-C, a full disk and a damaged file."""
+def _expected_failures() -> Iterator[None]:
     try:
         yield
     except (duckdb.IOException, duckdb.InvalidInputException, duckdb.OutOfMemoryException) as error:
         raise Error(
-            f"The index failed: {error}\nFree some disk space, or delete {folder} if damaged."
+            f"The index cannot be used: {error}\n"
+            "If the disk is full, make room. If a file is damaged, delete the work folder."
         ) from None
-    except RuntimeError as error:
-        if str(error) == "Query interrupted":
-            raise KeyboardInterrupt from None
-        raise
-
-
-def add_view(database: duckdb.DuckDBPyConnection, name: str, paths: list[Path]) -> None:
-    # DuckDB reads a path as a pattern, and a folder called `a=b` as a column.
-    patterns = [glob.escape(str(path)) for path in paths]
-    database.read_parquet(patterns, hive_partitioning=False).create_view(name)

@@ -11,8 +11,9 @@ from imagenet_wiki.wiki import ARTICLE, CATEGORY, Site
 
 _HEAD = re.compile(rb"<title>([^<]*)</title>\s*(?:<ns>(-?\d+)</ns>\s*)?(?:<id>(\d{1,18})</id>)?")
 _REDIRECT_TAG = re.compile(rb'<redirect(?: title="([^"]*)")?')
-_REVISION_ID = re.compile(rb"<revision>\s*<id>(\d{1,18})")
-_TIMESTAMP = re.compile(rb"<timestamp>([ -;=-~]*)")
+_REVISION = re.compile(  # Every part is optional, so it always matches.
+    rb"(?:<revision>\s*+<id>(\d{1,18}))?(?:(?:[^<]*+<)+?timestamp>([ -;=-~]*+))?"
+)
 _TEXT_TAG = re.compile(rb"<text\b[^>]*>")
 # The word after # depends on the language. Without the dump's own tag, only English counts.
 _REDIRECT_TEXT = re.compile(rb"\s*#([^\[\n]{1,40})\s*\[\[([^\]|\n]*)")
@@ -39,15 +40,14 @@ def read_fields(site: Site, file: DumpFile, page: RawPage) -> Fields | None:
         title = title.partition(":")[2]
     elif namespace != ARTICLE:
         return None
-    revision_id = _REVISION_ID.match(page.revision)
-    timestamp = _TIMESTAMP.search(page.revision)
+    revision_id, timestamp = _REVISION.match(page.revision).groups(b"")  # type: ignore[union-attr]
     text = _text(file, page)
     return Fields(
         title,
         namespace,
         int(head[3] or 0),
-        int(revision_id[1]) if revision_id else 0,
-        timestamp[1].decode() if timestamp else "",
+        int(revision_id or 0),
+        timestamp.decode(),
         *_redirect(site, page.head, text),
         text,
     )
@@ -55,7 +55,8 @@ def read_fields(site: Site, file: DumpFile, page: RawPage) -> Fields | None:
 
 def link_target(site: Site, link: bytes) -> str:
     """The title in a link. Entities are escaped twice there: by the editor, and by the dump."""
-    return site.normalise(unescape(unescape(link.decode(errors="replace"))))
+    title = link.decode(errors="replace")
+    return site.normalise(unescape(unescape(title)) if "&" in title else title)
 
 
 def _text(file: DumpFile, page: RawPage) -> bytes:
@@ -74,7 +75,8 @@ def _redirect(site: Site, head: bytes, text: bytes) -> tuple[str | None, str | N
     link = _REDIRECT_TEXT.match(text)
     if not tag and not (link and link[1].strip(b" :").lower() == b"redirect"):
         return None, None
-    target, _, fragment = unquote(link_target(site, link[2])).partition("#") if link else ("",) * 3
-    if tag and tag[1]:
-        return unescape(tag[1].decode(errors="replace")), fragment or None
-    return site.normalise(target.lstrip(":")), fragment or None
+    stated = unescape(tag[1].decode(errors="replace")) if tag and tag[1] else None
+    if not link or (stated and b"#" not in link[2]):
+        return stated or "", None
+    target, _, fragment = unquote(link_target(site, link[2])).partition("#")
+    return stated or site.normalise(target.lstrip(":")), fragment or None

@@ -10,7 +10,7 @@ from typing import Any
 from imagenet_wiki import progress
 from imagenet_wiki.errors import Error
 from imagenet_wiki.files import replacing, write_json
-from imagenet_wiki.index.database import add_view, connect, expected_failures
+from imagenet_wiki.index.database import add_view, connect, query
 from imagenet_wiki.index.shards import scan, shard_path
 from imagenet_wiki.index.tasks import Task, plan
 from imagenet_wiki.parallel import run_tasks
@@ -86,16 +86,17 @@ def build_index(
 
 def finish_index(folder: Path, shards: list[Path]) -> None:
     """Sort the titles and categories into tables of their own, then mark the index complete."""
-    with expected_failures(folder), connect(folder) as database:
+    with connect(folder) as database:
         add_view(database, "shards", shards)
-        for name, query in _TABLES.items():
+        for name, select in _TABLES.items():
             with replacing(folder / f"{name}.parquet") as temporary:
-                database.execute(f"COPY ({query}) TO ? (FORMAT parquet)", [str(temporary)])
+                query(database, f"COPY ({select}) TO ? (FORMAT parquet)", [str(temporary)])
             add_view(database, name, [folder / f"{name}.parquet"])
-        [(articles, redirects, categories, newest)] = database.sql(
+        [(articles, redirects, categories, newest)] = query(
+            database,
             """SELECT count(*) - count(redirect), count(redirect),
                       (SELECT count(*) FROM categories), (SELECT max(timestamp) FROM shards)
-               FROM titles"""
-        ).fetchall()
+               FROM titles""",
+        )
     counts = {"articles": articles, "redirects": redirects, "categories": categories}
     write_json(folder / _MANIFEST, {"counts": counts, "newest_revision": newest or ""})

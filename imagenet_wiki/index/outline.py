@@ -17,6 +17,7 @@ _OPENING_BYTES = 1000
 _LIST_BYTES = 16_000  # The opening of a disambiguation or set-index page is its list of entries.
 _PREAMBLE_BYTES = 40_000
 _END_BYTES = 3000
+_COMMENT_BYTES = 1000  # how far before the first category a comment that hides it may open
 _SUBJECT_BYTES = 400
 
 
@@ -64,10 +65,12 @@ class Outline(NamedTuple):
 
 def outline(site: Site, title: str, text: bytes) -> Outline:
     category_link, preamble = _patterns(site.namespaces.get(CATEGORY, ""), site.hidden_namespaces)
-    links = category_link.findall(text)
-    if links and (b"&lt;!--" in text or b"&lt;nowiki&gt;" in text):
-        links = category_link.findall(_NOT_MARKUP.sub(b"", text))
-    categories = list(dict.fromkeys(link_target(site, link) for link in links))
+    categories = []
+    if first := category_link.search(text):
+        foot = _NOT_MARKUP.sub(b"", text[max(0, first.start() - _COMMENT_BYTES) :])
+        categories = list(
+            dict.fromkeys([link_target(site, c) for c in category_link.findall(foot)])
+        )
 
     start, templates, description = 0, [], b""
     while (item := preamble.match(text, start, _PREAMBLE_BYTES)) and item.end() > start:

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from imagenet_wiki.errors import Error
-from imagenet_wiki.index.database import add_view, connect, expected_failures
+from imagenet_wiki.index.database import add_view, connect, query
 from imagenet_wiki.index.ingest import index_folder, read_manifest
 from imagenet_wiki.index.outline import DISAMBIGUATION
 from imagenet_wiki.index.shards import ROWS_PER_GROUP, shard_path
@@ -76,18 +76,17 @@ class Index:
         self.counts: dict[str, int] = manifest["counts"]
         self.newest_revision: str = manifest["newest_revision"]
         self._database = connect(self.folder)
-        with expected_failures(self.folder):
-            for table in ("titles", "categories", "names"):
-                add_view(self._database, table, [self.folder / f"{table}.parquet"])
+        for table in ("titles", "categories", "names"):
+            add_view(self._database, table, [self.folder / f"{table}.parquet"])
 
     def sql(
-        self, query: str, parameters: Sequence[Any] = (), **tables: pa.Table
+        self, statement: str, parameters: Sequence[Any] = (), **tables: pa.Table
     ) -> list[tuple[Any, ...]]:
         """Run a query, in which each of `tables` goes by its keyword."""
-        with expected_failures(self.folder), self._database.cursor() as cursor:
+        with self._database.cursor() as cursor:
             for name, table in tables.items():
                 cursor.register(name, table)
-            return cursor.execute(query, parameters).fetchall()
+            return query(cursor, statement, parameters)
 
     def by_key(self, keys: Iterable[str]) -> dict[str, list[Entry]]:
         """The articles and redirects whose `title_key` is one of `keys`."""

@@ -6,9 +6,12 @@ range of its own, in a single-stream file as in a multistream one, and lets us s
 """
 
 import io
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 from typing import BinaryIO, NamedTuple
 
+import numpy as np
 from indexed_bzip2 import IndexedBzip2File
 
 MAX_BLOCK_BYTES = 2**21  # A block holds 900 kB; no encoder comes near doubling that.
@@ -34,12 +37,24 @@ class Marker(NamedTuple):
         return (self.bit + 48 + 32 + 7) // 8
 
 
-# For each marker and bit offset, the five whole bytes that follow its first, partial one.
-_NEEDLES = [
-    ((magic << (8 - shift)).to_bytes(7)[1:6], magic, shift)
-    for magic in (_BLOCK, _END)
-    for shift in range(8)
-]
+def _probes() -> dict[int, list[tuple[int, int]]]:
+    """A marker covers five whole bytes, so two of them start at a multiple of four.
+
+    For each such pair: the markers that it can be part of, and how many bits before it they start.
+    """
+    probes = defaultdict(list)
+    for magic, shift, byte in product((_BLOCK, _END), range(8), range(1, 5)):
+        pair = (magic << (8 - shift)).to_bytes(7)[byte : byte + 2]
+        probes[int.from_bytes(pair)].append((magic, 8 * byte - shift))
+    return probes
+
+
+_PROBES = _probes()
+_IS_PROBE = np.isin(np.arange(2**16), list(_PROBES))
+
+# The decoder allocates and frees some megabytes for each block, and glibc hands them back to the
+# system each time, which doubles the cost. Once it has seen a larger buffer freed, it keeps them.
+bytes(2**24)
 
 
 def blocks(file: BinaryIO, start_bit: int, stop_bit: int = -1) -> Iterator[tuple[int, bytes]]:
@@ -84,11 +99,12 @@ def markers(file: BinaryIO, start_bit: int) -> Iterator[Marker]:
 
 
 def _markers_in(data: bytes) -> Iterator[Marker]:
-    for needle, magic, shift in _NEEDLES:
-        at = 0
-        while (at := data.find(needle, at + 1, _READ_BYTES + len(needle))) > 0:
-            marker = Marker((at - 1) * 8 + shift, magic == _END)
-            if _bits(data, marker.bit, 48) == magic and _is_plausible(data, marker):
+    pairs = np.frombuffer(data, ">u2", len(data) // 2)[::2]
+    for number in np.flatnonzero(_IS_PROBE.take(pairs)).tolist():
+        for magic, before in _PROBES[int(pairs[number])]:
+            bit = number * 32 - before
+            is_marker = 0 <= bit < _READ_BYTES * 8 and _bits(data, bit, 48) == magic
+            if is_marker and _is_plausible(data, marker := Marker(bit, magic == _END)):
                 yield marker
 
 
@@ -115,8 +131,8 @@ def _decode(file: BinaryIO, start: int, end: int) -> bytes:
     stream = (_bits(data, start % 8, length) << 80 | _END << 32 | checksum) << padding
     wrapped = io.BytesIO(b"BZh9" + stream.to_bytes((length + 80 + padding) // 8))
     try:
-        # A quarter faster than the standard library's decoder.
+        # A fifth faster than the standard library's decoder.
         with IndexedBzip2File(wrapped, parallelization=1) as decoded:
-            return decoded.read()
+            return b"".join(iter(lambda: decoded.read(2**20), b""))
     except (ValueError, RuntimeError, OSError, IndexError):
         raise DamagedError(start) from None

@@ -18,6 +18,8 @@ from imagenet_wiki.sources.header import CLOSING_TAG, NO_CLOSING_TAG
 MAX_REVISION_BYTES = 64 * 2**20  # MediaWiki itself stores no page over 2 MB.
 
 _NEXT_TAG = re.compile(rb"<(?:revision>|/page>|page>)")
+_SIMPLE_START = re.compile(rb"</page>\s*+(<page>(?:[^<]++|<(?!revision>|/?page>))*+)<revision>")
+_SIMPLE_END = re.compile(rb"(\s*+)</page>")
 _REVISION_END = b"</revision>"
 _TITLE = re.compile(rb"<title>([^<]*)")
 _TIMESTAMP = re.compile(rb"<timestamp>([^<]*)")
@@ -45,6 +47,7 @@ class _Window:
         self.file, self.chunks = file, chunks
         self.data = bytearray()
         self.base = 0
+        self.last: Chunk = (0, b"")
         self.anchors: deque[tuple[int, int]] = deque()  # each chunk's offset, and its anchor
 
     def extend(self, keep_from: int) -> bool:
@@ -54,6 +57,7 @@ class _Window:
         del self.data[: keep_from - self.base]
         self.base = keep_from
         self.data += chunk[1]
+        self.last = chunk
         return True
 
     def locate(self, offset: int) -> tuple[int, int]:
@@ -62,6 +66,22 @@ class _Window:
             self.anchors.popleft()
         start, anchor = self.anchors[0]
         return anchor, offset - start
+
+    def simple_pages(self, offset: int, stop: int) -> Iterator[tuple[RawPage, int]]:
+        """The fast way, while pages have one revision and lie whole in the last chunk."""
+        anchor, chunk = self.last
+        chunk_start = self.base + len(self.data) - len(chunk)
+        at = offset - chunk_start
+        if at < 0 or 0 <= stop <= anchor:
+            return
+        while opening := _SIMPLE_START.match(chunk, at):
+            start = opening.end(1)
+            end = chunk.find(_REVISION_END, start) + len(_REVISION_END)
+            if end < start + len(_REVISION_END) or not (closing := _SIMPLE_END.match(chunk, end)):
+                return
+            at = closing.end(1)
+            page = RawPage(opening[1], chunk[start:end], Location(anchor, start, end - start))
+            yield page, chunk_start + at
 
     def next_page(self, offset: int, stop: int) -> int | None:
         while (found := self.data.find(b"<page>", offset - self.base)) < 0:
@@ -116,7 +136,12 @@ def split_pages(file: DumpFile, chunks: Iterator[Chunk], stop: int = -1) -> Iter
     """
     window = _Window(file, chunks)
     offset = 0
-    while (start := window.next_page(offset, stop)) is not None:
+    while True:
+        for page, end in window.simple_pages(offset, stop):
+            yield page
+            offset = end
+        if (start := window.next_page(offset, stop)) is None:
+            break
         if offset and b"</page>" in window.cut(max(offset + 1, window.base), start):
             raise file.damaged(file.place(window.locate(start)[0]), "a page has no start")
         offset, tag = window.next_tag(start, b"")

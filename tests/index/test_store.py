@@ -70,4 +70,4 @@ def test_search_may_find_nothing(index, query):
 def test_ctrl_c_in_a_query_is_an_ordinary_interrupt(index):
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        index.sql("SELECT sum(hash(i)) FROM range(100_000_000_000) numbers(i)")
+        index.sql("SELECT sum(hash(i)) FROM range(10_000_000_000) numbers(i)")
