@@ -64,6 +64,7 @@ SCARS = {
     "Eland, {{odd}}, graze {{cn}}.": "Eland, graze.",
     "Eland (about 1,000 kg<ref>x</ref>) graze": "Eland (about 1,000 kg) graze",
     "* {{cite book|title=Elands}}.\n* calves": "calves",
+    "Eland (Dutch (old); {{IPAc-en|i}}) graze": "Eland (Dutch (old)) graze",
     "Eland (; plural elands) ( ) call f()": "Eland (plural elands) call f()",
 }
 CUT_OFF = {
