@@ -25,7 +25,7 @@ Reviewer = Annotated[
 
 def review(
     names: Annotated[
-        list[str] | None, Argument(metavar="[CLASS]...", help="Only these, by id or name.")
+        list[str] | None, Argument(metavar="CLASS", help="Only these, by id or name.")
     ] = None,
     classes: Annotated[
         Path | None, Option(metavar="FILE", help="Only the classes that a file lists.")
@@ -78,7 +78,7 @@ def review(
 def decide(
     name: Annotated[str | None, Argument(metavar="CLASS", help="An id or a name.")] = None,
     titles: Annotated[
-        list[str] | None, Argument(metavar="TITLE...", help="Its articles, each in quotes.")
+        list[str] | None, Argument(metavar="TITLE", help="Its articles, each in quotes.")
     ] = None,
     none: Annotated[bool, Option("--none", help="The class has no article.")] = False,
     undo: Annotated[bool, Option("--undo", help="Take back the class's decision.")] = False,
