@@ -21,7 +21,7 @@ _NO_TITLE = Fetched(absence="not an article's title")
 
 
 def fetch_as_of(api: Api, date: str, titles: list[str]) -> Iterator[tuple[str, Fetched]]:
-    with progress.bar(f"Fetching {len(titles):,} pages", len(titles)) as advance:
+    with progress.bar(f"Fetching pages ({len(titles):,})", len(titles)) as advance:
         for title in titles:
             try:
                 yield title, _page_as_of(api, title, f"{date}T23:59:59Z")

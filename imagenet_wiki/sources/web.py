@@ -18,6 +18,8 @@ from imagenet_wiki.progress import say
 
 T = TypeVar("T")
 
+CONTACT = "IMAGENET_WIKI_CONTACT"
+
 _ATTEMPTS = 5
 _ATTEMPTS_WHEN_TOLD_TO_WAIT = 20
 _LONGEST_WAIT_SECONDS = 900
@@ -54,7 +56,7 @@ class Web:
     @cached_property
     def _client(self) -> httpx2.Client:
         # Wikimedia asks for a way to reach whoever runs a client.
-        contact = quote(os.environ.get("IMAGENET_WIKI_CONTACT", ""), safe="@:/+ ")
+        contact = quote(os.environ.get(CONTACT, ""), safe="@:/+ ")
         about = "; ".join(filter(None, ["a research tool for ImageNet's classes", contact]))
         return httpx2.Client(
             headers={"User-Agent": f"imagenet-wiki/{__version__} ({about})"},
@@ -81,6 +83,8 @@ class Web:
                 cause = f"{url} answered {status} {response.reason_phrase}".rstrip()
                 if status in (404, 410):
                     raise NotFound(cause)
+                if status == 429 and not os.environ.get(CONTACT):
+                    cause += f" (Wikimedia allows more with your email address in {CONTACT})"
                 if status in (408, 429, 500, 502, 503, 504):
                     raise TryAgain(cause, retry_after(response))
                 if not response.is_success:

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from imagenet_wiki.sources import stream_index
 from tests.sources.hosting import (
     DUMP,
     INDEX,
@@ -166,6 +167,12 @@ def test_redirects_are_followed_between_parts(cli, server):
     host_at_wikimedia(server, files)
     cli("build", "--dump", NAME, *known(fox="Fox"))
     assert (about()["route"], rows()["fox"]["texts"]) == ("streams", ["A fox."])
+
+
+def test_a_long_index_is_read_in_batches_of_whole_lines(cli, local, monkeypatch):
+    monkeypatch.setattr(stream_index, "_BATCH_BYTES", 20)
+    cli("build", "--dump", local, *known(**DECIDED, yak="Yak"))
+    assert (about()["route"], rows()["yak"]["titles"]) == ("streams", ["Yak"])
 
 
 def test_a_real_multistream_file(cli, shared_data):
