@@ -67,7 +67,7 @@ def look_up(reader: Any, wnid: str) -> Synset | None:
         level = sorted(above - ancestors.keys(), key=lambda s: s.offset())
         ancestors.update({s: Ancestor(f"n{s.offset():08d}", _names(s), depth) for s in level})
     # nltk cuts the examples out of a gloss, and leaves their separators behind.
-    gloss = re.sub(r"(;\s*)+$", "", synset.definition())
+    gloss = re.sub(r"[;:\s]+$", "", synset.definition())
     senses = tuple(_sense(reader, synset, name) for name in synset.lemma_names())
     groups = sorted(name for group in synset.member_holonyms() for name in _names(group))
     taxa = tuple(taxon[1] for name in groups if (taxon := _TAXON.fullmatch(name)))

@@ -44,7 +44,8 @@ def print_report(report: Report, work: Path, curation: Path, as_json: bool) -> N
 
     load = f"from datasets import load_dataset; print(load_dataset({_quoted(report.out)}))"
     say(f"\nNext:\n  python -c {shlex.quote(load)}")
-    _suggest_review(report.counts, work, curation, report.out)
+    if not report.is_partial:  # A review would have no candidates to offer.
+        _suggest_review(report.counts, work, curation, report.out)
 
 
 def print_status(counts: Counts, work: Path, curation: Path, as_json: bool) -> None:

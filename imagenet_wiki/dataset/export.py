@@ -21,6 +21,7 @@ class Report:
     with_text: dict[str, int]  # classes, by split
     articles: int
     best_guess: bool
+    is_partial: bool  # whether the source holds only the known titles
     missing_titles: dict[str, list[str]]  # of the imported list, by class
     skipped_pages: dict[str, str]  # the reason, by title
     dropped_templates: dict[str, int]  # most frequent first
@@ -56,7 +57,17 @@ def export_dataset(
         dropped.update(article.content.dropped_templates)
     by_count = dict(sorted(dropped.items(), key=lambda item: (-item[1], item[0])))
     missing = _missing_titles(workspace)
-    return Report(out, counts, with_text, len(articles), best_guess, missing, skipped, by_count)
+    return Report(
+        out,
+        counts,
+        with_text,
+        len(articles),
+        best_guess,
+        workspace.origin.is_partial,
+        missing,
+        skipped,
+        by_count,
+    )
 
 
 def _class_row(c: ImageClass, articles: Sequence[ExportedArticle], status: str) -> dict[str, Any]:
