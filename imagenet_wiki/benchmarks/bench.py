@@ -17,6 +17,8 @@ from imagenet_wiki.benchmarks.experiment import BackboneSaw, Input
 from imagenet_wiki.benchmarks.features import Features, Part, load_images, open_features
 from imagenet_wiki.benchmarks.scaling import ImageScaling, scale_images
 
+_KEPT_ENCODINGS = 6
+
 
 @dataclass(frozen=True)
 class TrainingImages:
@@ -34,6 +36,7 @@ class Bench:
     corpus: Corpus = field(default_factory=Corpus)
     offline: bool = False
     _encoders: dict[Input, encoders.Encoder] = field(default_factory=dict)
+    _encoded: dict[tuple[object, ...], dict[str, np.ndarray]] = field(default_factory=dict)
     _loaded: dict[tuple[object, ...], TrainingImages] = field(default_factory=dict)
 
     def encoder(self, spec: Input) -> encoders.Encoder:
@@ -42,10 +45,15 @@ class Bench:
         return self._encoders[spec]
 
     def encode(self, classes: list[ClassRow], spec: Input) -> dict[str, np.ndarray]:
+        """A vector by wnid. The last few results are kept for the next seed or trial."""
+        key = (spec, frozenset(row.wnid for row in classes))
         corpus, encoder = self.dataset.classes, self.encoder(spec)
-        return encoders.encode_classes(
+        self._encoded[key] = self._encoded.pop(key, {}) or encoders.encode_classes(
             classes, corpus, spec, encoder, self.cache, self.compute, self.offline
         )
+        if len(self._encoded) > _KEPT_ENCODINGS:
+            del self._encoded[next(iter(self._encoded))]
+        return self._encoded[key]
 
     def training_images(
         self, wnids: list[str], part: Part, per_class: int | None, scaling: ImageScaling

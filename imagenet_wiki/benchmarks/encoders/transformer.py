@@ -18,7 +18,7 @@ WINDOW, OVERLAP = 256, 50
 _POOLINGS = ("mean", "sum", "cls")
 # Tokens in a batch, and windows that are sorted together before their texts are cached.
 _BATCH_TOKENS = {"cpu": 2048, "cuda": 32768}
-_ROUND_WINDOWS = {"cpu": 256, "cuda": 8192}
+_ROUND_WINDOWS = {"cpu": 64, "cuda": 8192}
 
 Window = list[int]
 

@@ -138,7 +138,7 @@ def _section(
             {
                 "group": list(points),
                 "classes": [str(len(x)) for x, _ in points.values()],
-                "Pearson's r": ["–" if r is None else f"{r:.2f}" for r in correlations],
+                "Pearson's r": ["–" if r is None else f"{r:z.2f}" for r in correlations],
             }
         )
         yield image
