@@ -17,14 +17,17 @@ from imagenet_wiki.parallel import run_tasks
 from imagenet_wiki.sources.dump import Dump
 from imagenet_wiki.wiki import ARTICLE, CATEGORY
 
-FORMAT = 2  # Raise it when the shards' content or the division into tasks changes.
+FORMAT = 3  # Raise it when the shards' content or the division into tasks changes.
 _MANIFEST = "manifest.json"
+_PARQUET = "FORMAT parquet, ROW_GROUP_SIZE 16384"  # A look-up reads one group of a sorted table.
 
 # Where a title occurs twice, as in parts that overlap, the later revision stands.
 _NEWEST = "QUALIFY row_number() OVER (PARTITION BY title ORDER BY revision_id DESC, shard, row) = 1"
-_TABLES = {
+TABLES = {
     "titles": f"""SELECT key, title, redirect, fragment, kind, shard, row FROM shards
                   WHERE namespace = {ARTICLE} {_NEWEST} ORDER BY key, title""",
+    # Sorted by their reverse, keys that end alike lie together.
+    "endings": "SELECT reverse(key) AS key FROM titles ORDER BY 1",
     "categories": f"""SELECT title, categories AS parents FROM shards
                       WHERE namespace = {CATEGORY} {_NEWEST} ORDER BY title""",
     "names": f"SELECT unnest(name_keys) AS key, title FROM shards WHERE namespace = {ARTICLE}",
@@ -88,9 +91,9 @@ def finish_index(folder: Path, shards: list[Path]) -> None:
     """Sort the titles and categories into tables of their own, then mark the index complete."""
     with connect(folder) as database:
         add_view(database, "shards", shards)
-        for name, select in _TABLES.items():
+        for name, select in TABLES.items():
             with replacing(folder / f"{name}.parquet") as temporary:
-                query(database, f"COPY ({select}) TO ? (FORMAT parquet)", [str(temporary)])
+                query(database, f"COPY ({select}) TO ? ({_PARQUET})", [str(temporary)])
             add_view(database, name, [folder / f"{name}.parquet"])
         [(articles, redirects, categories, newest)] = query(
             database,

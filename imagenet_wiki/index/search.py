@@ -5,36 +5,46 @@ from rapidfuzz import fuzz, utils
 from imagenet_wiki.index.store import Index, Target
 from imagenet_wiki.wiki import title_key
 
-_SHORTLIST = 60
-# Titles that hold the words, and titles that start alike and are spelled alike. The second kind
-# lies in one range of the sorted table, so neither compares the query with every title's spelling.
-_QUERY = f"""
-    (SELECT key FROM titles WHERE contains(key, $1) ORDER BY strlen(key), key LIMIT {_SHORTLIST})
+_SHORTLIST = 20
+_NEAR = 75  # Below this, a title only has some letters in common with the query.
+# Keys that start with the query, and keys with its first letter that are spelled alike. Each lies
+# in one range of a sorted table. The same query on reversed keys finds those that end alike.
+_STARTING_ALIKE = f"""
+    (SELECT key FROM {{table}} WHERE key >= $1 AND key < $1 || chr(1114111)
+     GROUP BY key ORDER BY strlen(key), key LIMIT {_SHORTLIST})
     UNION
-    (SELECT key FROM titles WHERE key >= $2 AND key < $3 AND abs(strlen(key) - strlen($1)) <= 3
-     ORDER BY jaro_similarity(key, $1) DESC, key LIMIT {_SHORTLIST})
+    (SELECT key FROM {{table}} WHERE key >= $2 AND key < $2 || chr(1114111)
+        AND abs(strlen(key) - strlen($1)) <= 3 AND jaro_similarity(key, $1, 0.7) > 0
+     GROUP BY key ORDER BY jaro_similarity(key, $1) DESC, key LIMIT {_SHORTLIST})
 """
 
 
-def search_titles(index: Index, query: str, limit: int = 9) -> list[Target]:
-    """The pages whose title, or a redirect's, is nearest to `query`, best first."""
-    if not (key := title_key(query[:255])):
-        return []
-    keys = [row[0] for row in index.sql(_QUERY, [key, key[0], key[0] + "\U0010ffff"])]
-    words = query[:255].split()
-    keys += [title_key(" ".join(words[:n])) for n in range(1, len(words))]  # less a qualifier
-    typed = index.site.normalise(query)
+def search_titles(index: Index, query: str, limit: int = 9) -> dict[str, Target]:
+    """The titles nearest to `query`, best first, each with a page that no other leads to."""
+    query = query[:255]
+    if not (key := title_key(query)):
+        return {}
+    typed, words = index.site.normalise(query), query.split()
+
+    def key_nearness(other: str) -> float:
+        return max(fuzz.ratio(key, other), _NEAR * (key in other))
 
     def nearness(title: str) -> tuple[bool, float, float]:
         whole = fuzz.ratio(query, title, processor=utils.default_process)
-        other = title_key(title)
-        return title == typed, max(whole, fuzz.ratio(key, other), 70 * (key in other)), whole
+        return title == typed, max(whole, key_nearness(title_key(title))), whole
 
+    alike = _starting_alike(index, "titles", key)
+    alike |= {other[::-1] for other in _starting_alike(index, "endings", key[::-1])}
+    keys = sorted(alike, key=lambda other: (-key_nearness(other), len(other), other))[:_SHORTLIST]
+    keys += [title_key(" ".join(words[:n])) for n in range(1, len(words))]  # less a qualifier
     titles = [entry.title for entries in index.by_key(keys).values() for entry in entries]
-    titles = sorted((t for t in titles if nearness(t)[1] >= 60), key=nearness, reverse=True)
-    targets = index.resolve(titles[: 3 * limit])
-    found: dict[str, Target] = {}
-    for title in titles:
-        if target := targets.get(title):
-            found.setdefault(target.entry.title, target)
-    return list(found.values())[:limit]
+    titles = sorted((t for t in titles if nearness(t)[1] >= _NEAR), key=nearness, reverse=True)
+    targets = index.resolve(titles[: 2 * limit])
+    best: dict[str, str] = {}
+    for title in filter(targets.__contains__, titles):
+        best.setdefault(targets[title].entry.title, title)
+    return {title: targets[title] for title in list(best.values())[:limit]}
+
+
+def _starting_alike(index: Index, table: str, key: str) -> set[str]:
+    return {row[0] for row in index.sql(_STARTING_ALIKE.format(table=table), [key, key[0]])}

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from imagenet_wiki.errors import Error
 from imagenet_wiki.index.database import add_view, connect, query
-from imagenet_wiki.index.ingest import index_folder, read_manifest
+from imagenet_wiki.index.ingest import TABLES, index_folder, read_manifest
 from imagenet_wiki.index.outline import DISAMBIGUATION
 from imagenet_wiki.index.shards import ROWS_PER_GROUP, shard_path
 from imagenet_wiki.sources.dump import Dump
@@ -20,7 +20,7 @@ from imagenet_wiki.sources.pages import Location
 from imagenet_wiki.wiki import title_key
 
 _MAX_REDIRECT_HOPS = 20
-_FEW = 50  # Up to so many keys, a literal list lets DuckDB skip most of the sorted table.
+_FEW = 100  # Up to so many keys, a literal list lets DuckDB skip most of the sorted table.
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +76,7 @@ class Index:
         self.counts: dict[str, int] = manifest["counts"]
         self.newest_revision: str = manifest["newest_revision"]
         self._database = connect(self.folder)
-        for table in ("titles", "categories", "names"):
+        for table in TABLES:
             add_view(self._database, table, [self.folder / f"{table}.parquet"])
 
     def sql(

@@ -1,18 +1,14 @@
 """Articles for a title that a person typed, each with the reason that it was found."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from rapidfuzz import fuzz
-
 from imagenet_wiki.index.search import search_titles
-from imagenet_wiki.index.store import Entry, Index, Target
+from imagenet_wiki.index.store import Entry, Index
 from imagenet_wiki.review.offers import MAX_OFFERS, Offer, load_offers
-from imagenet_wiki.wiki import title_key
 
-_NEAR = 75  # Below this, a title only has some letters in common with the query.
 _LISTED = 6  # entries of a disambiguation page
 _FIRST_LINK_OF_ITEM = re.compile(r"^[*#][^\[\n]*\[\[([^\]|#]+)", re.MULTILINE)
 
@@ -43,28 +39,10 @@ def title_of(text: str) -> str:
 
 
 def _hits(index: Index, query: str) -> Iterator[tuple[Entry, str]]:
-    def nearness(title: str) -> float:
-        return max(fuzz.ratio(key, title_key(title)), _NEAR * (key in title_key(title)))
-
-    key = title_key(query)
-    targets = search_titles(index, query, MAX_OFFERS)
-    redirects = _redirects_to(index, targets)
-    for target in targets:
-        title = target.entry.title
-        name = max([title, *(source for source, to in redirects if to == title)], key=nearness)
-        is_first_by_a_chain = target is targets[0] and query in index.resolve([query])
-        if nearness(name) >= _NEAR or is_first_by_a_chain:
-            how = "" if name == title else f"the redirect {name}"
-            yield target.entry, how + f" to the section {target.fragment}" * bool(target.fragment)
+    for name, target in search_titles(index, query, MAX_OFFERS).items():
+        how = "" if name == target.entry.title else f"the redirect {name}"
+        yield target.entry, how + f" to the section {target.fragment}" * bool(target.fragment)
     if len(words := query.split()) > 1:  # The last word of a name is mostly what it is a kind of.
         for word, target in index.resolve(reversed(words[-3:])).items():
             if len(word) > 2:
                 yield target.entry, f"the word “{word}”"
-
-
-def _redirects_to(index: Index, targets: Sequence[Target]) -> list[tuple[str, str]]:
-    if not (titles := [target.entry.title for target in targets]):
-        return []
-    marks = ", ".join("?" * len(titles))
-    query = f"SELECT title, redirect FROM titles WHERE redirect IN ({marks}) ORDER BY title"
-    return index.sql(query, titles)

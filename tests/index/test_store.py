@@ -54,17 +54,18 @@ def test_category_parents(index):
         ("red fox", "Red fox"),
         ("red fox film", "Red Fox (film)"),
         ("vulpes vlupes", "Red fox"),
+        ("kreme brulee", "Crème brûlée"),
         ("brulee", "Crème brûlée"),
         ("robert'); drop view titles;--", "Robert'); DROP VIEW titles;--"),
     ],
 )
 def test_search(index, query, best):
-    assert search_titles(index, query)[0].entry.title == best
+    assert next(iter(search_titles(index, query).values())).entry.title == best
 
 
 @pytest.mark.parametrize("query", ["", "%", "zzzzzz", "\udcff"])
 def test_search_may_find_nothing(index, query):
-    assert search_titles(index, query) == []
+    assert search_titles(index, query) == {}
 
 
 def test_ctrl_c_in_a_query_is_an_ordinary_interrupt(index):
