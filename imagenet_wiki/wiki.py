@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from functools import cached_property
 from urllib.parse import quote, urlsplit
 
 ARTICLE, CATEGORY = 0, 14  # namespace numbers
@@ -17,6 +18,7 @@ _CANONICAL_NAMESPACES = {
 }  # fmt: skip
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
 _NOT_IN_KEY = re.compile(r" \([^()]*\)$|[\W_]+")
+_ASCII_NOT_IN_KEY = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Site:
         local = (number for number, name in self.namespaces.items() if name.lower() == prefix)
         return next(local, _CANONICAL_NAMESPACES.get(prefix, ARTICLE))
 
-    @property
+    @cached_property
     def hidden_namespaces(self) -> tuple[str, ...]:
         """Local names of the namespaces whose links show no text."""
         return tuple(self.namespaces[n] for n in (_FILE, _MEDIA, CATEGORY) if n in self.namespaces)
@@ -74,6 +76,7 @@ class Page:
 
 def title_key(title: str) -> str:
     """A title or name without its case, accents, punctuation, spacing and bracketed qualifier."""
-    if not title.isascii():
-        title = unicodedata.normalize("NFKD", title)  # Accents come apart, and are not \w.
-    return _NOT_IN_KEY.sub("", title).casefold()
+    if title.isascii() and not title.endswith(")"):  # most titles, several times as fast
+        return title.encode().translate(None, _ASCII_NOT_IN_KEY).decode().lower()
+    # Accents come apart, and are not \w.
+    return _NOT_IN_KEY.sub("", unicodedata.normalize("NFKD", title)).casefold()

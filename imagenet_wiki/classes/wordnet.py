@@ -108,6 +108,9 @@ def _reader(root: Any) -> Any:
                 return io.StringIO("".join(f"{number} unnamed 0\n" for number in range(45)))
             if file in ("index.adj", "index.adv", "index.verb"):  # Classes are nouns.
                 return io.StringIO()
+            if file == "index.noun":  # nltk's own stream is slow line by line.
+                with super().open(file) as stream:
+                    return io.StringIO(stream.read())
             return super().open(file)
 
         def noun_offsets(self, lemma: str) -> list[int]:

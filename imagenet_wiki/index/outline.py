@@ -16,7 +16,7 @@ DISAMBIGUATION, SET_INDEX = "disambiguation", "set index"
 _OPENING_BYTES = 1000
 _LIST_BYTES = 16_000  # The opening of a disambiguation or set-index page is its list of entries.
 _PREAMBLE_BYTES = 40_000
-_END_BYTES = 3000
+_END_BYTES = 1000
 _COMMENT_BYTES = 1000  # how far before the first category a comment that hides it may open
 _SUBJECT_BYTES = 400
 
@@ -47,6 +47,7 @@ _LIST_TEMPLATE = re.compile(
     rb"|set[ -]?index(?: article)?|sia|(?:plant|animal|fungus|fish) common name|surname|given name"
     rb"|(?:ship|mountain|lake|river|road|sport|storm|chemistry) ?index)\s*+[|}]"
 )
+_TIDY_LINKS = re.compile(rb"(?:[A-Z0-9][!-%'-Z`-z]*+(?: [!-%'-Z`-z]++)*+(?:\||\Z))++")
 _MAY_REFER_TO = re.compile(rb" refers? to(?: the following)?:")
 _BOLD = re.compile(rb"'''++((?:[^'\n]|'(?!')){3,60}+)''++")
 _VERB = re.compile(rb" (?:is|are|was|were) ")
@@ -65,12 +66,11 @@ class Outline(NamedTuple):
 
 def outline(site: Site, title: str, text: bytes) -> Outline:
     category_link, preamble = _patterns(site.namespaces.get(CATEGORY, ""), site.hidden_namespaces)
-    categories = []
+    categories, end = [], len(text)
     if first := category_link.search(text):
-        foot = _NOT_MARKUP.sub(b"", text[max(0, first.start() - _COMMENT_BYTES) :])
-        categories = list(
-            dict.fromkeys([link_target(site, c) for c in category_link.findall(foot)])
-        )
+        end = first.start()
+        foot = _NOT_MARKUP.sub(b"", text[max(0, end - _COMMENT_BYTES) :])
+        categories = _link_targets(site, category_link.findall(foot))
 
     start, templates, description = 0, [], b""
     while (item := preamble.match(text, start, _PREAMBLE_BYTES)) and item.end() > start:
@@ -80,13 +80,19 @@ def outline(site: Site, title: str, text: bytes) -> Outline:
             if templates[-1] == b"short description" and (found := _DESCRIPTION.match(item[1])):
                 description = found[1].strip()
 
-    if kind := _kind(title, text, start):
+    if kind := _kind(title, text, start, end):
         opening = text[start : start + _LIST_BYTES]
     else:
         lead = text[start : start + 4 * _OPENING_BYTES].partition(b"\n==")[0]
         opening = _NOT_PROSE.sub(b"", lead)[:_OPENING_BYTES]
     name_keys = [] if kind else _name_keys(title, opening)
     return Outline(kind, categories, templates, description, opening.strip(), name_keys)
+
+
+def _link_targets(site: Site, links: list[bytes]) -> list[str]:
+    if _TIDY_LINKS.fullmatch(joined := b"|".join(links)):  # Most need no work, and there are many.
+        return list(dict.fromkeys(joined.decode().split("|")))
+    return list(dict.fromkeys(link_target(site, link) for link in links))
 
 
 def _name_keys(title: str, opening: bytes) -> list[str]:
@@ -119,11 +125,12 @@ def _patterns(category: str, hidden: tuple[str, ...]) -> tuple[re.Pattern[bytes]
     return re.compile(category_link), re.compile(preamble)
 
 
-def _kind(title: str, text: bytes, lead_start: int) -> str | None:
+def _kind(title: str, text: bytes, lead_start: int, categories_start: int) -> str | None:
     if title.endswith(" (disambiguation)"):
         return DISAMBIGUATION
-    # The marking template stands above the lead or at the foot of the page.
-    ends = (text[: min(lead_start, _END_BYTES // 6)] + text[-_END_BYTES:]).lower()
+    # The marking template stands above the lead, or at the foot of the page near its categories.
+    foot = max(categories_start - _END_BYTES, len(text) - 3 * _END_BYTES, 0)
+    ends = (text[: min(lead_start, _END_BYTES // 2)] + text[foot:]).lower()
     if found := _LIST_TEMPLATE.search(ends):
         return DISAMBIGUATION if found[1] else SET_INDEX
     first_line = text[lead_start : lead_start + 300].lstrip().partition(b"\n")[0]

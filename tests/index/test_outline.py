@@ -31,6 +31,8 @@ def test_categories():
         "[[Category:Salt & pepper|S]] [[ category : red_foxes ]] [[Category:Red foxes]]"
     )
     assert found.categories == ["Salt & pepper", "Red foxes"]
+    for link in ("Red foxes", "red foxes", "Red_foxes", "Red  foxes", "Red foxes "):
+        assert of(f"[[Category:A]][[Category:{link}]]").categories == ["A", "Red foxes"]
 
 
 @pytest.mark.parametrize(
