@@ -1,5 +1,6 @@
 """The `imagenet-wiki` command. Commands import the library when they run, to keep --help quick."""
 
+import errno
 from typing import Annotated, Any
 
 import typer
@@ -8,6 +9,8 @@ from typer.core import TyperGroup
 from imagenet_wiki import __version__
 from imagenet_wiki.cli import bench, build, export, matching, publish, review, text
 from imagenet_wiki.errors import Error
+
+_DISK_FULL = "No space left on the disk. Make room, and run the same command again to resume."
 
 
 class _Commands(TyperGroup):
@@ -21,7 +24,8 @@ class _Commands(TyperGroup):
             raise  # `| head` closed our output; Typer exits quietly.
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            message, code = f"Error: {place}{error.strerror or error}", 1
+            cause = _DISK_FULL if error.errno == errno.ENOSPC else error.strerror or error
+            message, code = f"Error: {place}{cause}", 1
         except KeyboardInterrupt:
             message, code = "Interrupted. Run the same command again to resume.", 130
         from imagenet_wiki.progress import say

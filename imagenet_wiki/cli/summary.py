@@ -59,7 +59,7 @@ def print_status(counts: Counts, work: Path, curation: Path, as_json: bool) -> N
 
 
 def _print_table(counts: Counts, with_text: Mapping[str, int] | None = None) -> None:
-    table = Table("split", box=None, pad_edge=False)
+    table = Table("split", box=None, padding=(0, 0, 0, 1), pad_edge=False)
     for heading in ("classes", *STATUSES, *(["with text"] if with_text else [])):
         table.add_column(heading, justify="right")
     texts = {**with_text, "total": sum(with_text.values())} if with_text else {}
