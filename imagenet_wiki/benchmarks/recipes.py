@@ -123,7 +123,7 @@ def run_recipes(
         presets = " and ".join(sorted({experiment.preset for _, experiment in recipe.runs}))
         preface = [
             file.description,
-            f"Settings: the {presets} preset" + (f", then {trials} trials." if trials else "."),
+            f"Preset: {presets}" + (f", then a search of {trials} trials." if trials else "."),
             f"Not run: {'; '.join(recipe.skipped)}." if recipe.skipped else "",
         ]
         pages.append(

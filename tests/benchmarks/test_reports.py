@@ -91,6 +91,11 @@ def test_the_shipped_recipes_are_valid():
     assert not any(recipe.skipped for recipe in recipes)
 
 
+def test_the_committed_records_still_open():
+    rows = gather(REPOSITORY / "benchmarks" / "results")
+    assert all(0 < row.mean(metric="top1") < row.mean() for row in rows)
+
+
 def test_report_keeps_apart_what_cannot_be_compared(world, bench, cli):
     bench("run", "--seeds", 2, "--backbone-saw", "ilsvrc")
     bench("run", "--set", "penalty=5", "--backbone-saw", "ilsvrc")
