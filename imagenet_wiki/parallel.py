@@ -16,6 +16,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _CLUSTER_TIMEOUT = 15  # seconds
+# loky takes a growth of 300 MB for a leak, and warns. A worker's imports alone can come to that.
+_WORKER_ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
 
 
 def run_tasks(
@@ -42,7 +44,9 @@ def run_tasks(
         return
     # loky spawns fresh interpreters on every system, as the standard library's "spawn" does,
     # but does not run the user's script again in each: the API needs no __main__ guard.
-    pool = loky.ProcessPoolExecutor(len(first), initializer=_start_worker, initargs=(os.getpid(),))
+    pool = loky.ProcessPoolExecutor(
+        len(first), initializer=_start_worker, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
+    )
     try:
         with _interrupts_deferred():
             pool.submit(int)

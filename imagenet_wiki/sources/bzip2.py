@@ -131,8 +131,9 @@ def _decode(file: BinaryIO, start: int, end: int) -> bytes:
     stream = (_bits(data, start % 8, length) << 80 | _END << 32 | checksum) << padding
     wrapped = io.BytesIO(b"BZh9" + stream.to_bytes((length + 80 + padding) // 8))
     try:
-        # A fifth faster than the standard library's decoder.
-        with IndexedBzip2File(wrapped, parallelization=1) as decoded:
+        # A fifth faster than the standard library's decoder. It never lets go of its file, so
+        # only closing `wrapped` frees the block.
+        with wrapped, IndexedBzip2File(wrapped, parallelization=1) as decoded:
             return b"".join(iter(lambda: decoded.read(2**20), b""))
     except (ValueError, RuntimeError, OSError, IndexError):
         raise DamagedError(start) from None

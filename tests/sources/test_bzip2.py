@@ -1,6 +1,7 @@
 import bz2
 import io
 import random
+import tracemalloc
 
 import pytest
 
@@ -20,6 +21,14 @@ def test_blocks_join_to_the_data(compressed):
     blocks = read(compressed)
     assert b"".join(data for _, data in blocks) == DATA
     assert len({bit % 8 for bit, _ in blocks}) > 1
+
+
+def test_a_decoded_block_is_not_kept_in_memory():
+    tracemalloc.start()
+    read(MULTI)
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < len(MULTI) / 10
 
 
 def test_reading_starts_at_any_block():
