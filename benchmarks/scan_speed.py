@@ -11,8 +11,10 @@ import argparse
 import bz2
 import io
 import shutil
+import statistics
 import sys
-from itertools import pairwise
+from collections import defaultdict
+from itertools import pairwise, product
 from pathlib import Path
 
 from make_dump import FOOTER, HEADER, make_dump
@@ -80,12 +82,26 @@ def steps(dump: Path, scratch: Path, workers: int) -> dict[str, list[object]]:
     }
 
 
+def print_table(runs: dict[str, list[tuple[float, int]]]) -> None:
+    print("| step | median seconds | range | × the first | peak MB |\n|---|--:|--:|--:|--:|")
+    floor = 0.0
+    for name, measured in runs.items():
+        times, peaks = zip(*measured, strict=True)
+        seconds = statistics.median(times)
+        floor = floor or seconds
+        print(
+            f"| {name} | {seconds:.1f} | {min(times):.1f} to {max(times):.1f} "
+            f"| {seconds / floor:.2f} | {max(peaks) / 1e6:.0f} |"
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path, help="the folder that holds testbed/ and dumps/")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--megabytes", type=int, default=200, help="of XML; at least 100")
     parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument(
         "--skip", nargs="+", default=[], metavar="WORD", help="steps with this word"
     )
@@ -100,16 +116,15 @@ def main() -> None:
     }
     if any("single-stream" in name for name in chosen):
         make_dump(args.data, args.folder, args.megabytes, single_stream=True)
-    print("| step | seconds | MB/s | × the first | peak MB |\n|---|--:|--:|--:|--:|")
-    floor = 0.0
-    for name, command in chosen.items():
+    # Rounds take the steps in turn, so that a slow spell of the machine falls on all of them.
+    runs = defaultdict(list)
+    for _, (name, command) in product(range(args.rounds), chosen.items()):
         if name != "build-again":
             shutil.rmtree(scratch, ignore_errors=True)
-        seconds, peak = measure(command)
-        floor = floor or seconds
-        rate = args.megabytes / seconds
-        print(f"| {name} | {seconds:.1f} | {rate:.1f} | {seconds / floor:.2f} | {peak / 1e6:.0f} |")
+        runs[name].append(measure(command))
+        print(f"{name}: {runs[name][-1][0]:.1f} s", file=sys.stderr)
     shutil.rmtree(scratch, ignore_errors=True)
+    print_table(runs)
 
 
 if __name__ == "__main__":

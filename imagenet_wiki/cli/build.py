@@ -1,5 +1,6 @@
 """build and ingest."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -88,6 +89,7 @@ def build(
     from imagenet_wiki import pipeline
     from imagenet_wiki.cli.summary import print_report
 
+    gc.set_threshold(100_000)  # Matching makes millions of objects, and almost no cycles.
     report = pipeline.build(
         dump,
         classes=classes,

@@ -8,7 +8,7 @@ import numpy as np
 from imagenet_wiki import progress
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.index.outline import SET_INDEX
-from imagenet_wiki.index.store import Index
+from imagenet_wiki.index.store import Index, Summary
 from imagenet_wiki.matching.candidates import Shortlist, shortlists
 from imagenet_wiki.matching.concept import Concept, describe
 from imagenet_wiki.matching.evidence import name_evidence, text_evidence
@@ -18,8 +18,11 @@ from imagenet_wiki.matching.pages import Profile, profile, shown_sentence
 from imagenet_wiki.matching.result import Candidate
 from imagenet_wiki.matching.settings import Rules
 from imagenet_wiki.matching.ties import Closeness, closest, nearest_ties, tied_categories
+from imagenet_wiki.parallel import run_tasks
 
 _PAGES_AT_ONCE = 60_000  # Bounds the memory. Each batch is one pass over the index's openings.
+_PAGES_PER_TASK = 1000
+_WORTH_A_POOL = 10_000  # Fewer pages are read before a worker has started.
 
 _Batch = list[tuple[Concept, Shortlist]]
 
@@ -40,7 +43,9 @@ class _Page:
     is_in_graph: bool
 
 
-def gather(index: Index, classes: Sequence[ImageClass], rules: Rules) -> list[Dossier]:
+def gather(
+    index: Index, classes: Sequence[ImageClass], rules: Rules, workers: int | None = None
+) -> list[Dossier]:
     """A dossier for each class, in their order."""
     progress.say("Looking for candidates...")
     graph = CategoryGraph(index)
@@ -50,15 +55,15 @@ def gather(index: Index, classes: Sequence[ImageClass], rules: Rules) -> list[Do
     dossiers = []
     with progress.bar("Weighing candidates", len(classes)) as advance:
         for batch in _batches(concepts, found):
-            dossiers += _examine(index, batch, kinds, graph, rules)
+            pages = _read(index, batch, kinds, graph, workers)
+            dossiers += _examine(batch, pages, kinds, graph, rules)
             advance(len(batch))
     return dossiers
 
 
 def _examine(
-    index: Index, batch: _Batch, kinds: KindFilter, graph: CategoryGraph, rules: Rules
+    batch: _Batch, pages: dict[str, _Page], kinds: KindFilter, graph: CategoryGraph, rules: Rules
 ) -> list[Dossier]:
-    pages = _read(index, [shortlist for _, shortlist in batch], kinds, graph)
     ties = [tied_categories(concept.source, rules) for concept, _ in batch]
     categories = [
         {category for entry in shortlist for category in pages[entry.title].profile.categories}
@@ -83,19 +88,31 @@ def _batches(concepts: list[Concept], found: list[Shortlist]) -> Iterator[_Batch
 
 
 def _read(
-    index: Index, found: list[Shortlist], kinds: KindFilter, graph: CategoryGraph
+    index: Index, batch: _Batch, kinds: KindFilter, graph: CategoryGraph, workers: int | None
 ) -> dict[str, _Page]:
-    pages = {}
-    for title, summary in index.summaries({e for entries in found for e in entries}).items():
-        page = profile(summary)
-        pages[title] = _Page(
+    """Workers read the openings. What needs the category graph stays in this process."""
+    entries = {entry for _, shortlist in batch for entry in shortlist}
+    summaries = list(index.summaries(entries).values())
+    tasks = [
+        summaries[at : at + _PAGES_PER_TASK] for at in range(0, len(summaries), _PAGES_PER_TASK)
+    ]
+    return {
+        page.title: _Page(
             page,
-            shown_sentence(summary, page),
+            sentence,
             kinds.of_page(page),
             kinds.of_wording(page),
             any(map(graph.parents, page.categories)),
         )
-    return pages
+        for _, read in run_tasks(
+            _read_openings, tasks, workers if len(summaries) >= _WORTH_A_POOL else 1
+        )
+        for page, sentence in read
+    }
+
+
+def _read_openings(summaries: list[Summary]) -> list[tuple[Profile, str]]:
+    return [(page := profile(summary), shown_sentence(summary, page)) for summary in summaries]
 
 
 def _dossier(

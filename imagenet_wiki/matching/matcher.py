@@ -27,13 +27,13 @@ def match_classes(
 ) -> dict[str, Match]:
     """A match for every class. `decided` has the articles that people chose, to learn from.
 
-    No class's match depends on what was chosen for it. Nor does any depend on `workers`: this is
-    one process, and DuckDB spreads the searches over the cores.
+    No class's match depends on what was chosen for it, nor on `workers`.
     """
     rules = settings.rules
     if settings.method == "paper":
         return match_as_paper(index, classes, rules)
-    dossiers = dict(zip((c.wnid for c in classes), gather(index, classes, rules), strict=True))
+    gathered = gather(index, classes, rules, workers)
+    dossiers = dict(zip((c.wnid for c in classes), gathered, strict=True))
     weights = np.array(list(rules.weights.values()), float)
     held_out: dict[str, np.ndarray] = {}
     known = lessons(classes, dossiers, decided)

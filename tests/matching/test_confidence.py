@@ -16,6 +16,7 @@ from imagenet_wiki.matching.matcher import match_classes
 from imagenet_wiki.matching.model import Example, confidences, fit
 from imagenet_wiki.matching.result import load_matches, save_matches
 from imagenet_wiki.matching.settings import load_settings
+from imagenet_wiki.sources.resolve import SAMPLE_CLASSES, SAMPLE_DUMP
 from tests.dumps import index_of, write_dump
 from tests.helpers import COMMAND
 from tests.matching.world import BIRD, CRANE, by_title, classes_of, match, match_all, titles
@@ -144,6 +145,15 @@ def test_the_same_inputs_give_the_same_bytes():
         command = [*COMMAND, "build", "--dump", "sample", "--offline", "--work", n, "--workers", n]
         subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": n}, check=True)
     assert Path("1/matches.parquet").read_bytes() == Path("2/matches.parquet").read_bytes()
+
+
+def test_workers_give_the_same_matches(monkeypatch):
+    index = index_of(SAMPLE_DUMP)
+    classes = load_classes(SAMPLE_CLASSES)
+    alone = match_classes(index, classes, {}, load_settings(), workers=1)
+    monkeypatch.setattr("imagenet_wiki.matching.dossiers._WORTH_A_POOL", 0)
+    monkeypatch.setattr("imagenet_wiki.matching.dossiers._PAGES_PER_TASK", 7)
+    assert match_classes(index, classes, {}, load_settings(), workers=2) == alone
 
 
 def test_no_class_is_no_match():
