@@ -68,7 +68,8 @@ def steps(dump: Path, scratch: Path, workers: int) -> dict[str, list[object]]:
 
     single = dump.with_name(dump.name.replace("-multistream", ""))
     dataset = ["--correspondences", "none", "--best-guess", "--out", scratch / "dataset"]
-    extractor = [sys.executable, "-m", "wikiextractor.WikiExtractor", dump, "--no-templates"]
+    extractor = [sys.executable, "-m", "wikiextractor.WikiExtractor", dump, "-q"]
+    extractor += ["--processes", workers, "-o", scratch / "extracted"]
     return {
         "decompress": python_call(run_reader, "decompress", dump, workers),
         "ingest": ours("ingest", dump),
@@ -78,7 +79,8 @@ def steps(dump: Path, scratch: Path, workers: int) -> dict[str, list[object]]:
         "ingest-single-stream": ours("ingest", single),
         "build-single-stream": ours("build", single) + dataset,
         "mwxml": python_call(run_reader, "mwxml", dump, workers),
-        "wikiextractor": [*extractor, "--processes", workers, "-q", "-o", scratch / "extracted"],
+        "wikiextractor": extractor,
+        "wikiextractor-no-templates": [*extractor, "--no-templates"],
     }
 
 
