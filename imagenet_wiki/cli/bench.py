@@ -123,7 +123,7 @@ def tune(
 @app.command()
 def recipe(
     context: typer.Context,
-    files: Annotated[list[Path], typer.Argument(metavar="RECIPE...", help="TOML files.")],
+    files: Annotated[list[Path], typer.Argument(metavar="RECIPE", help="TOML files.")],
     features: b.Features,
     dataset: b.Dataset = o.OUT,
     backbone_saw: b.BackboneSaw = None,

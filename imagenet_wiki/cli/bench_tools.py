@@ -108,7 +108,7 @@ def encode(
 
 
 def words(
-    labels: Annotated[list[str], typer.Argument(metavar="LABEL...", help="Words or wnids.")],
+    labels: Annotated[list[str], typer.Argument(metavar="LABEL", help="Words or wnids.")],
     dataset: b.Dataset = o.OUT,
     corpus: b.Corpus = None,
     window: Annotated[int, typer.Option(metavar="N", min=1, max=100, help="On each side.")] = 10,
