@@ -1,5 +1,6 @@
 """The `review` command, from its filters to its closing words."""
 
+import gc
 import io
 import sys
 from contextlib import closing
@@ -30,6 +31,7 @@ def review_queue(
             sys.stdout.reconfigure(errors="replace")
         desk, console = Desk(session, offline), Console(markup=False, emoji=False, highlight=False)
         if sys.stdin.isatty() and sys.stdout.isatty() and not console.is_dumb_terminal:
+            gc.freeze()  # Collecting over every class's matches would hold up a screen.
             Terminal(desk, console).run()
         else:
             lines = (line.decode(errors="replace") for line in sys.stdin.buffer)
