@@ -48,6 +48,15 @@ def decompress(task: tuple[Path, int, int]) -> int:
         return sum(map(len, iter(lambda: file.read(2**20), b"")))
 
 
+def decompress_start(task: tuple[Path, int, int]) -> int:
+    dump, _, end = task
+    size = 0
+    with dump.open("rb") as raw, bz2.BZ2File(raw) as file:
+        while raw.tell() < end and (data := file.read(2**20)):
+            size += len(data)
+    return size
+
+
 def scan_with_mwxml(task: tuple[Path, int, int]) -> int:
     import mwxml
 
@@ -59,6 +68,12 @@ def scan_with_mwxml(task: tuple[Path, int, int]) -> int:
 def run_reader(name: str, dump: Path, workers: int) -> None:
     reader = {"decompress": decompress, "mwxml": scan_with_mwxml}[name]
     print(sum(result for _, result in run_tasks(reader, stream_ranges(dump), workers)))
+
+
+def run_single_stream(dump: Path, workers: int) -> None:
+    """Python's bz2 can only read it from the start, so each worker does that for its share."""
+    shares = [(dump, 0, dump.stat().st_size // workers)] * workers
+    print(sum(size for _, size in run_tasks(decompress_start, shares, workers)))
 
 
 def steps(dump: Path, scratch: Path, workers: int) -> dict[str, list[object]]:
@@ -76,6 +91,7 @@ def steps(dump: Path, scratch: Path, workers: int) -> dict[str, list[object]]:
         "ingest-one-worker": ours("ingest", dump, 1),
         "build": ours("build", dump) + dataset,
         "build-again": ours("build", dump) + dataset,
+        "decompress-single-stream": python_call(run_single_stream, single, workers),
         "ingest-single-stream": ours("ingest", single),
         "build-single-stream": ours("build", single) + dataset,
         "mwxml": python_call(run_reader, "mwxml", dump, workers),

@@ -57,6 +57,21 @@ def test_help_imports_nothing_heavy():
     assert not imported & {"numpy", "pyarrow", "duckdb", "nltk", "datasets", "torch"}
 
 
+def test_a_command_does_without_pandas_and_leaves_it_importable():
+    script = """
+import sys
+from imagenet_wiki.cli import app
+
+app(["build", "--dump", "sample", "--offline"], standalone_mode=False)
+assert "pyarrow" in sys.modules and "pandas" not in sys.modules
+
+import pandas, pyarrow
+
+assert isinstance(pyarrow.table({"a": [1]}).to_pandas(), pandas.DataFrame)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
 @pytest.mark.parametrize(
     ("option", "message"),
     [
