@@ -3,7 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -68,13 +68,13 @@ class GrowingIndex(Index):
     def _rows(self, values: Iterable[str]) -> list[Any]:
         keys = set(values)
         added = (row for key in keys for row in self._added_by_key.get(key, ()))
-        return super()._rows(keys) + list(map(astuple, added))
+        return super()._rows(keys) + list(added)
 
     def _take_in(self, small: Index, titles: Iterable[str]) -> None:
         file = len(self.dump.files)
         self.dump = replace(self.dump, files=self.dump.files + small.dump.files)
         rows = set(small.entries(titles).values())
         outlines = small.outlines(rows)
-        self._added = self._added | {row: replace(outlines[row.title], file=file) for row in rows}
+        self._added = self._added | {row: outlines[row.title]._replace(file=file) for row in rows}
         for row in rows:
             self._added_by_key[row.key].append(row)

@@ -1,13 +1,12 @@
-"""What the index holds of a title, and of a page."""
+"""What the index holds of a title, and of a page. Tuples are quick to make, hash and send."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from imagenet_wiki.dumps.pages import Location
 from imagenet_wiki.text.outline import DISAMBIGUATION
 
 
-@dataclass(frozen=True, slots=True)
-class TitleRow:
+class TitleRow(NamedTuple):
     """A row of the `titles` table: an article or a redirect."""
 
     key: str
@@ -23,16 +22,14 @@ class TitleRow:
         return self.kind == DISAMBIGUATION
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
+class Target(NamedTuple):
     """The page that a title leads to, and the section if a redirect on the way named one."""
 
     entry: TitleRow
     fragment: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Outline:
+class Outline(NamedTuple):
     """What the scan kept of a page: enough to match it, and to fetch it as an Article."""
 
     title: str

@@ -1,6 +1,7 @@
 """For each class, a table of its candidates' signals, before they are weighed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import repeat
 
@@ -8,25 +9,22 @@ import numpy as np
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.index.graph import CategoryGraph, category_graph
-from imagenet_wiki.index.rows import Outline
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.candidates import BY_NAME, Shortlist, shortlists
 from imagenet_wiki.matching.kinds import KindFilter, Sign
-from imagenet_wiki.matching.result import Candidate, Relation, candidate_of
+from imagenet_wiki.matching.openings import Openings, openings_by_batch
+from imagenet_wiki.matching.result import Candidate, Relation
 from imagenet_wiki.matching.rivals import rival_signals
 from imagenet_wiki.matching.rules import Rules
 from imagenet_wiki.matching.signals import name_signals, signals_without_wordnet, text_signals
 from imagenet_wiki.matching.terms.concept import Concept, describe, placed
-from imagenet_wiki.matching.terms.lead import Lead, read_lead, shown_sentence
+from imagenet_wiki.matching.terms.lead import Lead
 from imagenet_wiki.matching.terms.lexicon import Lexicon, Subject
 from imagenet_wiki.matching.ties import Closeness, closest, nearest_ties, tied_categories
 from imagenet_wiki.support import Error, progress, say
-from imagenet_wiki.support.parallel import run_tasks
 from imagenet_wiki.text.outline import SET_INDEX
 
 _PAGES_AT_ONCE = 50_000  # Bounds the memory.
-_PAGES_PER_TASK = 1000
-_WORTH_A_POOL = 10_000  # Fewer pages are read before a worker has started.
 
 _Batch = list[tuple[Concept, Shortlist]]
 
@@ -65,11 +63,14 @@ def feature_tables(
     concepts = [describe(c, rules) for c in classes]
     concepts = [placed(concept, lexicon) for concept in concepts] if lexicon else concepts
     batches = list(_batches(concepts, shortlists(index, concepts, kinds, by_name_only)))
-    outlines = index.outlines_by_batch([{e for _, found in b for e in found} for b in batches])
+    wanted = [{entry for _, found in batch for entry in found} for batch in batches]
     tables = []
-    with progress.bar("Weighing candidates", len(classes)) as advance:
-        for batch in batches:
-            pages = _read(list(next(outlines).values()), kinds, graph, workers, lexicon)
+    with (
+        progress.bar("Weighing candidates", len(classes)) as advance,
+        closing(openings_by_batch(index, wanted, workers)) as openings,
+    ):
+        for read, batch in zip(openings, batches, strict=True):
+            pages = _pages(read, kinds, graph, lexicon)
             tables += _examine(batch, pages, kinds, graph, rules, lexicon)
             del pages  # before the next batch's are made
             advance(len(batch))
@@ -107,16 +108,10 @@ def _batches(concepts: list[Concept], found: list[Shortlist]) -> Iterator[_Batch
     yield batch
 
 
-def _read(
-    outlines: list[Outline],
-    kinds: KindFilter,
-    graph: CategoryGraph,
-    workers: int | None,
-    lexicon: Lexicon | None,
+def _pages(
+    read: Iterable[Openings], kinds: KindFilter, graph: CategoryGraph, lexicon: Lexicon | None
 ) -> dict[str, _Examined]:
-    """Workers read the openings. What needs the category graph stays in this process."""
-    tasks = [outlines[at : at + _PAGES_PER_TASK] for at in range(0, len(outlines), _PAGES_PER_TASK)]
-    workers = workers if len(outlines) >= _WORTH_A_POOL else 1
+    """What needs the category graph is done in this process."""
     return {
         page.title: _Examined(
             candidate,
@@ -126,13 +121,9 @@ def _read(
             any(map(graph.parents, page.categories)),
             lexicon.subject(page) if lexicon else None,
         )
-        for _, read in run_tasks(read_openings, tasks, workers)
-        for (page, candidate), signs in zip(read, kinds.of_pages([p for p, _ in read]), strict=True)
+        for some in read
+        for (page, candidate), signs in zip(some, kinds.of_pages([p for p, _ in some]), strict=True)
     }
-
-
-def read_openings(outlines: list[Outline]) -> list[tuple[Lead, Candidate]]:
-    return [(lead := read_lead(o), candidate_of(o, shown_sentence(o, lead))) for o in outlines]
 
 
 def _table(

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.matching.features import read_openings
 from imagenet_wiki.matching.matcher import KEPT
-from imagenet_wiki.matching.result import Candidate, Match, Packed, Relation
+from imagenet_wiki.matching.result import Candidate, Match, Packed, Relation, candidate_of
+from imagenet_wiki.matching.terms.lead import read_openings
 
 _RIGHT = 0.94  # the share of links that agree with the published list, where both have a class
 
@@ -26,7 +26,8 @@ def with_links(
     """Agreement settles a class, and disagreement puts it to review."""
     articles = linked_articles(index, links)
     outlines = index.choosable(dict.fromkeys(titles[0] for titles in articles.values()))
-    pages = {c.title: c for _, c in read_openings(list(outlines.values()))}
+    read = read_openings(list(outlines.values()))
+    pages = {lead.title: candidate_of(outlines[lead.title], shown) for lead, shown in read}
     found = dict(matches)
     for wnid in links.keys() & matches.keys():
         match, linked = matches[wnid], articles.get(wnid, ())

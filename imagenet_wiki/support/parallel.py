@@ -38,11 +38,13 @@ def run_tasks(
     tasks: Iterable[T],
     workers: int | None = None,
     scheduler: str | None = None,
+    ahead: int = 0,
 ) -> Generator[tuple[T, R], None, None]:
     """Yield each task with its result, as they finish.
 
     Tasks are drawn lazily, a few more than there are workers, so they may carry data.
     `workers` defaults to every core; `scheduler` is the address of a Dask cluster.
+    With `ahead`, a pool yields in order, and works up to so many tasks ahead of the caller.
     """
     if scheduler:
         yield from _run_on_cluster(function, iter(tasks), scheduler)
@@ -66,9 +68,9 @@ def run_tasks(
             thread.submit(_start_workers, pool).result()
         yield from _keep_busy(
             lambda task: pool.submit(function, task),
-            lambda futures: wait(futures, return_when=FIRST_COMPLETED).done,
+            lambda futures: wait(futures[:1] if ahead else futures, None, FIRST_COMPLETED).done,
             chain(first, rest),
-            2 * workers,
+            max(2 * workers, ahead),
         )
     except BrokenExecutor:
         raise Error(

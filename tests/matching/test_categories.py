@@ -102,6 +102,16 @@ def test_nearer_to_a_derived_tie_is_better_and_no_category_is_neutral():
     assert elsewhere.evidence["category_far"] < 0
 
 
+@pytest.mark.parametrize(
+    "category", ["Paddle ferries", "Old paddle ferries of Kent", "Steam tugs (UK)", "Night flies"]
+)
+def test_a_users_kind_of_several_words_is_found_in_a_categorys_name(category):
+    rules = '[kinds.ship]\nnouns = ["paddle ferry", "night fly"]\ncategories = ["(?<=steam )tugs"]'
+    pages = {"Crane": f"Crane was built in Kent.[[Category:{category}]]"}
+    [rejected] = match(pages, rules=rules).rejected
+    assert rejected.rejected == f"a ship: it is in Category:{category}"
+
+
 def test_a_users_rules_add_ties_and_kinds():
     pages = {
         "Crane (aa)": BIRD + in_categories("Aves"),

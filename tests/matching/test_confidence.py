@@ -157,8 +157,9 @@ def test_workers_give_the_same_matches(monkeypatch):
     index = index_of(SAMPLE_DUMP)
     classes = load_classes(SAMPLE_CLASSES)
     alone = match_classes(index, classes, {}, load_settings(), workers=1)
-    monkeypatch.setattr("imagenet_wiki.matching.features._WORTH_A_POOL", 0)
-    monkeypatch.setattr("imagenet_wiki.matching.features._PAGES_PER_TASK", 7)
+    monkeypatch.setattr("imagenet_wiki.matching.openings._WORTH_A_POOL", 0)
+    monkeypatch.setattr("imagenet_wiki.matching.openings._PAGES_PER_TASK", 7)
+    monkeypatch.setattr("imagenet_wiki.matching.features._PAGES_AT_ONCE", 20)
     assert match_classes(index, classes, {}, load_settings(), workers=2) == alone
 
 

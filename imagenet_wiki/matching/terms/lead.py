@@ -1,10 +1,10 @@
 """What an article's lead says, read cheaply: the matcher looks at hundreds of thousands."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from imagenet_wiki.index.rows import Outline
-from imagenet_wiki.matching.terms.words import split_qualifier, stems, words
+from imagenet_wiki.matching.terms.words import split_qualifier, stems, stems_of, words
 from imagenet_wiki.text.rough import exact_opening, rough_text
 
 SPECIES, GROUP = "species", "group"
@@ -44,8 +44,7 @@ _OF_A_GROUP = re.compile(
 _DATED = re.compile(r"\b(?:1[0-9]|20)\d\d\b")
 
 
-@dataclass(frozen=True, slots=True)
-class Lead:
+class Lead(NamedTuple):
     title: str
     categories: tuple[str, ...]
     templates: tuple[str, ...]
@@ -68,6 +67,11 @@ class Lead:
     rank: str  # SPECIES, GROUP or nothing
 
 
+def read_openings(outlines: list[Outline]) -> list[tuple[Lead, str]]:
+    """Each one's lead, and the first sentence to show."""
+    return [(lead := read_lead(o), _shown_sentence(o, lead)) for o in outlines]
+
+
 def read_lead(outline: Outline) -> Lead:
     lead = rough_text(outline.opening[: 3 * _LEAD_CHARACTERS])[:_LEAD_CHARACTERS]
     sentence = _SENTENCE_END.split(lead, maxsplit=1)[0].strip()
@@ -84,6 +88,7 @@ def read_lead(outline: Outline) -> Lead:
     # `A crane is` and `Cranes are`, against `Crane is` and `The Crane was`.
     is_named = verb and verb[0] in (" is ", " was ") and sentence.startswith((name, f"The {name}"))
     is_named = is_named and not is_living and f" {name.lower()}" not in lead
+    said = words(lead)
     return Lead(
         outline.title,
         outline.categories,
@@ -91,13 +96,13 @@ def read_lead(outline: Outline) -> Lead:
         outline.description,
         _shortened(sentence),
         definition,
-        f" {' '.join(words(lead))} ",
+        f" {' '.join(said)} ",
         f" {' '.join(words(sentence[: verb.start() if verb else 80]))} ",
         stems(name),
         stems(qualifier),
         stems(definition),
         stems(outline.description),
-        stems(lead),
+        stems_of(said),
         is_living,
         bool(_ROLE.search(f"{definition} {outline.description.lower()}")),
         bool(_GENERIC.match(sentence)),
@@ -125,7 +130,7 @@ def _rank(outline: Outline, sentence: str, definition: str) -> str:
     return SPECIES if is_one else ""
 
 
-def shown_sentence(outline: Outline, lead: Lead) -> str:
+def _shown_sentence(outline: Outline, lead: Lead) -> str:
     """The first sentence as a reader sees it. Most need no renderer, which is slow."""
     if (text := exact_opening(outline.opening[: 2 * _SHOWN_CHARACTERS])) is None:
         return lead.sentence

@@ -33,7 +33,11 @@ def words(text: str) -> list[str]:
 
 def stems(text: str) -> frozenset[str]:
     """The words that carry meaning, without their endings."""
-    return frozenset(map(stem, set(words(text)) - STOP_WORDS))
+    return stems_of(words(text))
+
+
+def stems_of(found: list[str]) -> frozenset[str]:
+    return frozenset(map(stem, set(found) - STOP_WORDS))
 
 
 @lru_cache(maxsize=2**17)
