@@ -47,7 +47,7 @@ def describe_classes(
     if len(seen) < least or not unseen:
         raise Error(
             f"Only {len(seen)} seen and {len(unseen)} unseen classes have text with words that are "
-            "known. Check the encoder, and that the dataset's classes have articles."
+            "known. Check the encoder or --corpus, and that the dataset's classes have articles."
         )
     wnids = [row.wnid for row in seen + unseen]
     device = bench.compute.device
