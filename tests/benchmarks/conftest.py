@@ -1,11 +1,9 @@
 import json
-from pathlib import Path
 
 import pytest
 import torch
-import transformers
 
-from tests.benchmarks.world import make_world, write_albert
+from tests.benchmarks.world import make_world, write_albert, write_resnet
 
 torch.set_num_threads(1)  # The models are tiny, and the tests run side by side.
 
@@ -39,11 +37,4 @@ def bench(cli):
 
 @pytest.fixture
 def backbone():
-    labels = {0: "tench, Tinca tinca"} | {i: str(i) for i in range(1, 1000)}
-    sizes = {"embedding_size": 4, "hidden_sizes": [4, 8], "depths": [1, 1]}
-    config = transformers.ResNetConfig(id2label=labels, layer_type="basic", **sizes)
-    transformers.ResNetForImageClassification(config).save_pretrained("resnet")
-    Path("resnet/preprocessor_config.json").write_text(
-        '{"image_processor_type": "ConvNextImageProcessor", "size": {"shortest_edge": 32}}'
-    )
-    return "resnet"
+    return write_resnet("resnet")

@@ -158,6 +158,17 @@ def write_pictures(rows, count=2):
             Image.new("RGB", (20, 20), tuple(colour + 5 * n)).save(folder / f"{n}.png")
 
 
+def write_resnet(folder, dimensions=8):
+    labels = {0: "tench, Tinca tinca"} | {i: str(i) for i in range(1, 1000)}
+    sizes = {"embedding_size": 4, "hidden_sizes": [4, dimensions], "depths": [1, 1]}
+    config = transformers.ResNetConfig(id2label=labels, layer_type="basic", **sizes)
+    transformers.ResNetForImageClassification(config).save_pretrained(folder)
+    Path(folder, "preprocessor_config.json").write_text(
+        '{"image_processor_type": "ConvNextImageProcessor", "size": {"shortest_edge": 32}}'
+    )
+    return folder
+
+
 def write_albert(folder):
     """A random ALBERT of 16 dimensions."""
     words = write_tokenizer(folder)

@@ -11,21 +11,56 @@ import shutil
 from pathlib import Path
 
 import datasets
+import numpy as np
 import optuna
 import pyarrow.parquet as pq
 import pytest
 import typer.main
+from PIL import Image
 
 import imagenet_wiki
+from imagenet_wiki import benchmarks
+from imagenet_wiki.benchmarks.runs.saved import load_model
 from imagenet_wiki.cli import app
+from tests.benchmarks.world import write_resnet
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.txt"))
 MADE_UP = ("--dataset", "old/export", "--features", "made-up", "--encoder", "tfidf")
+# What each release's log decides, and a note in it.
+DECIDED = {
+    "5cc3b81": {
+        "n02389026": ("Sorrel (horse)",),
+        "n02275773": ("Small tortoiseshell", "Large tortoiseshell"),
+        "n03114379": (),
+    },
+    "f91b0a7": {
+        "n02389026": ("Sorrel (horse)",),
+        "n01514859": ("Chicken#Hens",),
+        "n03114379": ("Teapot [broader]",),
+        "n03710637": (),
+        "n04398044": ("Teapot",),
+        "n01608432": ("Kite (bird)",),
+        "n12726670": ("Salix babylonica",),
+    },
+}
+NOTES = {"5cc3b81": "both species", "f91b0a7": "no article of its own"}
+
+
+def releases_with(name):
+    """For a test of a kind of file that not every release stored."""
+    found = [release for release in RELEASES if (release / name).exists()]
+    assert found
+    return pytest.mark.parametrize("release", found, ids=lambda folder: folder.name)
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
-def old(request, isolated):
-    return shutil.copytree(request.param, Path("old"))
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def old(release, isolated):
+    return shutil.copytree(release, Path("old"))
 
 
 def command_line(command, words):
@@ -35,13 +70,11 @@ def command_line(command, words):
         yield from command_line(below, f"{words} {name}")
 
 
-def python_api():
-    for name in imagenet_wiki.__all__:
-        yield f"imagenet_wiki.{name}"
-        if inspect.isfunction(function := getattr(imagenet_wiki, name)):
-            yield from (
-                f"imagenet_wiki.{name}({p}=)" for p in inspect.signature(function).parameters
-            )
+def python_api(package):
+    for name in package.__all__:
+        yield (path := f"{package.__name__}.{name}")
+        if inspect.isfunction(function := getattr(package, name)):
+            yield from (f"{path}({p}=)" for p in inspect.signature(function).parameters)
 
 
 def rows_of(path):
@@ -51,11 +84,15 @@ def rows_of(path):
 
 def reviewed(curation="curation"):
     choices = imagenet_wiki.open_workspace(curation=curation).choices()
-    return {wnid: c.titles for wnid, c in choices.items() if c.status == "reviewed"}
+    return {wnid: c.written for wnid, c in choices.items() if c.status == "reviewed"}
 
 
 def test_every_command_flag_function_and_keyword_is_still_there(old):
-    offered = {*command_line(typer.main.get_command(app), "imagenet-wiki"), *python_api()}
+    offered = {
+        *command_line(typer.main.get_command(app), "imagenet-wiki"),
+        *python_api(imagenet_wiki),
+    }
+    offered.update(python_api(benchmarks))
     released = (old / "interface.txt").read_text().splitlines()
     assert len(released) > 300
     assert [line for line in released if line not in offered] == []
@@ -89,30 +126,38 @@ def test_the_columns_keep_their_names_and_types(old):
         assert [now.field(name) for name in then.names] == list(then)
 
 
-def test_the_log_gives_every_decision_and_is_only_added_to(old):
+def test_the_log_gives_every_decision_and_is_only_added_to(release, old):
     [log] = (old / "curation").glob("*.jsonl")
-    before = log.read_bytes()
+    before, decided = log.read_bytes(), DECIDED[release.name]
     imagenet_wiki.build("sample", curation=log.parent)
-    assert reviewed(log.parent) == {
-        "n02389026": ("Sorrel (horse)",),
-        "n02275773": ("Small tortoiseshell", "Large tortoiseshell"),
-        "n03114379": (),
-    }
-    undone_then_bulk = imagenet_wiki.show("n03710637", curation=log.parent)
-    assert (undone_then_bulk.status, undone_then_bulk.titles) == ("automatic", ("Leotard",))
+    assert reviewed(log.parent) == decided
     imagenet_wiki.export_sheet("sheet.csv", curation=log.parent)
-    assert "both species" in Path("sheet.csv").read_text(encoding="utf-8")
-    assert imagenet_wiki.undo_decision("cosy", curation=log.parent) == ()
+    assert NOTES[release.name] in Path("sheet.csv").read_text(encoding="utf-8")
+    assert imagenet_wiki.undo_decision("cosy", curation=log.parent) == decided["n03114379"]
     assert log.read_bytes().startswith(before)
 
 
-def test_the_export_loads_and_can_be_published_and_replaced(old, monkeypatch):
+def test_a_decision_that_was_undone_and_then_accepted_in_bulk_is_automatic():
+    imagenet_wiki.build("sample", curation=Path(__file__).with_name("5cc3b81") / "curation")
+    maillot = imagenet_wiki.show("n03710637")
+    assert (maillot.status, maillot.titles) == ("automatic", ("Leotard",))
+
+
+def test_an_audit_keeps_its_sample_and_its_result():
+    imagenet_wiki.build("sample", curation=Path(__file__).with_name("f91b0a7") / "curation")
+    workspace = imagenet_wiki.open_workspace()
+    audit = workspace.audit(workspace.choices())
+    assert (audit.right, audit.checked) == (3, 3)
+
+
+def test_the_export_loads_and_can_be_published_and_replaced(release, old, monkeypatch):
     monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
     loaded = datasets.load_dataset(str(old / "export"), cache_dir="hf")
     assert sum(map(len, loaded.values())) == 35
     assert len(imagenet_wiki.publish("lab/old", out=old / "export", dry_run=True).files) == 7
     report = imagenet_wiki.build("sample", out=old / "export", curation=old / "curation")
     assert sum(report.with_text.values()) >= 32
+    assert imagenet_wiki.diff(release / "export", old / "export").classes == 35
 
 
 def test_a_record_is_reported_and_its_run_is_not_repeated(old, cli):
@@ -157,6 +202,34 @@ def test_the_rules_file_is_still_valid(old):
     assert imagenet_wiki.build("sample", rules=old / "rules.toml").articles > 25
 
 
+@releases_with("recipe.toml")
 def test_the_recipe_still_runs(old, cli):
     page = cli("bench", "recipe", old / "recipe.toml", *MADE_UP[:4], "--seeds", 1).stdout
     assert "cosine" in page
+
+
+@releases_with("model.npz")
+def test_the_saved_model_gives_the_scores_of_its_weights_and_classifies_a_picture(old):
+    stored, model = np.load(old / "model.npz"), load_model(old / "model.npz")
+    features = np.random.default_rng(0).random((5, 64), np.float32)
+    roots = np.sqrt(features) / np.sqrt(features.sum(1, keepdims=True))
+    scaled = (roots - stored["mean"]) * stored["factor"]
+    expected = scaled @ stored["0.weight"].T + stored["0.bias"]
+    assert model.scores(features).numpy() == pytest.approx(expected, abs=1e-4)
+
+    Image.new("RGB", (40, 40), "brown").save("hen.png")
+    backbone = write_resnet("resnet", dimensions=64)
+    [picture] = benchmarks.predict(old / "model.npz", "hen.png", top=20, backbone=backbone)
+    hen = next(guess for guess in picture.classes if guess.name == "hen")
+    assert (len(picture.classes), hen.titles) == (9, ["Chicken"])
+
+
+@releases_with("prompts.json")
+def test_the_prompts_file_gives_each_class_its_sentences(old, cli):
+    runs = [
+        cli("bench", "run", *MADE_UP, "--model", "ridge", "--text", text, "--json")
+        for text in (old / "prompts.json", "prompts")
+    ]
+    from_file, from_column = (json.loads(run.stdout) for run in runs)
+    assert "no prompts for" not in runs[0].stderr and "not used" not in runs[0].stderr
+    assert from_file["top5"] == from_column["top5"]
