@@ -24,7 +24,7 @@ from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.dumps.dump import open_dump
 from imagenet_wiki.index.store import Index, open_index
 from imagenet_wiki.matching.evaluation import articles_of, calibration
-from imagenet_wiki.matching.features import FeatureTable, feature_tables
+from imagenet_wiki.matching.evidence.features import FeatureTable, feature_tables
 from imagenet_wiki.matching.plot import draw_calibration
 from imagenet_wiki.matching.rules import WEIGHTS_FILE, load_settings
 from imagenet_wiki.matching.terms.lexicon import lexicon_of

@@ -25,9 +25,8 @@ from transformers import AlbertConfig, AutoModel
 from imagenet_wiki.benchmarks.devices import Compute, choose_compute
 from imagenet_wiki.benchmarks.encoders import transformer
 from imagenet_wiki.benchmarks.experiment import Experiment
-from imagenet_wiki.benchmarks.models import cada_vae, simple
-from imagenet_wiki.benchmarks.models.base import Task, resolve_settings
-from imagenet_wiki.benchmarks.registry import find_model
+from imagenet_wiki.benchmarks.models import cada_vae, find_model, resolve_settings, simple
+from imagenet_wiki.benchmarks.models.base import Task
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from imagenet_wiki.cli.matching_output import print_evaluation
 from imagenet_wiki.index.graph import CategoryGraph
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.evaluation import Evaluation, articles_of, compare
-from imagenet_wiki.matching.kinds import KindFilter
+from imagenet_wiki.matching.evidence.kinds import KindFilter
 from imagenet_wiki.matching.matcher import match_classes
 from imagenet_wiki.matching.plot import plot_precision
 from imagenet_wiki.matching.rules import load_settings

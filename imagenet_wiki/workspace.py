@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -13,15 +13,15 @@ from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.classes.model import Sense
 from imagenet_wiki.decisions.audit import Audit, audited_precision, draw_order
 from imagenet_wiki.decisions.author import Author, author_of
-from imagenet_wiki.decisions.entries import BULK
-from imagenet_wiki.decisions.log import DecisionLog
-from imagenet_wiki.decisions.status import STATUSES, Choice, all_choices, settle, settled_choices
+from imagenet_wiki.decisions.entries import BULK, LogEntry
+from imagenet_wiki.decisions.log import DecisionLog, warn_once
+from imagenet_wiki.decisions.status import STATUSES, Choice, all_choices, settle
 from imagenet_wiki.dumps.dump import open_dump
 from imagenet_wiki.index.catalogue import has_held_an_index
 from imagenet_wiki.index.growing import GrowingIndex
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import MATCHES, Match, load_matches, save_matches
-from imagenet_wiki.sources.more import MorePages
+from imagenet_wiki.sources.mediawiki.on_demand import OnDemand
 from imagenet_wiki.sources.source import Origin
 from imagenet_wiki.support import (
     CURATION,
@@ -35,10 +35,11 @@ from imagenet_wiki.support import (
     write_new,
 )
 
-FORMAT = 5
+FORMAT = 6
 _STATE, REPORT = "build.json", "report.json"
 # How each of our files starts. One that starts otherwise is the user's, and is never replaced.
 _OUR_FILES = {_STATE: b'{\n "format": ', REPORT: b'{\n "out": ', MATCHES: b"PAR1", "lock": b""}
+_PLAIN_FIELDS = ("authors_list", "turned_down", "wikidata_links")
 _AGAIN = "Run `imagenet-wiki build` again; no decision is lost."
 
 StatusCounts = dict[str, dict[str, int]]  # by split, then status
@@ -64,23 +65,43 @@ class Workspace:
     def author(self, reviewer: str | None) -> Author:
         return author_of(self.origin, self.index, reviewer)
 
+    def settle(
+        self, classes: Sequence[ImageClass], standing: Mapping[str, LogEntry]
+    ) -> dict[str, Choice]:
+        """Those of the classes that these decisions or the imported list settle.
+
+        A class whose decision or listed title does not hold is among them, as `pending`.
+        """
+        lists = self.published, self.turned_down
+        return settle(self.index, classes, *lists, standing, self.origin.markup)
+
+    def settled(self) -> dict[str, Choice]:
+        """The same of all classes, with the decision log as it is now."""
+        log = self.log()
+        settled = self.settle(self.classes, log.standing())
+        reasons = ((w, choice.lapsed) for w, choice in settled.items() if choice.lapsed)
+        if lapsed := [
+            f"{wnid}: {why}" for wnid, why in reasons if why != self.turned_down.get(wnid)
+        ]:
+            warn_once(
+                log.path.absolute(),
+                f" has decisions that do not hold in this dump. Back in the queue: "
+                f"{len(lapsed):,}, such as {lapsed[0]}.",
+            )
+        return settled
+
+    def unsettled(self) -> list[str]:
+        """The ids of the classes that are left to the matcher."""
+        settled = self.settled()
+        return [c.wnid for c in self.classes if c.wnid not in settled or settled[c.wnid].lapsed]
+
     def choices(self, best_guess: bool = False, broader: bool = False) -> dict[str, Choice]:
         """Every class's status and articles, with the decision log as it is now."""
-        settled = settled_choices(
-            self.index,
-            self.classes,
-            self.published,
-            self.turned_down,
-            self.curation,
-            self.origin.markup,
-        )
-        return all_choices(self.classes, settled, self.matches, best_guess, broader)
+        return all_choices(self.classes, self.settled(), self.matches, best_guess, broader)
 
     def audit_order(self, log: DecisionLog) -> dict[str, Choice]:
         """The automatic matches as they were before any review, in the order of the audit."""
-        bulk = {entry.wnid: entry for entry in log.live(BULK)}
-        lists = self.published, self.turned_down
-        settled = settle(self.index, self.classes, *lists, bulk, self.origin.markup)
+        settled = self.settle(self.classes, {entry.wnid: entry for entry in log.live(BULK)})
         return draw_order(all_choices(self.classes, settled, self.matches))
 
     def audit(self, choices: Mapping[str, Choice]) -> Audit | None:
@@ -175,11 +196,7 @@ def save_workspace(workspace: Workspace) -> None:
         "from_wordnet": [
             [c.senses, c.taxa, c.synset, c.certainty, c.meaning] for c in workspace.classes
         ],
-        "published": workspace.published,
-        "turned_down": workspace.turned_down,
-        "links": workspace.links,
-        "wikidata_links": workspace.wikidata_links,
-        "authors_list": workspace.authors_list,
+        **{key: getattr(workspace, key) for key in ("published", "links", *_PLAIN_FIELDS)},
     }
     write_json(workspace.work / _STATE, record)
 
@@ -201,8 +218,8 @@ def open_workspace(
     if not Path(state["dump"]).exists():
         raise Error(f"The last build's dump is no longer at {state['dump']}. {_AGAIN}")
     origin, dump = Origin(**state["origin"]), open_dump(state["dump"])
-    more = origin.api and MorePages.of(origin, dump.path, is_offline(offline))
-    index = GrowingIndex(dump, work, more) if more else Index(dump, work)
+    on_demand = OnDemand.of(origin, dump.path, is_offline(offline))
+    index = GrowingIndex(dump, work, on_demand) if on_demand else Index(dump, work)
     if index.folder.name != state["index"]:
         raise Error(f"{state['dump']} has changed since the last build. {_AGAIN}")
     ancestors = [Ancestor(wnid, tuple(names), depth) for wnid, names, depth in state["ancestors"]]
@@ -218,11 +235,16 @@ def open_workspace(
             state["classes"], state["from_wordnet"], strict=True
         )
     ]
-    published = {wnid: tuple(titles) for wnid, titles in state["published"].items()}
     if (matches := load_matches(work, state["matches"])) is None:
         raise Error(f"{work / MATCHES} is damaged, or of a build that did not finish. {_AGAIN}")
-    parts = index, classes, published, matches, state["authors_list"], state["turned_down"]
-    links = {wnid: tuple(titles) for wnid, titles in state["links"].items()}
     return Workspace(
-        work, curation_for(work, curation), origin, *parts, links, state["wikidata_links"]
+        work=work,
+        curation=curation_for(work, curation),
+        origin=origin,
+        index=index,
+        classes=classes,
+        matches=matches,
+        published={wnid: tuple(titles) for wnid, titles in state["published"].items()},
+        links={wnid: tuple(titles) for wnid, titles in state["links"].items()},
+        **{key: state[key] for key in _PLAIN_FIELDS},
     )

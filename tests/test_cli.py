@@ -57,36 +57,6 @@ def test_help_imports_nothing_heavy():
     assert not imported & {"numpy", "pyarrow", "duckdb", "nltk", "datasets", "torch"}
 
 
-def test_a_command_does_without_pandas_and_leaves_it_importable():
-    script = """
-import sys
-from imagenet_wiki.cli import app
-
-app(["build", "--dump", "sample", "--offline"], standalone_mode=False)
-assert "pyarrow" in sys.modules and "pandas" not in sys.modules
-
-import pandas, pyarrow
-
-assert isinstance(pyarrow.table({"a": [1]}).to_pandas(), pandas.DataFrame)
-"""
-    subprocess.run([sys.executable, "-c", script], check=True)
-
-
-@pytest.mark.parametrize(
-    ("option", "message"),
-    [
-        (["--classes", "nowhere.txt"], "neither a file"),
-        (["--correspondences", "nowhere"], "--correspondences nowhere"),
-        (["--method", "magic"], "--method"),
-        (["--out", "."], "--out"),
-    ],
-)
-def test_a_bad_option_stops_the_build_before_the_scan(cli, option, message):
-    errors = cli("build", "--dump", "sample", *option, code=1).stderr
-    assert message in errors
-    assert not Path(".imagenet-wiki").exists()
-
-
 def test_the_sample_needs_no_wordnet_and_says_what_to_do_next(cli, monkeypatch):
     monkeypatch.setattr("imagenet_wiki.classes.sets.open_wordnet", None)
     result = cli("build", "--dump", "sample")

@@ -49,6 +49,6 @@ def test_every_example_is_small_and_does_what_it_shows():
 
 def test_a_signal_without_a_weight_stops_the_build():
     copy_package()
-    apply(*next(edit for edit in EDIT.findall(PAGE) if edit[0] == "matching/signals.py"))
+    apply(*next(edit for edit in EDIT.findall(PAGE) if edit[0] == "matching/evidence/signals.py"))
     result = run("imagenet-wiki build --dump sample")
     assert result.returncode == 1 and "The signal extinct has no weight" in result.stderr

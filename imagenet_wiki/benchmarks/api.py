@@ -9,8 +9,8 @@ from imagenet_wiki.benchmarks.cache import Cache
 from imagenet_wiki.benchmarks.data.splits import no_images
 from imagenet_wiki.benchmarks.devices import choose_compute
 from imagenet_wiki.benchmarks.experiment import BackboneSaw, Eval, Group, Preset
+from imagenet_wiki.benchmarks.models import find_model
 from imagenet_wiki.benchmarks.models.base import Model, Scorer
-from imagenet_wiki.benchmarks.registry import find_model
 from imagenet_wiki.benchmarks.reports import Analysis, Format, Result, ResultsPage
 from imagenet_wiki.benchmarks.reports.labels import label
 from imagenet_wiki.benchmarks.reports.tables import read_apart

@@ -18,9 +18,10 @@ from imagenet_wiki.benchmarks.data.corpus import Corpus
 from imagenet_wiki.benchmarks.data.dataset import load_dataset
 from imagenet_wiki.benchmarks.data.features import open_features
 from imagenet_wiki.benchmarks.devices import choose_compute
+from imagenet_wiki.benchmarks.encoders import find_encoder
 from imagenet_wiki.benchmarks.encoders.base import Resources
 from imagenet_wiki.benchmarks.experiment import Experiment, Input
-from imagenet_wiki.benchmarks.registry import find_encoder, find_model
+from imagenet_wiki.benchmarks.models import find_model
 from imagenet_wiki.benchmarks.runs.bench import Bench
 from imagenet_wiki.support import OUT, WORK, Error, some, warn
 from imagenet_wiki.support.validation import parse
@@ -52,7 +53,9 @@ def as_flags(settings: dict[str, Any]) -> str:
 
 
 def _several(given: Any) -> list[Any]:
-    return list(given) if isinstance(given, list | tuple) else [given] * (given is not None)
+    if given is None:
+        return []
+    return list(given) if isinstance(given, list | tuple) else [given]
 
 
 def inputs(typed: Mapping[str, Any], usual_text: str = "article") -> list[Input]:

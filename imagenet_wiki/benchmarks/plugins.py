@@ -77,7 +77,7 @@ def _name_of(target: Any) -> tuple[str, ModuleType | None]:
         if value is target:
             return f"{place}:{name}", module
     stem = f"{place}:" + re.sub(r"\W", "", getattr(function, "__name__", type(function).__name__))
-    names = (stem + f"_{n}" * (n > 1) for n in range(1, len(_loaded) + 2))
+    names = (stem + (f"_{n}" if n > 1 else "") for n in range(1, len(_loaded) + 2))
     return next(n for n in names if n not in _loaded or _loaded[n].target == target), None
 
 

@@ -10,9 +10,8 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 
 from imagenet_wiki.benchmarks import plugins, reports
 from imagenet_wiki.benchmarks.experiment import FOLDED, Experiment
-from imagenet_wiki.benchmarks.models.base import resolve_settings
+from imagenet_wiki.benchmarks.models import find_model, resolve_settings
 from imagenet_wiki.benchmarks.outputs import check_replaceable, is_our_report
-from imagenet_wiki.benchmarks.registry import find_model
 from imagenet_wiki.benchmarks.reports.tables import Apart
 from imagenet_wiki.benchmarks.runs import protocol, tuning
 from imagenet_wiki.benchmarks.runs.bench import Bench
@@ -174,7 +173,7 @@ def run_recipes(
         then = f", then a search of {trials} trials on {' and '.join(sorted(searched))}"
         preface = [
             file.description,
-            f"Preset: {presets}{then * bool(searched)}.",
+            f"Preset: {presets}{then if searched else ''}.",
             f"Not run: {'; '.join(recipe.skipped)}." if recipe.skipped else "",
         ]
         against = None if file.against in recipe.skipped else file.against

@@ -1,14 +1,5 @@
 """Every model and encoder, as MODULE:RECORD. They are only named, so `--help` needs no torch."""
 
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING
-
-from imagenet_wiki.benchmarks.plugins import is_code, loaded
-
-if TYPE_CHECKING:
-    from imagenet_wiki.benchmarks.encoders.base import Encoder
-    from imagenet_wiki.benchmarks.models.base import Model
-
 MODELS = {
     "simple": "simple:SIMPLE",
     "cada-vae": "cada_vae:CADA_VAE",
@@ -34,16 +25,3 @@ ENCODERS = (
     "word_vectors:WORD_VECTORS",
     "transformer:TRANSFORMER",
 )
-
-
-def find_model(name: str) -> "Model":
-    if is_code(name):
-        return resolve_name(f"{__package__}.models.own:as_model")(loaded(name))
-    return resolve_name(f"{__package__}.models.{MODELS[name]}")
-
-
-def find_encoder(given: str) -> "Encoder":
-    if is_code(given):
-        return resolve_name(f"{__package__}.encoders.own:as_encoder")(loaded(given))
-    encoders = (resolve_name(f"{__package__}.encoders.{place}") for place in ENCODERS)
-    return next(encoder for encoder in encoders if encoder.accepts(given))

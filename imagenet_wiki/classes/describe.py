@@ -38,7 +38,7 @@ def describe(
             known[number] = int(wnid[1:])
             classes.append(replace(_joined(entry, synset), synset=wnid, meaning=wnid))
         elif entry.names:
-            strange += [f"{entry.wnid} ({entry.synset} is not in it)"] * bool(entry.synset)
+            strange += [f"{entry.wnid} ({entry.synset} is not in it)"] if entry.synset else []
             classes.append(_as_listed(entry))
         else:
             raise Error(f"{entry.place}: {entry.synset} is not a noun of WordNet 3.0.")

@@ -41,7 +41,7 @@ class Taxonomy:
         key, written = _key(name), name.lower().replace(" ", "_")
         forms = [key, *(key[: -len(end)] + one for end, one in _PLURALS if key.endswith(end))]
         first, _, rest = name.partition(" ")
-        forms += [_key(f"{first}s{rest}")] * bool(rest)  # CUB writes Brewer Blackbird.
+        forms += [_key(f"{first}s{rest}")] if rest else []  # CUB writes Brewer Blackbird.
         lemmas = [lemma for form in forms for lemma in self._by_key.get(form, "").split()]
         lemmas.sort(key=lambda lemma: lemma != written)
         offsets = dict.fromkeys(o for lemma in lemmas for o in self.offsets(lemma))

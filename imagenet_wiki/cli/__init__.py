@@ -8,7 +8,6 @@ import typer
 from imagenet_wiki import __version__
 from imagenet_wiki.cli import bench, build, diff, export, matching, options, publish, review, text
 from imagenet_wiki.support import Error, say
-from imagenet_wiki.support.imports import keep_pandas_out
 
 _DISK_FULL = "No space left on the disk. Make room, and run the same command again to resume."
 
@@ -52,7 +51,6 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def main(
-    context: typer.Context,
     version: Annotated[
         bool,
         typer.Option(
@@ -64,5 +62,3 @@ def main(
 
     Try: imagenet-wiki build --dump sample
     """
-    if context.invoked_subcommand != "bench":  # which runs other people's code
-        context.call_on_close(keep_pandas_out())

@@ -54,7 +54,7 @@ def predict(model: SavedModel, images: Pictures, json: bool, **options: Any) -> 
     done, lines = api.predict(model, images, **options), []
     width = max((len(guess.name) for each in done for guess in each.classes), default=0)
     for each in done:
-        lines += [str(each.image)] * bool(each.classes)
+        lines += [str(each.image)] if each.classes else []
         for guess in each.classes:
             articles = " ".join(filter(None, guess.urls)) or "; ".join(guess.titles)
             lines.append(f"  {guess.score:8.3f}  {guess.name:{width}}  {articles}".rstrip())

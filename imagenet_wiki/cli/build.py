@@ -75,7 +75,8 @@ def indexes(json: bool, **options: Any) -> None:
 
     found = imagenet_wiki.indexes(**options)
     lines = [
-        f"{e.id}  {decimal(e.size):>9}  {e.name}  {e.dump}" + " (unfinished)" * (not e.is_complete)
+        f"{e.id}  {decimal(e.size):>9}  {e.name}  {e.dump}"
+        + ("" if e.is_complete else " (unfinished)")
         for e in found
     ]
     o.print_result(json, list(map(asdict, found)), *(lines or ["There is no index."]))

@@ -35,7 +35,7 @@ def print_explanation(shown: Explanation) -> None:
             "against", ", ".join(f"{name}{_NO_BREAK}{v:+.1f}" for name, v in pieces if v <= -0.05)
         )
     for candidate in shown.broader:
-        part = f"the section {candidate.section} of " * bool(candidate.section)
+        part = f"the section {candidate.section} of " if candidate.section else ""
         print(printable(f"\nIf it has no article of its own: {part}{candidate.title}"))
         _field("found as", candidate.how)
     for candidate in shown.rejected:
@@ -71,7 +71,7 @@ def print_evaluation(evaluation: Evaluation) -> None:
             *("-" if share is None else f"{share:.1%}" for share in shares),
             f"{score.no_article_automatic:,} of {score.no_article:,}",
             f"{score.absent_automatic:,} of {score.absent:,}",
-            style="bold" * (split == TOTAL),
+            style=("bold" if split == TOTAL else ""),
         )
     Console(width=100).print(table)
 
@@ -88,7 +88,7 @@ def print_legend(evaluation: Evaluation) -> None:
 
 
 def print_differences(differences: Sequence[Difference], limit: int | None) -> None:
-    print(f"\nDifferences ({len(differences):,})" + ", the surest first:" * bool(differences))
+    print(f"\nDifferences ({len(differences):,})" + (", the surest first:" if differences else ""))
     for d in differences[:limit]:
         status = "automatic" if d.automatic else "pending"
         ours = f"{d.ours} ({status}, {d.confidence:.1%})" if d.ours else "nothing"

@@ -114,6 +114,6 @@ def decide(name: Name = None, titles: Titles = None, *, json: bool, **options: A
 def _describe(outcome: "Outcome") -> str:
     lines = [f"{wnid}: {' | '.join(t) or 'no article'}" for wnid, t in outcome.decided.items()]
     counts = f"Decisions recorded: {len(outcome.decided):,}."
-    counts += f" Already decided: {outcome.unchanged:,}." * bool(outcome.unchanged)
-    counts += f" Notes: {outcome.notes:,}." * bool(outcome.notes)
+    counts += f" Already decided: {outcome.unchanged:,}." if outcome.unchanged else ""
+    counts += f" Notes: {outcome.notes:,}." if outcome.notes else ""
     return "\n".join([*lines, counts])

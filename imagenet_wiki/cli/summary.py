@@ -74,7 +74,9 @@ def _print_table(counts: StatusCounts, with_text: Mapping[str, int] | None = Non
     texts = {**with_text, "total": sum(with_text.values())} if with_text else {}
     for split, by_status in {**counts, "total": _totals(counts)}.items():
         numbers = [sum(by_status.values()), *by_status.values(), *([texts[split]] if texts else [])]
-        table.add_row(split, *(f"{n:,}" for n in numbers), style="bold" * (split == "total"))
+        table.add_row(
+            split, *(f"{n:,}" for n in numbers), style=("bold" if split == "total" else "")
+        )
     Console(width=100).print(table)  # A narrow terminal may fold a row, but cuts no number.
 
 

@@ -183,5 +183,7 @@ def _rows(path: Path, split: str) -> Iterator[tuple[str, _Exported]]:
 
 
 def _text(title: str, text: str, url: str, page_id: int, relation: str) -> _Text:
-    section = unquote(url.partition("#")[2]).replace("_", " ") * (relation == Relation.SECTION)
+    section = (
+        unquote(url.partition("#")[2]).replace("_", " ") if relation == Relation.SECTION else ""
+    )
     return _Text(title, section, relation == Relation.BROADER, page_id, len(text), hash(text))

@@ -80,8 +80,19 @@ def export_dataset(
         dropped.update(article.dropped_templates)
     by_count = dict(sorted(dropped.items(), key=lambda item: (-item[1], item[0])))
     turned_down = {w: why for w, why in workspace.turned_down.items() if choices[w].lapsed == why}
-    gaps = workspace.origin.is_partial, _missing_titles(workspace), skipped, by_count
-    return Report(out, counts, with_text, len(articles), best_guess, *gaps, turned_down, changed)
+    return Report(
+        out=out,
+        counts=counts,
+        with_text=with_text,
+        articles=len(articles),
+        best_guess=best_guess,
+        is_partial=bool(workspace.origin.limitation),
+        missing_titles=_missing_titles(workspace),
+        skipped_pages=skipped,
+        dropped_templates=by_count,
+        turned_down=turned_down,
+        changed=changed,
+    )
 
 
 def prompts_file(workspace: Workspace, key: str, best_guess: bool, workers: int | None) -> str:

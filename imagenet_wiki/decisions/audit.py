@@ -40,7 +40,7 @@ class Audit:
             return "All of them have been checked."
         size = self.checked + self.more
         gain = "check them all" if size == self.automatic else "halve the interval"
-        left = f"The sample of {self.sample:,} has {self.waiting:,} left. " * bool(self.waiting)
+        left = f"The sample of {self.sample:,} has {self.waiting:,} left. " if self.waiting else ""
         command = f"imagenet-wiki review --audit {max(size, self.sample)}"
         return f"{left}{self.more:,} more would {gain}: {command}"
 

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from imagenet_wiki.decisions.entries import BULK, CHOOSE, GRID, NOTE, UNDO, LogEntry, parse_entry
-from imagenet_wiki.support import Error, warn, write_new
+from imagenet_wiki.support import Error, some, warn, write_new
 
 _CONFLICT_MARKERS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 # Joined logs bring their byte-order marks along, and the first may lack its last line break.
@@ -30,7 +30,7 @@ class DecisionLog:
         self.damaged: list[int] = []  # line numbers
         self.refresh()
         if self.damaged:
-            lines = ", ".join(map(str, self.damaged[:10])) + ", ..." * (len(self.damaged) > 10)
+            lines = some(list(map(str, self.damaged)), 10)
             warn_once(
                 self.path.absolute(),
                 f", line {lines}: half-written or damaged, and passed over. Every other line is "

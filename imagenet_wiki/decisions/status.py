@@ -3,13 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from pathlib import Path
 from typing import Any
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.decisions.entries import CHOOSE, LogEntry, written
-from imagenet_wiki.decisions.log import DecisionLog, warn_once
 from imagenet_wiki.decisions.relink import relink
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import Match, Relation
@@ -62,30 +60,6 @@ def choice_of(decision: LogEntry, titles: Sequence[str] | None = None) -> Choice
     if set(parts.values()) <= {Relation.SAME}:
         return choice
     return replace(choice, relations=(*parts.values(),), sections=tuple(s for _, s in parts))
-
-
-def settled_choices(
-    index: Index,
-    classes: Sequence[ImageClass],
-    published: Correspondences,
-    turned_down: Mapping[str, str],
-    curation: Path,
-    markup: str,
-) -> dict[str, Choice]:
-    """The classes that the decision log or the imported list settles, whatever the matcher says.
-
-    A class whose decision or listed title does not hold is among them, as `pending`.
-    """
-    log = DecisionLog(curation, index.site.name)
-    settled = settle(index, classes, published, turned_down, log.standing(), markup)
-    reasons = ((w, choice.lapsed) for w, choice in settled.items() if choice.lapsed)
-    if lapsed := [f"{wnid}: {why}" for wnid, why in reasons if why != turned_down.get(wnid)]:
-        warn_once(
-            log.path.absolute(),
-            f" has decisions that do not hold in this dump. Back in the queue: {len(lapsed):,}, "
-            f"such as {lapsed[0]}.",
-        )
-    return settled
 
 
 def settle(

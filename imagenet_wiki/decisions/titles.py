@@ -19,9 +19,6 @@ from imagenet_wiki.text.rough import list_entries
 from imagenet_wiki.text.site import title_key
 
 MAX_CANDIDATES = 10  # one for each digit
-ONLY_CHOSEN = (
-    "This build holds only the articles that were chosen before: others need a whole dump."
-)
 OPENING_CHARACTERS = 500
 _LOGGED_WORDS = 20
 _LISTED = 6  # entries of a disambiguation page
@@ -125,7 +122,7 @@ def title_of(text: str) -> str:
 def _hits(index: Index, query: str) -> Iterator[tuple[TitleRow, str]]:
     for name, target in search_titles(index, query, MAX_CANDIDATES).items():
         how = "" if name == target.entry.title else f"the redirect {name}"
-        yield target.entry, how + f" to the section {target.fragment}" * bool(target.fragment)
+        yield target.entry, how + (f" to the section {target.fragment}" if target.fragment else "")
     if len(words := query.split()) > 1:  # The last word of a name is mostly what it is a kind of.
         for word, target in index.resolve(reversed(words[-3:])).items():
             if len(word) > 2:
@@ -151,8 +148,8 @@ def articles_meant(
         problem = "is a disambiguation page" if title in targets else "is not in the dump"
         if len(titles) > 1 and index.resolve([joined := ", ".join(titles)]):
             advice = f'If you mean the one title "{joined}", put it in quotes.'
-        elif origin.is_partial:
-            advice = ONLY_CHOSEN
+        elif origin.limitation:
+            advice = origin.limitation
         elif nearest := [found.title for found in search_candidates(index, title)[:5]]:
             advice = f"The nearest: {' | '.join(nearest)}"
         else:

@@ -15,7 +15,7 @@ from imagenet_wiki.index.rows import Outline, TitleRow
 from imagenet_wiki.index.shards import scan, shard_path
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.sources.extract import Extract, Fetched
-from imagenet_wiki.sources.more import MorePages
+from imagenet_wiki.sources.mediawiki.on_demand import OnDemand
 
 
 def scratch_index(extract: Extract, pages: Mapping[str, Fetched], folder: Path) -> Index:
@@ -32,9 +32,9 @@ def scratch_index(extract: Extract, pages: Mapping[str, Fetched], folder: Path) 
 class GrowingIndex(Index):
     """The added pages are held in memory. Only the extract's cache outlives the process."""
 
-    def __init__(self, dump: Dump, work: Path, more: MorePages):
+    def __init__(self, dump: Dump, work: Path, source: OnDemand):
         super().__init__(dump, work)
-        self._more, self._lock = more, threading.Lock()
+        self._source, self._lock = source, threading.Lock()
         self._scratch = TemporaryDirectory(prefix="imagenet-wiki-")
         self._added: dict[TitleRow, Outline] = {}
         self._added_by_key: dict[str, list[TitleRow]] = defaultdict(list)
@@ -42,14 +42,16 @@ class GrowingIndex(Index):
     def fetch(self, titles: Iterable[str]) -> None:
         with self._lock:
             wanted = set(titles)
-            pages = self._more.at(wanted - self.entries(wanted).keys())
+            pages = self._source.at(wanted - self.entries(wanted).keys())
             present = self.entries(pages)
             if new := {title: p for title, p in pages.items() if p.xml and title not in present}:
-                self._take_in(scratch_index(self._more.extract, new, Path(self._scratch.name)), new)
+                self._take_in(
+                    scratch_index(self._source.extract, new, Path(self._scratch.name)), new
+                )
 
     def ask_wiki(self, query: str) -> list[str]:
         with self._lock:
-            titles = self._more.search(query)
+            titles = self._source.search(query)
         self.fetch([query, *titles])
         return titles
 

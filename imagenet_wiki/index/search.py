@@ -28,7 +28,7 @@ def search_titles(index: Index, query: str, limit: int = 9) -> dict[str, Target]
     typed, words = index.site.normalise(query), query.split()
 
     def key_nearness(other: str) -> float:
-        return max(fuzz.ratio(key, other), _NEAR * (key in other))
+        return max(fuzz.ratio(key, other), _NEAR if key in other else 0)
 
     def nearness(title: str) -> tuple[bool, float, float]:
         whole = fuzz.ratio(query, title, processor=utils.default_process)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from imagenet_wiki.index import lookups
 from imagenet_wiki.index.rows import Target, TitleRow
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.matching.kinds import KindFilter
+from imagenet_wiki.matching.evidence.kinds import KindFilter
 from imagenet_wiki.matching.terms.concept import Concept
 from imagenet_wiki.matching.terms.words import (
     STOP_WORDS,
@@ -249,7 +249,7 @@ def _shortlist(
         if entry not in shortlist:
             sign = kinds.of_title(entry.title)
             if entry.is_disambiguation or (sign and sign.kind not in allowed):
-                group, room = "unwanted", _MOST_UNWANTED * (hit.strategy == "name")
+                group, room = "unwanted", (_MOST_UNWANTED if hit.strategy == "name" else 0)
             else:
                 group, room = hit.strategy, STRATEGIES[hit.strategy][0]
             if brought[group] >= room or len(shortlist) >= _MOST_ARTICLES:

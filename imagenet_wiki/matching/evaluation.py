@@ -98,7 +98,7 @@ def compare(
     outcomes: dict[str, list[tuple[float, bool, bool]]] = {split: [] for split in counts}
     differences, firsts = [], []
     for c in listed:
-        match = matches[c.wnid].alone or matches[c.wnid]
+        match = matches[c.wnid].before_links or matches[c.wnid]
         right, theirs = articles[c.wnid], reference[c.wnid]
         candidates = match.candidates[:10]
         found = [candidate.title in right for candidate in candidates]

@@ -20,8 +20,8 @@ from imagenet_wiki.matching.result import Match
 from imagenet_wiki.matching.rules import MatchSettings
 from imagenet_wiki.matching.terms.concept import Concept, describe
 from imagenet_wiki.matching.terms.words import plurals, singular
+from imagenet_wiki.sources.mediawiki.current import TITLES_PER_REQUEST, CurrentPages
 from imagenet_wiki.sources.source import Gathered
-from imagenet_wiki.sources.wiki import TITLES_PER_REQUEST, Wiki
 from imagenet_wiki.support import progress, some, warn
 from imagenet_wiki.text.site import CATEGORY, title_key
 
@@ -31,6 +31,7 @@ _QUALIFIERS = ("bird", "fish", "plant", "fruit", "food", "animal", "tool", "clot
 _CATEGORY_STEPS = 4
 _CATEGORY_SHARE = 0.12  # of the requests
 _SHORT_LIST = 100  # classes. Up to so many, every unsure one gets its search.
+_TITLES_PER_SEARCH, _CLOSING_REQUESTS = 2, 8  # the latter for redirects and lists
 _LIKELY, _MOST_LIKELY = 0.05, 3
 
 
@@ -38,7 +39,7 @@ def gather(
     classes: Sequence[ImageClass],
     settings: MatchSettings,
     links: Correspondences,
-    wiki: Wiki,
+    wiki: CurrentPages,
     wnids: Sequence[str],
 ) -> Gathered:
     """Add to `wiki` the pages that these classes may need, in at most a request for each."""
@@ -114,8 +115,11 @@ def _otherwise(concept: Concept) -> Iterator[str]:
     yield from (ancestor.names[0] for ancestor in c.ancestors[:3])
 
 
-def _search(wiki: Wiki, unsure: Sequence[Concept], classes: int) -> None:
-    spare = int(classes * (1 - _CATEGORY_SHARE)) - wiki.requests - 8 - len(unsure) // 25
+def _search(wiki: CurrentPages, unsure: Sequence[Concept], classes: int) -> None:
+    allowed = int(classes * (1 - _CATEGORY_SHARE))
+    # The searches find further titles, which must be fetched within the same allowance.
+    for_titles = _CLOSING_REQUESTS + len(unsure) * _TITLES_PER_SEARCH // TITLES_PER_REQUEST
+    spare = allowed - wiki.requests - for_titles
     searched = unsure if classes <= _SHORT_LIST else unsure[: max(spare, classes // 4)]
     namesakes = []
     with progress.bar(f"Searching ({len(searched):,})", len(searched)) as advance:
@@ -135,7 +139,7 @@ def _search(wiki: Wiki, unsure: Sequence[Concept], classes: int) -> None:
         )
 
 
-def _add_categories(wiki: Wiki, index: Index, titles: Iterable[str], classes: int) -> None:
+def _add_categories(wiki: CurrentPages, index: Index, titles: Iterable[str], classes: int) -> None:
     """Those above the likely articles. Where there are too many, those that most lie under."""
     prefix = index.site.namespaces.get(CATEGORY, "Category")
     most = TITLES_PER_REQUEST * max(1, int(classes * _CATEGORY_SHARE / _CATEGORY_STEPS))

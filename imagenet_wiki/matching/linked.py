@@ -38,7 +38,7 @@ def with_links(
             found[wnid] = _disputed(match, ranked, pages[linked[0]])
         elif match.automatic:
             verdict = f"a link names {links[wnid][0]}, which is not an article of this source"
-            found[wnid] = replace(match, automatic=False, verdict=verdict, alone=match)
+            found[wnid] = replace(match, automatic=False, verdict=verdict, before_links=match)
     return found
 
 
@@ -48,8 +48,8 @@ def _agreed(match: Match, ranked: list[Candidate], threshold: float) -> Match:
     best = replace(best, confidence=sure, how=f"{best.how}, and a link")
     others = [replace(c, confidence=round(c.confidence * (1 - _RIGHT), 4)) for c in others]
     automatic = sure >= threshold
-    verdict = "a link agrees" + ", but the threshold is higher still" * (not automatic)
-    return Match(Packed.of([best, *others]), match.rejected, automatic, verdict, alone=match)
+    verdict = "a link agrees" + ("" if automatic else ", but the threshold is higher still")
+    return Match(Packed.of([best, *others]), match.rejected, automatic, verdict, before_links=match)
 
 
 def _disputed(match: Match, ranked: list[Candidate], page: Candidate) -> Match:
@@ -62,5 +62,5 @@ def _disputed(match: Match, ranked: list[Candidate], page: Candidate) -> Match:
     ranked = sorted([link, *others], key=lambda c: -c.confidence)
     verdict = f"a link names {link.title}, which the matcher alone does not take for its own"
     return replace(
-        match, candidates=Packed.of(ranked), automatic=False, verdict=verdict, alone=match
+        match, candidates=Packed.of(ranked), automatic=False, verdict=verdict, before_links=match
     )

@@ -7,7 +7,7 @@ from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.index.graph import category_graph
 from imagenet_wiki.index.rows import Outline
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.matching.kinds import KindFilter
+from imagenet_wiki.matching.evidence.kinds import KindFilter
 from imagenet_wiki.matching.rules import Rules
 from imagenet_wiki.matching.terms.concept import Concept, describe
 from imagenet_wiki.matching.terms.lead import read_lead

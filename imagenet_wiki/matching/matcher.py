@@ -8,8 +8,8 @@ import numpy as np
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.broader import with_broader
-from imagenet_wiki.matching.features import FeatureTable, feature_tables
-from imagenet_wiki.matching.namesakes import mark_taken
+from imagenet_wiki.matching.evidence.features import FeatureTable, feature_tables
+from imagenet_wiki.matching.evidence.namesakes import mark_taken
 from imagenet_wiki.matching.paper import match_as_paper
 from imagenet_wiki.matching.result import Match, Packed
 from imagenet_wiki.matching.rules import MatchSettings, Rules
@@ -103,7 +103,7 @@ def _report_refit(
     if right:
         low, high = wilson_interval(share := sum(right) / len(right), len(right))
         precision = f", at {share:.1%} precision (95% interval: {low:.1%} to {high:.1%})"
-    which = f"{len(matches) - linked:,} decided" + f" and {linked:,} linked" * bool(linked)
+    which = f"{len(matches) - linked:,} decided" + (f" and {linked:,} linked" if linked else "")
     say(
         f"Refitted the matcher to {which} classes. In {FOLDS}-fold cross-validation, "
         f"{len(right) / len(matches):.1%} of them are automatic{precision}. That covers only the "

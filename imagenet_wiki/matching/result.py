@@ -27,8 +27,8 @@ _SCHEMA = pa.schema(
         ("automatic", pa.bool_()),
         ("verdict", pa.string()),
         ("broader", pa.list_(pa.string())),
-        ("alone", pa.list_(pa.string())),
-        ("automatic_alone", pa.bool_()),
+        ("candidates_before_links", pa.list_(pa.string())),
+        ("automatic_before_links", pa.bool_()),
     ]
 )
 
@@ -71,7 +71,7 @@ class Match:
     automatic: bool = False  # whether the first candidate is sure enough to stand unreviewed
     verdict: str = ""  # why it is, or is not
     broader: Sequence[Candidate] = ()  # for a class that has no article of its own; at most one
-    alone: "Match | None" = None  # the matcher's own say, where a link has changed it
+    before_links: "Match | None" = None  # the matcher's own result, where a link has changed it
 
 
 class Packed(Sequence[Candidate]):
@@ -119,8 +119,8 @@ def save_matches(work: Path, matches: Mapping[str, Match]) -> None:
         [match.automatic for match in matches.values()],
         [match.verdict for match in matches.values()],
         [Packed.of(match.broader).records for match in matches.values()],
-        [m.alone and Packed.of(m.alone.candidates).records for m in matches.values()],
-        [m.alone and m.alone.automatic for m in matches.values()],
+        [m.before_links and Packed.of(m.before_links.candidates).records for m in matches.values()],
+        [m.before_links and m.before_links.automatic for m in matches.values()],
     ]
     with replacing(work / MATCHES) as temporary:
         table = pa.table(columns, schema=_SCHEMA)
@@ -137,8 +137,8 @@ def load_matches(work: Path, sha256: str) -> Mapping[str, Match] | None:
     for wnid, ranked, rejected, automatic, verdict, broader, own, is_sure in zip(
         *columns, strict=True
     ):
-        alone = None if own is None else Match(Packed(own), Packed(rejected), is_sure)
+        before_links = None if own is None else Match(Packed(own), Packed(rejected), is_sure)
         matches[wnid] = Match(
-            Packed(ranked), Packed(rejected), automatic, verdict, Packed(broader), alone
+            Packed(ranked), Packed(rejected), automatic, verdict, Packed(broader), before_links
         )
     return matches

@@ -14,7 +14,7 @@ from imagenet_wiki.support.validation import Strict, check_keys, parse
 
 METHODS = ("ranked", "paper")
 RULES_FILE = Path(__file__).with_name("rules.toml")
-WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
+WEIGHTS_FILE = Path(__file__).with_name("evidence") / "weights.toml"
 
 
 def any_of(patterns: list[str]) -> str:

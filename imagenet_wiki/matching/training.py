@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imagenet_wiki.classes.model import ImageClass
-from imagenet_wiki.matching.features import FeatureTable
+from imagenet_wiki.matching.evidence.features import FeatureTable
 
 FOLDS = 5
 _MOST_STEPS = 50

@@ -9,14 +9,7 @@ from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.alignments import read_alignment
 from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.decisions.entries import CHOOSE, LogEntry
-from imagenet_wiki.decisions.status import (
-    Choice,
-    Status,
-    all_choices,
-    choice_of,
-    settle,
-    titles_in_source,
-)
+from imagenet_wiki.decisions.status import Choice, Status, all_choices, choice_of, titles_in_source
 from imagenet_wiki.matching.result import Candidate, Relation, best_confidence
 from imagenet_wiki.review.candidates import LONG_SHOT, Offers, Prefetcher, Question, label
 from imagenet_wiki.review.tree import ClassTree
@@ -139,10 +132,9 @@ class LiveBuild:
     ) -> dict[str, Choice]:
         if not classes:
             return {}
-        workspace = self.workspace
-        lists = workspace.published, workspace.turned_down
-        settled = settle(workspace.index, classes, *lists, standing, workspace.origin.markup)
-        return all_choices(classes, settled, workspace.matches)
+        return all_choices(
+            classes, self.workspace.settle(classes, standing), self.workspace.matches
+        )
 
 
 def _lists(workspace: Workspace, paths: Sequence[Path]) -> dict[str, Correspondences]:

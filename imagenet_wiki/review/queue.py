@@ -133,7 +133,8 @@ class Bookmarks:
     """
 
     def __init__(self, work: Path, order: str | None):
-        self._path = work / f"review-passed{f'-{order}' * (order not in (None, DOUBT))}.jsonl"
+        suffix = "" if order in (None, DOUBT) else f"-{order}"
+        self._path = work / f"review-passed{suffix}.jsonl"
 
     def mark(self, wnid: str, passed: bool = True) -> None:
         with suppress(OSError), self._path.open("a", encoding="utf-8") as file:
@@ -171,7 +172,7 @@ def _sort_key(live: LiveBuild, order: str) -> Callable[[ImageClass], Any]:
         elif choice.status == Status.AUTOMATIC:
             chance = 1 - (choice.confidence or 0)
         else:
-            chance = 0.5 * live.is_disputed(c.wnid)
+            chance = 0.5 if live.is_disputed(c.wnid) else 0
         return chance * (_EXTRA_WEIGHT if c.split == "extra" else 1)
 
     keys: Mapping[str, Callable[[ImageClass], Any]] = {

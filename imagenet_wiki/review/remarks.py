@@ -6,9 +6,8 @@ from pathlib import Path
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.decisions.entries import CHOOSE
-from imagenet_wiki.decisions.titles import ONLY_CHOSEN
+from imagenet_wiki.matching.evidence.wording import in_words
 from imagenet_wiki.matching.result import Candidate
-from imagenet_wiki.matching.wording import in_words
 from imagenet_wiki.review.candidates import Offers, label
 from imagenet_wiki.review.live import LiveBuild
 from imagenet_wiki.review.session import Session, Step, titles_text
@@ -25,8 +24,8 @@ _TELLING = 0.3  # of a score. Less is not worth a reviewer's reading.
 
 def warnings(session: Session, c: ImageClass, offers: Offers) -> Iterator[str]:
     live, choice = session.live, session.live.choices[c.wnid]
-    if live.workspace.origin.is_partial:
-        yield ONLY_CHOSEN
+    if limitation := live.workspace.origin.limitation:
+        yield limitation
     turned_down = live.workspace.turned_down.get(c.wnid)
     if turned_down:
         yield f"chosen before by the list, and turned down: {turned_down}"
@@ -83,7 +82,7 @@ def undone(step: Step) -> str:
 def at_the_end(session: Session) -> str:
     left = {c.wnid for c in session.queue} - session.live.decided
     names = sorted({name for wnid, name in session.held.items() if wnid in left})
-    others = f" Any that are left are with {', '.join(names)}." * bool(names)
+    others = f" Any that are left are with {', '.join(names)}." if names else ""
     return f"That was the last class in the queue.{others}"
 
 
@@ -93,6 +92,6 @@ def guidelines(curation: Path) -> list[Section]:
     parts = re.split(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8-sig", errors="replace"))
     sections = []
     for heading, text in zip(["", *parts[1::2]], parts[::2], strict=True):
-        text = re.sub(r"(?<=\S)\n(?!\n|[-*] )|`|\*\*", lambda m: " " * (m[0] == "\n"), text)
+        text = re.sub(r"(?<=\S)\n(?!\n|[-*] )|`|\*\*", lambda m: " " if m[0] == "\n" else "", text)
         sections.append(Section(heading, 2, tuple(filter(str.strip, text.split("\n\n")))))
     return sections

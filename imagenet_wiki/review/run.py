@@ -30,7 +30,7 @@ def review_queue(
         queue = select_classes(live, filters, in_scope(live, filters))
     if not queue:
         hint = " --all goes through the matches that no one has checked."
-        say("No class is waiting for review." + hint * (filters == Filters()))
+        say("No class is waiting for review." + (hint if filters == Filters() else ""))
         say_audit(live, filters)
         return
     if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows is not UTF-8.
@@ -65,7 +65,7 @@ def say_farewell(live: LiveBuild, filters: Filters, tally: Counter[str]) -> None
     if tally[CHOOSE]:
         work, curation = live.workspace.work, live.workspace.curation
         is_usual = curation.resolve() == curation_for(work, None).resolve()
-        command = "imagenet-wiki export" + f" --curation {curation}" * (not is_usual)
+        command = "imagenet-wiki export" + ("" if is_usual else f" --curation {curation}")
         say(f"The decisions are in {live.log.path}. `{command}` applies them.")
 
 

@@ -8,8 +8,8 @@ from imagenet_wiki.support import Error
 
 # Modules of this package. The first whose `recognise` takes a `--dump` is its source.
 SOURCES = (
-    "live",
-    "history",
+    "mediawiki.live",
+    "mediawiki.history",
     "sample",
     "paper",
     "named",

@@ -11,8 +11,8 @@ from pathlib import Path
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.alignments import read_alignment
 from imagenet_wiki.classes.correspondences import Correspondences, for_classes
-from imagenet_wiki.sources.mediawiki import Api
-from imagenet_wiki.sources.wiki import TITLES_PER_REQUEST
+from imagenet_wiki.sources.mediawiki.client import Api
+from imagenet_wiki.sources.mediawiki.current import TITLES_PER_REQUEST
 from imagenet_wiki.support import Error, address, cache_folder, progress, warn, write_json
 from imagenet_wiki.support.http import Web, WebError
 

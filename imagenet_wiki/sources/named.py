@@ -9,9 +9,9 @@ from imagenet_wiki.dumps.dump import open_dump
 from imagenet_wiki.dumps.names import DumpName, parse_name
 from imagenet_wiki.sources.extract import Fetched, extracts_of
 from imagenet_wiki.sources.files import DumpFiles
-from imagenet_wiki.sources.history import History
 from imagenet_wiki.sources.hosts import RemoteDump, dumps_on_offer, find_remote
-from imagenet_wiki.sources.mediawiki import Api, usual_api
+from imagenet_wiki.sources.mediawiki.client import Api, usual_api
+from imagenet_wiki.sources.mediawiki.history import History
 from imagenet_wiki.sources.source import (
     API,
     AUTO,
@@ -50,7 +50,7 @@ class NamedDump(Source):
         try:
             remote = find_remote(options.web, name, options.mirror)
         except WebError as error:
-            other = ", or fetch the articles with --route api" * has_api
+            other = ", or fetch the articles with --route api" if has_api else ""
             raise Error(
                 f"{name} is not on this machine, and could not be looked up: {error}. "
                 f"Try again, name another host with --mirror URL{other}."

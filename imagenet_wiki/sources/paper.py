@@ -15,6 +15,7 @@ from imagenet_wiki.sources.extract import Extract, fetched, header_xml
 from imagenet_wiki.sources.hosts import dumps_on_offer
 from imagenet_wiki.sources.source import (
     BY_WIKIPEDIANS,
+    ONLY_CHOSEN,
     KnownTitles,
     Origin,
     Pages,
@@ -39,7 +40,7 @@ extracted it from the dump enwiki-20200120. The release has no ids or categories
 ids are 0, and a URL leads to the page as it is today.""",
     BY_WIKIPEDIANS.format(url="that of its page"),
     markup="paper",
-    is_partial=True,
+    limitation=ONLY_CHOSEN,
 )
 _MAX_PICKLE_BYTES = 2**28
 _MAX_TITLE = 255
@@ -117,7 +118,7 @@ def read_release(folder: Path) -> Pages:
     extract.begin(header_xml(PAPER_SITE))
     pages = {t: fetched(Page(t, ARTICLE, 0, 0, "", None, pack(text))) for t, text in texts.items()}
     advice = partial(dumps_on_offer, Web(offline=True), "enwiki", None)  # It asks no host.
-    return Pages(extract.write(pages), _ORIGIN, chosen, advice=advice)
+    return Pages(extract.write(pages), _ORIGIN, chosen, advice=advice, gathered_for=())
 
 
 def _files(folder: Path, kind: str, suffix: str) -> list[Path]:

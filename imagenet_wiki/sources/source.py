@@ -8,14 +8,18 @@ from typing import Protocol
 from imagenet_wiki.classes import DEFAULT_SET
 from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.dumps.dump import Dump
-from imagenet_wiki.sources.wiki import Wiki
+from imagenet_wiki.sources.mediawiki.current import CurrentPages
 from imagenet_wiki.support import Error
 from imagenet_wiki.support.download import Arrivals
 from imagenet_wiki.support.http import Web
+from imagenet_wiki.text.site import Site
 
 # How a named or multistream dump is read: the values of `--route`.
 AUTO, SCAN, STREAMS, API = ROUTES = ("auto", "scan", "streams", "api")
 
+ONLY_CHOSEN = (
+    "This build holds only the articles that were chosen before: others need a whole dump."
+)
 MADE_UP = "**The articles are made up.**"  # in a card, where `publish` looks for it
 FROM_DUMP = "The text is from the dump $source of $wiki$as_of."
 BY_WIKIPEDIANS = """\
@@ -59,8 +63,11 @@ class KnownTitles:
     wnids: Sequence[str] = ()
     published: Correspondences = field(default_factory=dict)
     reviewed: Correspondences = field(default_factory=dict)
+    by_authors: bool = False  # whether `published` is Bujwid and Sullivan's list
+    links: Correspondences = field(default_factory=dict)  # only evidence, which decides nothing
+    links_from: str | Path | None = None  # as `--links` gave it
     # For a source that has no dump to scan: adds to a wiki what these classes, by id, may need.
-    gather: Callable[[Wiki, Sequence[str]], Gathered] = lambda *_: Gathered()
+    gather: Callable[[CurrentPages, Sequence[str]], Gathered] = lambda *_: Gathered()
 
     @property
     def titles(self) -> list[str]:
@@ -92,9 +99,14 @@ class Origin:
     attribution: str = BY_WIKIPEDIANS.format(url="the permalink of its revision")
     licence: str = "cc-by-sa-$version"
     markup: str = "wikitext"  # how to render a page: a key of index.articles.MARKUPS
-    is_partial: bool = False  # It has only the known titles: there is nothing to match or search.
+    limitation: str = ""  # for a reviewer, if it has only the known titles and no others to offer
     is_on_the_web: bool = True  # whether an article's address leads anywhere
     api: str = ""  # the api.php that its pages came from, and that can give more
+
+    def pictures_api(self, site: Site) -> str | None:
+        """The api.php that knows the articles' pictures, if they are on the web."""
+        usual = site.permalink("", 0).partition("/index.php")[0] + "/api.php"
+        return (self.api or usual) if self.is_on_the_web else None
 
 
 @dataclass(frozen=True)
@@ -104,8 +116,12 @@ class Pages:
     correspondences: Correspondences | None = None  # the paper's list, if the source brings it
     # Of a partial source: the one to open if some class needs more, or else what to tell the user.
     whole: "Source | None" = None
-    advice: Callable[[], str] = str
-    gathered_for: Collection[str] | None = None  # the classes that it has candidates of, if not all
+    advice: Callable[[], str] | None = None
+    gathered_for: Collection[str] | None = None  # the classes that an extract has candidates of
+
+    @property
+    def is_whole_dump(self) -> bool:
+        return self.gathered_for is None
 
 
 class Source(Protocol):

@@ -14,6 +14,7 @@ from imagenet_wiki.dumps.stream_index import StreamIndex, StreamsUnusable
 from imagenet_wiki.sources.extract import Extract, Fetch, Fetched
 from imagenet_wiki.sources.source import (
     AUTO,
+    ONLY_CHOSEN,
     SCAN,
     STREAMS,
     KnownTitles,
@@ -75,9 +76,9 @@ def read_streams(
 
 def stream_pages(extract: Extract, origin: Origin, known: KnownTitles, fetch: Fetch) -> Pages:
     description = f"{origin.description}\n{_ONLY_STREAMS}"
-    origin = replace(origin, kind=STREAMS, description=description, is_partial=True)
+    origin = replace(origin, kind=STREAMS, description=description, limitation=ONLY_CHOSEN)
     dump = extract.write(extract.collect(known.titles, fetch))
-    return Pages(dump, origin, advice=lambda: "Build again with --route scan.")
+    return Pages(dump, origin, advice=lambda: "Build again with --route scan.", gathered_for=())
 
 
 def or_else_scan(pages: Pages, source: Any) -> Pages:

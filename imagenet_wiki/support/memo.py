@@ -1,7 +1,9 @@
 """Results that are slow to make, kept between runs in one SQLite file. It is only a cache."""
 
+import errno
 import hashlib
 import marshal
+import os
 import sqlite3
 import sys
 import zlib
@@ -12,8 +14,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_AT_ONCE = 500  # keys in a query
-
 
 @dataclass(frozen=True)
 class Memo:
@@ -21,19 +21,16 @@ class Memo:
 
     path: Path
     version: str  # What another version stored is never read, and goes at the next write.
+    needs_room: bool = False  # Hours of work are at stake, so a full disk stops the run.
 
     def get(self, keys: Iterable[str]) -> dict[str, Any]:
-        wanted, found = list(keys), {}
+        found = {}
+        select = "SELECT crc, value FROM memo WHERE version = ? AND key = ?"
         failures = sqlite3.Error, ValueError, EOFError, TypeError
         if self.path.exists():
             with suppress(*failures), closing(sqlite3.connect(self.path)) as database:
-                for start in range(0, len(wanted), _AT_ONCE):
-                    some = wanted[start : start + _AT_ONCE]
-                    marks = ",".join("?" * len(some))
-                    select = (
-                        f"SELECT key, crc, value FROM memo WHERE version = ? AND key IN ({marks})"
-                    )
-                    for key, crc, value in database.execute(select, [self.version, *some]):
+                for key in keys:
+                    for crc, value in database.execute(select, (self.version, key)):
                         if zlib.crc32(value) == crc:
                             found[key] = marshal.loads(value)
         return found
@@ -54,8 +51,9 @@ class Memo:
                     "DELETE FROM memo WHERE version < ?1 OR version > ?1", [self.version]
                 )
                 database.executemany("REPLACE INTO memo VALUES (?, ?, ?, ?)", rows)
-        except (sqlite3.OperationalError, OSError):
-            pass
+        except (sqlite3.OperationalError, OSError) as error:
+            if self.needs_room and getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_FULL:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(self.path)) from None
         except sqlite3.DatabaseError:
             self.path.unlink(missing_ok=True)
 

@@ -19,7 +19,6 @@ from typing import Any, TypeVar
 
 from imagenet_wiki.support.errors import Error
 from imagenet_wiki.support.garbage import collect_seldom
-from imagenet_wiki.support.imports import keep_pandas_out
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -149,7 +148,6 @@ def _start_workers(pool: Any) -> None:
 def _start_worker(parent_id: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C, and stops us.
     collect_seldom()
-    keep_pandas_out()
     threading.Thread(target=_exit_with, args=(parent_id,), daemon=True).start()
 
 

@@ -16,10 +16,9 @@ from transformers import AutoModel, AutoTokenizer
 from imagenet_wiki.benchmarks.cache import Cache
 from imagenet_wiki.benchmarks.data.dataset import ClassRow, Dataset
 from imagenet_wiki.benchmarks.devices import Compute
-from imagenet_wiki.benchmarks.encoders import identify, transformer, word_vectors
+from imagenet_wiki.benchmarks.encoders import find_encoder, identify, transformer, word_vectors
 from imagenet_wiki.benchmarks.encoders.base import Job, Resources
 from imagenet_wiki.benchmarks.experiment import Input
-from imagenet_wiki.benchmarks.registry import find_encoder
 from imagenet_wiki.support.errors import Error
 from tests.benchmarks.world import TRAITS
 

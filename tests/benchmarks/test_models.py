@@ -8,10 +8,9 @@ from torch.distributions import Normal, kl_divergence
 
 from imagenet_wiki.benchmarks.devices import choose_compute
 from imagenet_wiki.benchmarks.experiment import Experiment
-from imagenet_wiki.benchmarks.models import cada_vae, grounded, linear, simple
+from imagenet_wiki.benchmarks.models import cada_vae, find_model, grounded, linear, simple
 from imagenet_wiki.benchmarks.models.base import Task, resolve_settings
 from imagenet_wiki.benchmarks.models.classic import bilinear, cmt, sae, sync
-from imagenet_wiki.benchmarks.registry import find_model
 
 
 def random_task(text_dimensions=4):

@@ -129,7 +129,7 @@ def test_a_decided_class_never_sees_its_own_answer():
 
 def test_a_match_does_not_depend_on_the_other_classes_or_the_batches(monkeypatch):
     together = match_all(ODD_WIKI, ODD_ROWS)
-    monkeypatch.setattr("imagenet_wiki.matching.features._PAGES_AT_ONCE", 7)
+    monkeypatch.setattr("imagenet_wiki.matching.evidence.features._PAGES_AT_ONCE", 7)
     assert match_all(ODD_WIKI, ODD_ROWS[::-2]) == together[::-2]
 
 
@@ -157,9 +157,9 @@ def test_workers_give_the_same_matches(monkeypatch):
     index = index_of(SAMPLE_DUMP)
     classes = load_classes(SAMPLE_CLASSES)
     alone = match_classes(index, classes, {}, load_settings(), workers=1)
-    monkeypatch.setattr("imagenet_wiki.matching.openings._WORTH_A_POOL", 0)
-    monkeypatch.setattr("imagenet_wiki.matching.openings._PAGES_PER_TASK", 7)
-    monkeypatch.setattr("imagenet_wiki.matching.features._PAGES_AT_ONCE", 20)
+    monkeypatch.setattr("imagenet_wiki.matching.evidence.openings._WORTH_A_POOL", 0)
+    monkeypatch.setattr("imagenet_wiki.matching.evidence.openings._PAGES_PER_TASK", 7)
+    monkeypatch.setattr("imagenet_wiki.matching.evidence.features._PAGES_AT_ONCE", 20)
     assert match_classes(index, classes, {}, load_settings(), workers=2) == alone
 
 

@@ -15,6 +15,7 @@ from imagenet_wiki.review.live import LiveBuild
 from imagenet_wiki.review.queue import Filters, in_scope, select_classes
 from imagenet_wiki.review.session import Session
 from imagenet_wiki.review.terminal.screen import body
+from imagenet_wiki.sources.source import ONLY_CHOSEN
 from imagenet_wiki.workspace import open_workspace
 from tests.review import world
 from tests.review.world import COSY, CRANE, HOIST, LOG, SORREL, TENCH, logged, reviewed
@@ -112,7 +113,7 @@ def test_bulk_acceptance_is_not_a_review(built, cli):
 
 
 def test_a_source_of_chosen_articles_says_that_it_is_one(cli):
-    world.build(is_partial=True)
+    world.build(limitation=ONLY_CHOSEN)
     assert "This build holds only" in cli("review", "cosy").stdout
     assert "need a whole dump" in cli("decide", "cosy", "Tea cosy", code=1).stderr
 

@@ -40,12 +40,12 @@ MATCHES = {
 }
 
 
-def build(pages=PAGES, classes=CLASSES, matches=MATCHES, published=None, is_partial=False):
+def build(pages=PAGES, classes=CLASSES, matches=MATCHES, published=None, limitation=""):
     work = Path(".imagenet-wiki")
     index = index_of(write_dump("dump.xml", pages), work)
     loaded = load_classes(write_classes("classes.csv", classes))
     matches = {c.wnid: matches.get(c.wnid, Match()) for c in loaded}
-    origin = Origin("testwiki-20200101", date="2020-01-01", is_partial=is_partial)
+    origin = Origin("testwiki-20200101", date="2020-01-01", limitation=limitation)
     save_workspace(Workspace(work, LOG.parent, origin, index, loaded, published or {}, matches))
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from imagenet_wiki.classes import published
-from imagenet_wiki.sources import hosts, mediawiki
+from imagenet_wiki.sources import hosts
+from imagenet_wiki.sources.mediawiki import client
 from imagenet_wiki.support import http
 from tests.sources.server import FileServer, running
 
@@ -23,5 +24,5 @@ def server(monkeypatch, pauses):
         monkeypatch.setattr(hosts, "WIKIMEDIA_URL", f"{server.url}/wikimedia")
         monkeypatch.setattr(hosts, "ARCHIVE_URL", f"{server.url}/archive")
         monkeypatch.setattr(published, "RELEASE_URL", f"{server.url}/release")
-        monkeypatch.setattr(mediawiki, "WIKIPEDIA_API", f"{server.url}/{{language}}/api.php")
+        monkeypatch.setattr(client, "WIKIPEDIA_API", f"{server.url}/{{language}}/api.php")
         yield server

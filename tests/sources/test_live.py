@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from imagenet_wiki.sources import contact, live, named
+from imagenet_wiki.sources import named
+from imagenet_wiki.sources.mediawiki import contact, live
 from imagenet_wiki.support.http import Web
 from tests import made_dumps
 from tests.sources.hosting import NAME, about, card, host_at_wikimedia, known, rows

@@ -60,7 +60,7 @@ class ClassRow:
         first = [self.wnid, self.split, self.names, self.gloss, self.group, self.in_ilsvrc]
         first += [self.titles, self.articles, self.abstracts, self.visual]
         later = [self.prompts, self.ancestors, self.position]
-        return digest(first + later * (later != [[], [], None]))
+        return digest(first + (later if later != [[], [], None] else []))
 
     def texts(self, source: str) -> list[str]:
         """What `--text SOURCE` says of this class: an entry per article, or none at all."""

@@ -53,8 +53,7 @@ def choose_split(
         raise Error(
             f"{dataset.name} has no {'seen' if unseen else 'unseen'} classes for --eval {name}. "
             f"It has {', '.join(f'{n:,} in {split}' for split, n in sizes.items())}."
-            + " --unseen FILE divides a dataset."
-            * (len(sizes) == 1 and trains)
+            + (" --unseen FILE divides a dataset." if len(sizes) == 1 and trains else "")
         )
     trained, scored = features.counts(parts(features, experiment)[0]), features.counts("unseen")
     with_images = [row for row in seen if row.wnid in trained]

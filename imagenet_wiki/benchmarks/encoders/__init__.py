@@ -1,15 +1,25 @@
 """From a class's text to its vector. base.py has the interface, and ../registry.py the list."""
 
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 
 from imagenet_wiki.benchmarks.data import npz
-from imagenet_wiki.benchmarks.encoders.base import Job, Resources
+from imagenet_wiki.benchmarks.encoders.base import Encoder, Job, Resources
+from imagenet_wiki.benchmarks.encoders.own import as_encoder
 from imagenet_wiki.benchmarks.experiment import Input
-from imagenet_wiki.benchmarks.registry import find_encoder
+from imagenet_wiki.benchmarks.plugins import is_code, loaded
+from imagenet_wiki.benchmarks.registry import ENCODERS
 from imagenet_wiki.support import Error
+
+
+def find_encoder(given: str) -> Encoder:
+    if is_code(given):
+        return as_encoder(loaded(given))
+    encoders = (resolve_name(f"{__name__}.{place}") for place in ENCODERS)
+    return next(encoder for encoder in encoders if encoder.accepts(given))
 
 
 def identify(spec: Input, on: Resources) -> tuple[str, str]:

@@ -11,11 +11,9 @@ from torch import Tensor
 
 from imagenet_wiki.benchmarks.devices import Compute
 from imagenet_wiki.benchmarks.encoders.base import Encoder
-from imagenet_wiki.benchmarks.experiment import Experiment
 from imagenet_wiki.benchmarks.models.scaling import ImageScaling, TextScaling
-from imagenet_wiki.benchmarks.registry import find_model
 from imagenet_wiki.support import Error
-from imagenet_wiki.support.validation import Strict, parse
+from imagenet_wiki.support.validation import Strict
 
 # From scaled image features to a score for each candidate class.
 Scorer = Callable[[Tensor], Tensor]
@@ -87,13 +85,6 @@ class Model:
     encoder: Encoder | None = None  # its own, if it takes no `--encoder`
     trains: bool = True  # If not, its task has no images and no seen classes.
     title: str = ""  # in reports, if not its name
-
-
-def resolve_settings(experiment: Experiment) -> Any:
-    """The model's defaults, under the preset, under the experiment's own settings."""
-    model = find_model(experiment.model)
-    preset = model.paper if experiment.preset == "paper" else {}
-    return parse(model.settings, preset | experiment.settings, f"Settings of {experiment.model}")
 
 
 def log_uniform(**ranges: tuple[float, float]) -> Callable[[Trial], dict[str, Any]]:

@@ -74,7 +74,7 @@ def from_arrays(names: Sequence[str], arrays: Mapping[str, np.ndarray]) -> nn.Se
     network = nn.Sequential()
     for i, name in enumerate(names):
         if (kind := _KINDS[name]) is nn.Linear:
-            keys = [f"{i}.weight", *[f"{i}.bias"] * (f"{i}.bias" in arrays)]
+            keys = [f"{i}.weight", *([f"{i}.bias"] if f"{i}.bias" in arrays else [])]
             network.append(linear(*(torch.from_numpy(arrays[key]).float() for key in keys)))
         else:
             network.append(kind(int(arrays[f"{i}.size"])) if issubclass(kind, _Sized) else kind())

@@ -88,7 +88,7 @@ def write_report(
     else:
         blocks: list[page.Block] = [page.Prose(title, "#"), *map(page.Prose, filter(None, preface))]
         for number, alike in enumerate(sections.values(), 1):
-            blocks += section(alike, out.stem + f"-{number}" * (len(sections) > 1), wanted)
+            blocks += section(alike, out.stem + (f"-{number}" if len(sections) > 1 else ""), wanted)
         text = page.latex(blocks) if out.suffix == SUFFIXES["latex"] else page.markdown(blocks)
         for plot in (block for block in blocks if isinstance(block, page.Plot)):
             for kind, content in plots.render(plot.figure).items():

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from imagenet_wiki.benchmarks.experiment import Input, is_prompt_file
+from imagenet_wiki.benchmarks.models import find_model
 from imagenet_wiki.benchmarks.models.base import TextSettings
-from imagenet_wiki.benchmarks.registry import MODELS, find_model
+from imagenet_wiki.benchmarks.registry import MODELS
 from imagenet_wiki.benchmarks.runs.records import Setup
 
 _ENCODERS = {
@@ -50,16 +51,16 @@ def label(setup: Setup, exact: bool = False) -> str:
     }
     usual |= model.paper if model and setup.preset == "paper" else {}
     parts = [(model and model.title) or setup.model]
-    parts += [" + ".join(_input(spec, exact) for spec in setup.inputs)] * bool(setup.inputs)
+    parts += [" + ".join(_input(spec, exact) for spec in setup.inputs)] if setup.inputs else []
     parts += [f"words of {setup.corpus.name}"] if setup.corpus else []
     if setup.leave_out:
         parts.append(f"{'control for' if setup.control else 'without'} {setup.leave_out}s")
-    changed = ["paper's settings"] * (setup.preset == "paper") + [
+    changed = (["paper's settings"] if setup.preset == "paper" else []) + [
         f"{key.replace('_', ' ')} {_value(value)}"
         for key, value in setup.settings.items()
         if value != usual.get(key)
     ]
-    changed += ["plain float32"] * setup.plain
+    changed += ["plain float32"] if setup.plain else []
     return ", ".join(parts) + (f" ({', '.join(changed)})" if changed else "")
 
 
@@ -68,7 +69,7 @@ def _input(spec: Input, exact: bool) -> str:
     if name.lower().endswith(".npz"):
         said = f"vectors of {Path(name).stem}"
     elif name.lower().endswith(".mat") and spec.text != "names":
-        said = "attributes" + f" of {name}" * exact
+        said = "attributes" + (f" of {name}" if exact else "")
     else:
         found = ((re.fullmatch(form, name.lower()), title) for form, title in _ENCODERS.items())
         short = next((match.expand(title) for match, title in found if match), name)

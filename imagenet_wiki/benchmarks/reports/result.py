@@ -123,7 +123,7 @@ class Result:
                 lines.append(f"{subset:<9}" + "   ".join(cells))
         without = first.unseen_without_text
         lines.append(
-            f"Mean per-class accuracy in percent, {seeds} seed{'s' * (seeds > 1)}. "
+            f"Mean per-class accuracy in percent, {seeds} seed{'s' if seeds > 1 else ''}. "
             f"{first.seen_classes} seen classes, {first.scores['unseen'].classes} unseen"
             + (f", {without} of them without text and counted as 0." if without else ".")
         )

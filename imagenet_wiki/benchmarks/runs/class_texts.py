@@ -13,8 +13,8 @@ from imagenet_wiki.benchmarks.data.dataset import ClassRow
 from imagenet_wiki.benchmarks.data.splits import Split, leave_out
 from imagenet_wiki.benchmarks.encoders.base import Job
 from imagenet_wiki.benchmarks.experiment import Experiment, Input
+from imagenet_wiki.benchmarks.models import find_model
 from imagenet_wiki.benchmarks.models.scaling import TextScaling, scale_texts
-from imagenet_wiki.benchmarks.registry import find_model
 from imagenet_wiki.benchmarks.runs.bench import Bench
 from imagenet_wiki.support import Error
 
@@ -43,7 +43,7 @@ def describe_classes(
     seen = leave_out([row for row in split.seen if row.wnid in described], experiment, seed)
     unseen = [row for row in split.unseen if row.wnid in described]
     without = [row for row in split.seen if row.wnid not in described]
-    least = 2 * model.trains
+    least = 2 if model.trains else 0
     if len(seen) < least or not unseen:
         raise Error(
             f"Only {len(seen)} seen and {len(unseen)} unseen classes have text with words that are "

@@ -14,9 +14,9 @@ from imagenet_wiki.benchmarks.data import splits
 from imagenet_wiki.benchmarks.data.dataset import ClassRow
 from imagenet_wiki.benchmarks.data.features import Part
 from imagenet_wiki.benchmarks.experiment import Experiment
-from imagenet_wiki.benchmarks.models.base import Diverged, Scorer, Task, resolve_settings
+from imagenet_wiki.benchmarks.models import find_model, resolve_settings
+from imagenet_wiki.benchmarks.models.base import Diverged, Scorer, Task
 from imagenet_wiki.benchmarks.models.scaling import Scaler
-from imagenet_wiki.benchmarks.registry import find_model
 from imagenet_wiki.benchmarks.runs import records
 from imagenet_wiki.benchmarks.runs.bench import Bench
 from imagenet_wiki.benchmarks.runs.class_texts import ClassTexts, describe_classes

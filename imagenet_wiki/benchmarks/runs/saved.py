@@ -12,11 +12,11 @@ from imagenet_wiki.benchmarks import hub
 from imagenet_wiki.benchmarks.data import npz
 from imagenet_wiki.benchmarks.data.features import MADE_UP
 from imagenet_wiki.benchmarks.data.splits import Split
+from imagenet_wiki.benchmarks.encoders import find_encoder
 from imagenet_wiki.benchmarks.experiment import Experiment
 from imagenet_wiki.benchmarks.models import layers
 from imagenet_wiki.benchmarks.models.base import Diverged
 from imagenet_wiki.benchmarks.models.scaling import ImageScaling, Scaler
-from imagenet_wiki.benchmarks.registry import find_encoder
 from imagenet_wiki.benchmarks.runs import protocol
 from imagenet_wiki.benchmarks.runs.bench import Bench
 from imagenet_wiki.benchmarks.runs.setup import describe_setup

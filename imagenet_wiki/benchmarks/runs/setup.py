@@ -4,10 +4,10 @@ from pathlib import Path
 
 from imagenet_wiki.benchmarks import hub, plugins
 from imagenet_wiki.benchmarks.cache import digest
+from imagenet_wiki.benchmarks.encoders import find_encoder
 from imagenet_wiki.benchmarks.encoders.transformer import TRANSFORMER
 from imagenet_wiki.benchmarks.experiment import Experiment, Input, is_prompt_file
-from imagenet_wiki.benchmarks.models.base import resolve_settings
-from imagenet_wiki.benchmarks.registry import find_encoder, find_model
+from imagenet_wiki.benchmarks.models import find_model, resolve_settings
 from imagenet_wiki.benchmarks.runs.bench import Bench
 from imagenet_wiki.benchmarks.runs.records import FORMAT, EncodedInput, Fingerprint, Setup
 from imagenet_wiki.support import Error, write_json

@@ -12,8 +12,8 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from imagenet_wiki.benchmarks.cache import digest
 from imagenet_wiki.benchmarks.experiment import FOLDED, Experiment
+from imagenet_wiki.benchmarks.models import find_model
 from imagenet_wiki.benchmarks.models.base import Diverged
-from imagenet_wiki.benchmarks.registry import find_model
 from imagenet_wiki.benchmarks.runs.bench import Bench
 from imagenet_wiki.benchmarks.runs.journal import Journal
 from imagenet_wiki.benchmarks.runs.protocol import evaluate
@@ -73,7 +73,10 @@ def tune(
         except Diverged as error:
             warn(f"Trial {trial.number}: {error}")
             raise optuna.TrialPruned from None
-        say(f"Trial {trial.number}: top-5 {top5:.2f}" + ", with the defaults" * (not trial.params))
+        say(
+            f"Trial {trial.number}: top-5 {top5:.2f}"
+            + ("" if trial.params else ", with the defaults")
+        )
         return top5
 
     while len(finished()) < trials or not tried_defaults():

@@ -43,7 +43,7 @@ def from_label(label: str, place: str, number: int | None = None) -> ListedClass
         parts = parts[1:] if len(parts) > 1 and len(parts[0]) == 1 else parts or [label]
         name, *narrower = map(plain_name, parts)
         names = [" ".join([*reversed(narrower), name])]
-        names += [name] * any(word in _VIEWS for word in narrower)
+        names += [name] if any(word in _VIEWS for word in narrower) else []
         return ListedClass("-".join(parts), place, tuple(names), number=number)
     if synset := SYNSET_NAME.fullmatch(label):
         return ListedClass(label, place, (plain_name(synset[1]),), synset=label, number=number)

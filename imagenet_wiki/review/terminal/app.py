@@ -172,7 +172,7 @@ class Terminal:
         if not state.session.current:
             return []
         keys = "1-9 mark|Esc cancel" if state.is_marking else "1-9 pick|m several"
-        keys += "|Esc back" * bool(state.heading and not state.is_marking)
+        keys += "|Esc back" if state.heading and not state.is_marking else ""
         others = key_line(f"{keys}|n no article|s skip")
         if not state.selection:
             return [others]

@@ -30,7 +30,7 @@ def header(session: Session, width: int) -> Line:
         pace = f"{seconds:.1f} s a class · {left} left"
     length = width // 4
     filled = length * done // max(total, 1)
-    place = "Audit: " * bool(session.filters.audit) + f"{min(done + 1, total):,} of {total:,} "
+    place = ("Audit: " if session.filters.audit else "") + f"{min(done + 1, total):,} of {total:,} "
     progress = [("bold", place), ("ansigreen", "━" * filled), ("dim", "─" * (length - filled))]
     return spread(progress, line(pace, "dim"), width)
 
@@ -78,7 +78,7 @@ def _family_lines(state: ReviewState, width: int, room: int) -> list[Line]:
         shown = sorted(classes, key=lambda c: not choices[c.wnid].titles)[
             : min(max(share, 1), _KIN)
         ]
-        count = f" ({len(shown)} of {len(classes):,})" * (len(shown) < len(classes))
+        count = f" ({len(shown)} of {len(classes):,})" if len(shown) < len(classes) else ""
         lines.append(cut([("bold", heading), ("dim", count)], width))
         for c in shown:
             choice = choices[c.wnid]
@@ -172,7 +172,7 @@ def _detail_lines(
             needed = len(wrapped(detail.text, width, most=len(detail.ranks)))
             claims += [(rank + shift, number, place) for rank in detail.ranks[:needed]]
     granted = Counter((number, place) for _, number, place in sorted(claims)[:room])
-    gap = [Line()] * (room - len(claims) >= len(candidates))
+    gap = [Line()] if room - len(claims) >= len(candidates) else []
     return [
         [
             row

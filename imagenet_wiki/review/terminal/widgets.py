@@ -29,7 +29,8 @@ _SCROLLING = {
 
 def window(lines: Callable[[], list[Line]], height: int | None, **control: Any) -> Window:
     def text() -> StyleAndTextTuples:
-        return [piece for n, row in enumerate(lines()) for piece in (("", "\n" * bool(n)), *row)]
+        pieces: StyleAndTextTuples = [piece for row in lines() for piece in (*row, ("", "\n"))]
+        return pieces[:-1]
 
     return Window(FormattedTextControl(text, show_cursor=False, **control), height=height)
 

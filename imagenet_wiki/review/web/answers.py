@@ -173,8 +173,8 @@ class WebReview:
             wrong = {card.id for card in grid.cards if card.is_wrong} & answers.keys()
             session.decide_grid(answers, wrong)
         message = f"Confirmed {len(answers) - len(wrong)}."
-        message += f" Clicked out, and now first in your queue: {len(wrong)}." * bool(wrong)
-        message += f" Already decided: {some([c.names[0] for c in late])}." * bool(late)
+        message += f" Clicked out, and now first in your queue: {len(wrong)}." if wrong else ""
+        message += f" Already decided: {some([c.names[0] for c in late])}." if late else ""
         return {"message": message}
 
     def table(self, _: Session, query: TableQuery) -> Json:

@@ -16,19 +16,20 @@ def export_lines(workspace: Workspace, out: Path, **flags: bool) -> list[str]:
     """Export, and say how it went. In a process of its own, it holds up no one's next class."""
     command = [sys.executable, "-P", "-m", "imagenet_wiki", "export", "--json", f"--out={out}"]
     command += [f"--work={workspace.work}"]
-    command += [f"--curation={workspace.curation}"] * workspace.curation.is_dir()
+    command += [f"--curation={workspace.curation}"] if workspace.curation.is_dir() else []
     command += [f"--{name.replace('_', '-')}" for name, is_on in flags.items() if is_on]
     done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
     said = done.stderr.decode(errors="replace").strip()
     if done.returncode:
         raise Error(said.rpartition("Error: ")[2] or "The export was stopped.")
     report = json.loads(done.stdout)
-    return [
+    lines = [
         f"Wrote {out.absolute()}: {sum(report['with_text'].values()):,} of "
-        f"{len(workspace.classes):,} classes have text, from {report['articles']:,} articles.",
-        *[f"Against the export that it replaced, {report['changed']}."] * bool(report["changed"]),
-        *(line for line in said.splitlines() if line.startswith("Warning: ")),
+        f"{len(workspace.classes):,} classes have text, from {report['articles']:,} articles."
     ]
+    if report["changed"]:
+        lines.append(f"Against the export that it replaced, {report['changed']}.")
+    return lines + [line for line in said.splitlines() if line.startswith("Warning: ")]
 
 
 def csv_text(workspace: Workspace, kind: str) -> str:

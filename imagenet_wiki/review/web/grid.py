@@ -62,5 +62,5 @@ def _belongs(live: LiveBuild, c: ImageClass, kind: str) -> bool:
         is_probable = confidence >= _PROBABLE and not live.others_with(c, ranked[0].title)
     else:
         # A source of chosen articles has no candidates, whether or not the wiki has an article.
-        is_probable = confidence < LONG_SHOT and not live.workspace.origin.is_partial
+        is_probable = confidence < LONG_SHOT and not live.workspace.origin.limitation
     return is_probable and not (choice.lapsed or live.is_disputed(c.wnid))

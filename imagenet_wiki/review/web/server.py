@@ -125,10 +125,8 @@ def _own_names(host: str | None) -> list[str]:
 
 def _wiki_api(workspace: Workspace) -> str | None:
     """It comes from a dump's header and goes into the security policy, so it must be plain."""
-    script = workspace.index.site.permalink("", 0).partition("/index.php")[0]
-    api = workspace.origin.api or f"{script}/api.php"
-    is_plain = re.fullmatch(r"https?://[a-zA-Z0-9.-]+(?::[0-9]+)?/[\w./~-]*", api)
-    return api if is_plain and workspace.origin.is_on_the_web else None
+    api = workspace.origin.pictures_api(workspace.index.site) or ""
+    return api if re.fullmatch(r"https?://[a-zA-Z0-9.-]+(?::[0-9]+)?/[\w./~-]*", api) else None
 
 
 def _announce(address: str, waiting: int, is_lab: bool) -> None:

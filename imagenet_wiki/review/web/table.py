@@ -11,6 +11,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from imagenet_wiki.classes import SPLITS, ImageClass
+from imagenet_wiki.dataset.leaks import shared_texts
 from imagenet_wiki.decisions.audit import audited_precision
 from imagenet_wiki.decisions.entries import BULK, LogEntry
 from imagenet_wiki.decisions.sections import (
@@ -125,7 +126,7 @@ class DatasetTable:
         for wnid in changed:
             self._take_in(live.classes[wnid], wnid in logged)
         if changed:
-            self._find_shared()
+            self._flagged["shared"], self._flagged["leak"] = shared_texts(self._parts, live.classes)
 
     def _take_in(self, c: ImageClass, is_logged: bool) -> None:
         live, wnid, choice = self._live, c.wnid, self._live.choices[c.wnid]
@@ -146,21 +147,6 @@ class DatasetTable:
 
     def _flag(self, wnid: str, problem: str, is_so: bool) -> None:
         (self._flagged[problem].add if is_so else self._flagged[problem].discard)(wnid)
-
-    def _find_shared(self) -> None:
-        """Two sections of an article are different texts, but the whole holds either."""
-        users: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-        for wnid, parts in self._parts.items():
-            for title, section in parts:
-                users[title][section].add(wnid)
-        shared, leak = set(), set()
-        for by_section in users.values():
-            for wnids in by_section.values():
-                if len(wnids := wnids | by_section.get("", set())) > 1:
-                    shared |= wnids
-                    if len({self._live.classes[wnid].split for wnid in wnids}) > 1:
-                        leak |= wnids
-        self._flagged |= {"shared": shared, "leak": leak}
 
     def _measure(self) -> None:
         """An export has measured its texts. Any that were chosen since are rendered on the side."""

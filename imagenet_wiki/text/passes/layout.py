@@ -6,7 +6,7 @@ from imagenet_wiki.text.article import Section
 from imagenet_wiki.text.inline import decode_entities, strip_emphasis
 from imagenet_wiki.text.marks import BREAK, CONTROLS, FRACTION, GAP, HOLE, SEAM, Context
 from imagenet_wiki.text.passes.apparatus import parse_heading
-from imagenet_wiki.text.passes.scars import mend
+from imagenet_wiki.text.passes.punctuation import mend
 
 _MARKS = f" \t{GAP}{HOLE}{SEAM}"
 _LIST_MARKER = re.compile(rf"[{GAP}{HOLE}]*+[*#:;][*#:; ]*+")

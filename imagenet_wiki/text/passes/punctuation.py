@@ -30,7 +30,7 @@ _MENDS = [
         (r"(?<=[\w.,;:!?%)\x07])@(?=[\w$£€\x05])|(?<=[0-9])@(?=[.,][0-9])", " "),
     )
 ]
-# Text pasted from other extractors has these without any gap. f() is no scar, so needs the space.
+# Text pasted from other extractors has these without any gap. The space tells them from f().
 _EMPTY_BRACKETS = re.compile(r" \([ ,;]*+\)")
 _OPENS_ON_COMMA = re.compile(r"\( ?[,;][ ,;]*+(?!\))")
 

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from imagenet_wiki.sources.extract import Extract, Fetched, fetched
-from imagenet_wiki.sources.mediawiki import Api, ApiError
+from imagenet_wiki.sources.mediawiki.client import Api, ApiError
 from imagenet_wiki.text.rough import redirect_target
 from imagenet_wiki.text.site import ARTICLE, CATEGORY, Page
 
@@ -22,7 +22,7 @@ _RESULTS, _COMPLETIONS = 8, 20
 
 
 @dataclass
-class Wiki:
+class CurrentPages:
     """What it holds follows from the questions alone, and not from which answers were cached."""
 
     api: Api

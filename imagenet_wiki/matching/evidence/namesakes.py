@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.matching.features import FeatureTable
+from imagenet_wiki.matching.evidence.features import FeatureTable
 
 _CLEARLY = 1.5  # points of a score
 

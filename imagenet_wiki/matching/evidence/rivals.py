@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 
 from imagenet_wiki.matching.candidates import BY_NAME, Hit
-from imagenet_wiki.matching.signals import Signals
+from imagenet_wiki.matching.evidence.signals import Signals
 from imagenet_wiki.matching.terms.concept import Concept
 from imagenet_wiki.matching.terms.lead import Lead
 from imagenet_wiki.matching.terms.lexicon import Lexicon, Subject
@@ -88,7 +88,7 @@ def _by_namesakes(
         return (
             2 * shared / math.sqrt(1 + lexicon.weight(profile))
             + lexicon.weight(around & said) / math.sqrt(4 + lexicon.weight(around))
-            + 0.5 * (not kinds.isdisjoint(taxonomy.lineage(offset)))
+            + (0 if kinds.isdisjoint(taxonomy.lineage(offset)) else 0.5)
         )
 
     margin = (fit(concept.offset) - max(map(fit, rivals))) / 2

@@ -14,9 +14,21 @@ from typing import Any
 
 from imagenet_wiki.dumps.names import DumpName, parse_name
 from imagenet_wiki.sources.extract import Extract, Fetched, fetched
-from imagenet_wiki.sources.mediawiki import Api, ApiError, begin_extract, failures_named, usual_api
+from imagenet_wiki.sources.mediawiki.client import (
+    Api,
+    ApiError,
+    begin_extract,
+    failures_named,
+    usual_api,
+)
+from imagenet_wiki.sources.mediawiki.current import (
+    NO_TITLE,
+    WITH_TEXT,
+    CurrentPages,
+    is_title,
+    text_of,
+)
 from imagenet_wiki.sources.source import API, KnownTitles, Origin, Pages, Source, SourceOptions
-from imagenet_wiki.sources.wiki import NO_TITLE, WITH_TEXT, Wiki, is_title, text_of
 from imagenet_wiki.support import Error, progress, say, some, warn
 from imagenet_wiki.text.rough import redirect_target
 from imagenet_wiki.text.site import ARTICLE, CATEGORY, Page
@@ -62,7 +74,7 @@ class History(Source):
             warn(f"Titles that the API has no text for ({len(absent):,}): {some(reasons)}.")
         if unknown := known.undecided(absent):
             begin_extract(today := today_of(extract), api, self.wiki)
-            found = known.gather(wiki := Wiki(api, today), unknown)
+            found = known.gather(wiki := CurrentPages(api, today), unknown)
             pages = _signposts(wiki, found.lists) | extract.collect(found.likely, fetch) | pages
         if notes := [
             f"{title} ({page.note})" for title, page in sorted(pages.items()) if page.note
@@ -79,7 +91,7 @@ def today_of(extract: Extract) -> Extract:
     return Extract(extract.folder / "today")
 
 
-def _signposts(wiki: Wiki, lists: Sequence[str]) -> dict[str, Fetched]:
+def _signposts(wiki: CurrentPages, lists: Sequence[str]) -> dict[str, Fetched]:
     """Of today's pages, those that help to match and can never be a class's text."""
     site, wanted = wiki.extract.site, set(lists)
     return {

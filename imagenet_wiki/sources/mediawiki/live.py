@@ -8,7 +8,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from imagenet_wiki.sources.extract import Extract, extracts_of
-from imagenet_wiki.sources.mediawiki import Api, begin_extract, failures_named, usual_api
+from imagenet_wiki.sources.mediawiki.client import Api, begin_extract, failures_named, usual_api
+from imagenet_wiki.sources.mediawiki.current import CurrentPages
 from imagenet_wiki.sources.source import (
     API,
     AUTO,
@@ -18,7 +19,6 @@ from imagenet_wiki.sources.source import (
     Source,
     SourceOptions,
 )
-from imagenet_wiki.sources.wiki import Wiki
 from imagenet_wiki.support import Error, say
 from imagenet_wiki.support.http import WebError
 
@@ -61,13 +61,13 @@ class Live(Source):
             return self._pages(api, extract, known)
 
     def _pages(self, api: Api, extract: Extract, known: KnownTitles) -> Pages:
-        wiki = Wiki(api, extract)
+        wiki = CurrentPages(api, extract)
         # Known titles come last, so that no class's candidates follow from what was chosen for it.
         known.gather(wiki, known.wnids)
         wiki.add(known.titles)
         date = datetime.fromtimestamp(extract.begun, UTC).date().isoformat()
         origin = Origin(self.name, LIVE, date, _DESCRIPTION, api=api.url)
-        return Pages(extract.write(wiki.known), origin)
+        return Pages(extract.write(wiki.known), origin, gathered_for=frozenset(known.wnids))
 
 
 def recognise(given: str | Path, options: SourceOptions) -> Source | None:

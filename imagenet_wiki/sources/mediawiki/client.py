@@ -10,8 +10,8 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from imagenet_wiki.sources.contact import PER_MINUTE_WITH, PER_MINUTE_WITHOUT, state_cost
 from imagenet_wiki.sources.extract import Extract, header_xml
+from imagenet_wiki.sources.mediawiki.contact import PER_MINUTE_WITH, PER_MINUTE_WITHOUT, state_cost
 from imagenet_wiki.support import Error, http, warn
 from imagenet_wiki.support.http import TryAgain, Web, WebError, retry_after, retrying
 from imagenet_wiki.text.site import Site
@@ -63,7 +63,7 @@ class Api:
         elif is_wikimedia(self.url):
             apart = 60 / (PER_MINUTE_WITH if self.web.contact else PER_MINUTE_WITHOUT)
             due = self._last + apart - time.monotonic()
-            http.pause(max(due, _PAUSE_AFTER_SLOW_SECONDS * self._was_slow))
+            http.pause(max(due, _PAUSE_AFTER_SLOW_SECONDS if self._was_slow else 0))
         self._last = time.monotonic()
         return retrying(lambda: self._ask({**_ALWAYS, **parameters}))
 

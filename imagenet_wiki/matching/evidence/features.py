@@ -11,16 +11,20 @@ from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.index.graph import CategoryGraph, category_graph
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.candidates import BY_NAME, Shortlist, shortlists
-from imagenet_wiki.matching.kinds import KindFilter, Sign
-from imagenet_wiki.matching.openings import Openings, openings_by_batch
+from imagenet_wiki.matching.evidence.kinds import KindFilter, Sign
+from imagenet_wiki.matching.evidence.openings import Openings, openings_by_batch
+from imagenet_wiki.matching.evidence.rivals import rival_signals
+from imagenet_wiki.matching.evidence.signals import (
+    name_signals,
+    signals_without_wordnet,
+    text_signals,
+)
+from imagenet_wiki.matching.evidence.ties import Closeness, closest, nearest_ties, tied_categories
 from imagenet_wiki.matching.result import Candidate, Relation
-from imagenet_wiki.matching.rivals import rival_signals
 from imagenet_wiki.matching.rules import Rules
-from imagenet_wiki.matching.signals import name_signals, signals_without_wordnet, text_signals
 from imagenet_wiki.matching.terms.concept import Concept, describe, placed
 from imagenet_wiki.matching.terms.lead import Lead
 from imagenet_wiki.matching.terms.lexicon import Lexicon, Subject
-from imagenet_wiki.matching.ties import Closeness, closest, nearest_ties, tied_categories
 from imagenet_wiki.support import Error, progress, say
 from imagenet_wiki.text.outline import SET_INDEX
 

@@ -1,0 +1,88 @@
+"""The stages of a build between its source and its export."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.classes.correspondences import for_classes
+from imagenet_wiki.classes.published import load_correspondences
+from imagenet_wiki.decisions.log import decided_titles
+from imagenet_wiki.decisions.status import BY_PEOPLE
+from imagenet_wiki.index.store import open_index
+from imagenet_wiki.matching.linked import linked_articles, with_links
+from imagenet_wiki.matching.listed import check_listed
+from imagenet_wiki.matching.matcher import match_classes
+from imagenet_wiki.matching.result import Match
+from imagenet_wiki.matching.rules import MatchSettings
+from imagenet_wiki.sources.links import NONE, WIKIDATA, load_links
+from imagenet_wiki.sources.source import KnownTitles, Pages, Source, SourceOptions
+from imagenet_wiki.support import Error, StrPath, warn
+from imagenet_wiki.workspace import Workspace
+
+
+def known_titles(
+    classes: list[ImageClass],
+    source: Source,
+    correspondences: StrPath,
+    links: StrPath | None,
+    curation: Path,
+    options: SourceOptions,
+) -> KnownTitles:
+    """What people have already chosen for the classes: in a list, in review, or by a link."""
+    listed, by_authors = load_correspondences(
+        source.list_to_use(correspondences), classes, options.web, options.release
+    )
+    reviewed = decided_titles(curation, source.wiki)
+    known = KnownTitles([c.wnid for c in classes], listed, reviewed, by_authors)
+    linked = load_links(links, classes, known.undecided(), source.wiki, options.web)
+    return replace(known, links=linked, links_from=links)
+
+
+@dataclass(frozen=True)
+class Stages:
+    classes: list[ImageClass]
+    known: KnownTitles
+    settings: MatchSettings
+    work: Path
+    curation: Path
+    workers: int | None
+    scheduler: str | None
+
+    def index(self, pages: Pages) -> Workspace:
+        """Scan the pages, and check the listed titles against them. No class is matched yet."""
+        cluster = self.scheduler if pages.is_whole_dump else None
+        index = open_index(pages.dump, self.work, self.workers, cluster)
+        if pages.is_whole_dump and not index.counts["articles"]:
+            raise Error(f"{pages.dump.path} holds no articles. Use a pages-articles dump.")
+        if pages.correspondences is None:
+            listed = self.known.published
+            turned_down = check_listed(index, self.classes, listed, self.settings.rules)
+        else:
+            listed = for_classes(pages.correspondences, self.classes, "", is_quiet=True)
+            turned_down = {}
+        return Workspace(
+            work=self.work,
+            curation=self.curation,
+            origin=pages.origin,
+            index=index,
+            classes=self.classes,
+            matches=dict.fromkeys(self.known.wnids, Match()),
+            published=listed,
+            authors_list=self.known.by_authors or pages.correspondences is not None,
+            turned_down=turned_down,
+            links=self.known.links,
+            wikidata_links=self.known.links_from in (None, WIKIDATA),
+        )
+
+    def match(self, workspace: Workspace, pages: Pages) -> Workspace:
+        """The matcher learns from the classes that people have settled, and from the links."""
+        scope, index, links = pages.gathered_for, workspace.index, workspace.links
+        if not (classes := [c for c in self.classes if scope is None or c.wnid in scope]):
+            if self.known.links_from not in (None, NONE):
+                warn("--links is not used: this build matches no class.")
+            return workspace
+        decided = {w: c.titles for w, c in workspace.settled().items() if c.status in BY_PEOPLE}
+        linked = linked_articles(index, links)
+        found = match_classes(index, classes, decided, self.settings, self.workers, linked)
+        found = with_links(index, found, links, self.settings.rules.threshold)
+        return replace(workspace, matches={**workspace.matches, **found})
