@@ -129,7 +129,7 @@ def real_rivals(index: Index, classes: list[ImageClass], published: dict, folder
     """What the titles alone reject, of the candidates that the paper left on the full dump."""
     rules = load_settings().rules
     kinds = KindFilter(rules, CategoryGraph(index))
-    allowed = {c.wnid: kinds.allowed(describe(c, rules)) for c in classes}
+    allowed = {c.wnid: kinds.allowed(describe(c, rules, index.site.language)) for c in classes}
     seen, rejected = Counter(), Counter()
     for line in (folder / "paper_matcher_output.jsonl").read_text(encoding="utf-8").splitlines():
         record = json.loads(line)

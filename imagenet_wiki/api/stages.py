@@ -17,6 +17,7 @@ from imagenet_wiki.matching.rules import MatchSettings
 from imagenet_wiki.sources.links import NONE, WIKIDATA, load_links
 from imagenet_wiki.sources.source import KnownTitles, Pages, Source, SourceOptions
 from imagenet_wiki.support import Error, StrPath, warn
+from imagenet_wiki.text.languages.record import Grammar
 from imagenet_wiki.workspace import Workspace
 
 
@@ -54,6 +55,13 @@ class Stages:
         index = open_index(pages.dump, self.work, self.workers, cluster)
         if pages.is_whole_dump and not index.counts["articles"]:
             raise Error(f"{pages.dump.path} holds no articles. Use a pages-articles dump.")
+        if index.site.language.grammar == Grammar():
+            warn(
+                f"There are no rules for the grammar of this wiki's language, "
+                f"{index.site.language_code}. Names match only as they are spelled, and no article "
+                "gives a definition or a description. Templates and categories are read as those "
+                "of the English Wikipedia."
+            )
         if pages.correspondences is None:
             listed = self.known.published
             turned_down = check_listed(index, self.classes, listed, self.settings.rules)

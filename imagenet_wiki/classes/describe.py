@@ -11,11 +11,9 @@ from imagenet_wiki.classes.senses import GuessedSense, guess_senses
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.classes.wordnet import Synset, look_up, wnid_of
 from imagenet_wiki.support import Error, some, warn
+from imagenet_wiki.text.names import is_latin, name_key
 
 _DOUBTFUL = 0.6  # the chance below which a guessed meaning is named
-_BINOMIAL = re.compile(
-    r"[A-Z][a-z]{2,}(?: [a-z]{3,})? [a-z-]{2,}(?:a|ae|i|is|us|um|ns|es|x|or|on|e|s|o|r)"
-)
 
 
 def is_bare(entry: ListedClass) -> bool:
@@ -75,16 +73,16 @@ def _as_listed(entry: ListedClass) -> ImageClass:
 
 def _joined(entry: ListedClass, synset: Synset) -> ImageClass:
     """What the list says comes first, and WordNet's other names after its own."""
-    senses = {_folded(n): sense for n, sense in zip(synset.names, synset.senses, strict=True)}
-    given = set(map(_folded, entry.names))
-    names = (*entry.names, *(name for name in synset.names if _folded(name) not in given))
+    senses = {name_key(n): sense for n, sense in zip(synset.names, synset.senses, strict=True)}
+    given = set(map(name_key, entry.names))
+    names = (*entry.names, *(name for name in synset.names if name_key(name) not in given))
     return ImageClass(
         entry.wnid,
         names,
         entry.gloss or synset.gloss,
         entry.split,
         ancestors=entry.ancestors or synset.ancestors,
-        senses=tuple(senses.get(_folded(name), Sense(1, ())) for name in names),
+        senses=tuple(senses.get(name_key(name), Sense(1, ())) for name in names),
         taxa=(*entry.taxa, *synset.taxa),
     )
 
@@ -102,7 +100,7 @@ def _guessed(entry: ListedClass, guess: GuessedSense, taxonomy: Taxonomy) -> Ima
 def _agrees(entry: ListedClass, wnid: str, synset: Synset, taxonomy: Taxonomy) -> bool:
     """Whether the name beside a wnid is known to fit it. One that is another thing's is refused."""
     names = entry.names or names_in(entry.hint)[0]
-    if not names or not set(map(_folded, synset.names)).isdisjoint(map(_folded, names)):
+    if not names or not set(map(name_key, synset.names)).isdisjoint(map(name_key, names)):
         return True
     offset = int(wnid[1:])
     words = {w.rstrip("s") for name in names for w in re.findall("[a-z]{3,}", name.lower())}
@@ -120,11 +118,11 @@ def _agrees(entry: ListedClass, wnid: str, synset: Synset, taxonomy: Taxonomy) -
 
 
 def _with_taxa(listed: Sequence[ListedClass], taxonomy: Taxonomy) -> list[ListedClass]:
-    """Mark the Latin names that WordNet lacks. `Tinca tinca` is one, and `Arctic fox` is not."""
+    """Mark the Latin names that WordNet lacks."""
 
     def genus(name: str) -> str:
-        is_latin = _BINOMIAL.fullmatch(name) and not taxonomy.is_word(name.split()[-1])
-        return name.split()[0] if is_latin else ""
+        english = list(filter(taxonomy.is_word, name.split()))
+        return name.split()[0] if " " in name and is_latin(name, english=english) else ""
 
     marked = []
     for entry in listed:
@@ -132,10 +130,6 @@ def _with_taxa(listed: Sequence[ListedClass], taxonomy: Taxonomy) -> list[Listed
             entry = replace(entry, taxa=tuple(filter(None, map(genus, entry.names))))
         marked.append(entry)
     return marked
-
-
-def _folded(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.lower())
 
 
 def how_it_was_read(classes: Sequence[ImageClass], path: object, shown: int = 3) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from imagenet_wiki.classes.model import ImageClass
 from imagenet_wiki.support import Error
+from imagenet_wiki.text.names import as_typed
 
 
 def find_class(classes: Sequence[ImageClass], query: str) -> ImageClass:
@@ -17,22 +18,18 @@ def find_class(classes: Sequence[ImageClass], query: str) -> ImageClass:
 
 def find_classes(classes: Sequence[ImageClass], query: str) -> list[ImageClass]:
     """The class with this id, or all that have this name; at least one."""
-    wanted = _fold(query[:255])
+    wanted = as_typed(query[:255])
     found = [c for c in classes if c.wnid == query]
-    found = found or [c for c in classes if _fold(c.wnid) == wanted]
-    found = found or [c for c in classes if wanted in map(_fold, c.names)]
+    found = found or [c for c in classes if as_typed(c.wnid) == wanted]
+    found = found or [c for c in classes if wanted in map(as_typed, c.names)]
     if found:
         return found
 
     from rapidfuzz import fuzz, process
 
-    owners = {_fold(word): c for c in classes for word in (c.wnid, *c.names)}
+    owners = {as_typed(word): c for c in classes for word in (c.wnid, *c.names)}
     nearest = [
         owners[word] for word, *_ in process.extract(wanted, list(owners), scorer=fuzz.ratio)
     ]
     listed = ", ".join(dict.fromkeys(f"{c.names[0]} ({c.wnid})" for c in nearest))
     raise Error(f"No class is called {query[:255]!r}. The nearest: {listed}.")
-
-
-def _fold(name: str) -> str:
-    return " ".join(name.replace("_", " ").casefold().split())

@@ -1,11 +1,12 @@
 """All of WordNet's nouns as one tree, read from its two files of nouns."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from functools import cache
 from itertools import chain
 from typing import Any
+
+from imagenet_wiki.text.names import name_key
 
 _SYNSET = re.compile(r"^(\d{8}) (.*)", re.MULTILINE)
 _HYPERNYM = re.compile(r" @i? (\d{8}) n")
@@ -38,10 +39,10 @@ class Taxonomy:
 
     def meanings(self, name: str) -> list[int]:
         """The most usual first. Case, spacing, a possessive and the plural make no difference."""
-        key, written = _key(name), name.lower().replace(" ", "_")
+        key, written = name_key(name), name.lower().replace(" ", "_")
         forms = [key, *(key[: -len(end)] + one for end, one in _PLURALS if key.endswith(end))]
         first, _, rest = name.partition(" ")
-        forms += [_key(f"{first}s{rest}")] if rest else []  # CUB writes Brewer Blackbird.
+        forms += [name_key(f"{first}s{rest}")] if rest else []  # CUB writes Brewer Blackbird.
         lemmas = [lemma for form in forms for lemma in self._by_key.get(form, "").split()]
         lemmas.sort(key=lambda lemma: lemma != written)
         offsets = dict.fromkeys(o for lemma in lemmas for o in self.offsets(lemma))
@@ -101,7 +102,7 @@ def read_tables(data: str, index: str) -> dict[str, Any]:
     offsets, by_key = {}, defaultdict(list)
     for lemma, count, rest in _LEMMA.findall(index):
         offsets[lemma] = " ".join(rest.split()[-int(count) :])
-        by_key[_key(lemma)].append(lemma)
+        by_key[name_key(lemma)].append(lemma)
     tables = {
         "lines": lines,
         "offsets": offsets,
@@ -111,7 +112,3 @@ def read_tables(data: str, index: str) -> dict[str, Any]:
     words = re.findall("[a-z]{2,}", " ".join(map(tree.gloss, lines)).lower())
     sizes = Counter(chain.from_iterable(map(tree.lineage, lines)))
     return tables | {"sizes": dict(sizes), "word_counts": dict(Counter(words))}
-
-
-def _key(name: str) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", name.lower()))

@@ -45,7 +45,7 @@ def write_card(
     metadata = {
         "pretty_name": "ImageNet-Wiki",
         "license": licence,
-        "language": [site.language],
+        "language": [site.language_code],
         "task_categories": ["zero-shot-image-classification"],
         "tags": ["imagenet", "wikipedia", "wordnet"],
         "size_categories": [

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from imagenet_wiki.decisions.entries import CHOOSE
 from imagenet_wiki.decisions.log import DecisionLog
-from imagenet_wiki.decisions.sections import heading_in
 from imagenet_wiki.decisions.status import Choice, Status
 from imagenet_wiki.support.shares import wilson_interval
+from imagenet_wiki.text.sections import heading_in
 
 _SEED = "imagenet-wiki audit 1"  # Another would draw another sample, and void every audit so far.
 

@@ -10,10 +10,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from imagenet_wiki.decisions.entries import ChosenPage
-from imagenet_wiki.decisions.sections import heading_in, section_lengths
+from imagenet_wiki.decisions.sections import section_lengths
 from imagenet_wiki.index.rows import Outline, Target
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.text.site import title_key
+from imagenet_wiki.text.names import title_key
+from imagenet_wiki.text.sections import heading_in
 
 _ALIKE = 0.4  # the share of the old opening's words that the same article still has
 _WORD = re.compile(r"\w{4,}")

@@ -52,12 +52,6 @@ def remember_lengths(index: Index, articles: Mapping[str, Article | str]) -> Non
             file.write(b"\n" + json.dumps(new, sort_keys=True).encode())
 
 
-def heading_in(headings: Iterable[str], typed: str) -> str | None:
-    """The heading as the article writes it, by the rule of `Article.section`."""
-    wanted = " ".join(typed.replace("_", " ").split()).casefold()
-    return next((heading for heading in headings if heading and heading.casefold() == wanted), None)
-
-
 def sections_of(article: Article) -> dict[str, Article]:
     """Those that can be chosen: they have text, and are the first with their heading."""
     first = {s.heading.casefold(): s.heading for s in reversed(article.sections)}

@@ -3,32 +3,30 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from textwrap import shorten
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from imagenet_wiki.decisions.entries import BROADER_MARK, ChosenPage
-from imagenet_wiki.decisions.sections import heading_in, section_lengths
+from imagenet_wiki.decisions.sections import section_lengths
 from imagenet_wiki.index.rows import Outline, Target, TitleRow
 from imagenet_wiki.index.search import search_titles
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import Candidate, Relation, candidate_of
 from imagenet_wiki.sources.source import Origin
 from imagenet_wiki.support import Error, some
-from imagenet_wiki.text import PageTooComplex, plain_text
+from imagenet_wiki.text import PageTooComplex
+from imagenet_wiki.text.names import title_key
+from imagenet_wiki.text.renderer import render_page
 from imagenet_wiki.text.rough import list_entries
-from imagenet_wiki.text.site import title_key
+from imagenet_wiki.text.sections import heading_in
+from imagenet_wiki.text.site import Site
 
 MAX_CANDIDATES = 10  # one for each digit
 OPENING_CHARACTERS = 500
 _LOGGED_WORDS = 20
 _LISTED = 6  # entries of a disambiguation page
 _CATEGORIES = 3
-# The English Wikipedia hides these from readers: they are about the page, and not its subject.
-_MAINTENANCE = re.compile(
-    r"(?i)\b(?:articles?|pages|stubs|redirects|wikidata|wikipedia|wikiproject|cs1|webarchive)\b"
-    r"|^(?:use \w+ (?:dates|english)|engvar|commons category|short description|taxonbars?)"
-    r"|\b(?:maint|cleanup|disputes|template errors)\b| (?:from|since) [A-Z]\w+ 20\d\d$"
-)
 _ADDRESS = re.compile(r"https?://[\w.:-]+/")
 
 
@@ -42,20 +40,21 @@ def load_candidates(
     by_title, found = {candidate.title: candidate for candidate in ranked}, {}
     for title, page in index.choosable(titles).items():
         c = by_title.get(title, Candidate(title, 0))
-        text = _opening(page) if longer or not c.opening else ""
+        text = _opening(page, index.site) if longer or not c.opening else ""
         found[title] = replace(
             candidate_of(page, text if c.opening.removesuffix("...")[-12:] in text else c.opening),
             confidence=c.confidence,
             how=c.how,
             evidence=c.evidence,
-            category_path=for_readers(c.category_path),
-            categories=for_readers(page.categories)[:_CATEGORIES],
+            category_path=for_readers(c.category_path, index.site),
+            categories=for_readers(page.categories, index.site)[:_CATEGORIES],
         )
     return found
 
 
-def for_readers(categories: Iterable[str]) -> tuple[str, ...]:
-    return tuple(name for name in categories if not _MAINTENANCE.search(name))
+def for_readers(categories: Iterable[str], site: Site) -> tuple[str, ...]:
+    """Without those that a wiki hides, which are about the page and not its subject."""
+    return tuple(filterfalse(site.language.pages.maintenance_category.search, categories))
 
 
 def chosen_page(candidate: Candidate) -> ChosenPage:
@@ -129,9 +128,9 @@ def _hits(index: Index, query: str) -> Iterator[tuple[TitleRow, str]]:
                 yield target.entry, f"the word “{word}”"
 
 
-def _opening(page: Outline) -> str:
+def _opening(page: Outline, site: Site) -> str:
     try:
-        text = plain_text(page.opening)
+        text = render_page(page.opening, "", site).text
     except PageTooComplex:
         text = ""
     return shorten(text or page.description, OPENING_CHARACTERS, placeholder=" …")

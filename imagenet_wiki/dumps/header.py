@@ -60,7 +60,7 @@ def _site(root: ElementTree.Element) -> Site:
     return Site(
         name=re.sub(r"\W", "_", name.strip()),  # It names the decision log's file.
         base=root.findtext("{*}siteinfo/{*}base") or f"https://{language}.wikipedia.org/wiki/",
-        language=language,
+        language_code=language,
         namespaces={
             int(space.attrib["key"]): space.text
             for space in root.iterfind("{*}siteinfo/{*}namespaces/{*}namespace")

@@ -92,24 +92,16 @@ def _render(markup: str, *arguments: Any) -> Record:
         held = some([f"{{{{{name}}}}}" for name in article.dropped_templates])
         return "it renders to no text" + (held and f", and holds only {held}")
     sections = [(s.heading, s.level, s.paragraphs) for s in article.sections]
-    dropped = dict(article.dropped_templates)
-    return sections, dropped, article.title, article.url, article.verbatim, article.visual_text
+    plain = {name: getattr(article, name) for name in ("title", "url", "verbatim", "language")}
+    return sections, dict(article.dropped_templates), plain, article.visual_text
 
 
 def _article(record: Record, page: Outline) -> Article | str:
     if isinstance(record, str):
         return record
-    sections, dropped, title, url, verbatim, visual_text = record
-    ids = page.page_id, page.revision_id
-    article = Article(
-        tuple(starmap(Section, sections)),
-        Counter(dropped),
-        title,
-        *ids,
-        url,
-        page.categories,
-        verbatim,
-    )
+    sections, dropped, plain, visual_text = record
+    plain = plain | {name: getattr(page, name) for name in ("page_id", "revision_id", "categories")}
+    article = Article(tuple(starmap(Section, sections)), Counter(dropped), **plain)
     vars(article)["visual_text"] = visual_text  # as its cached property keeps it
     return article
 

@@ -19,7 +19,7 @@ from imagenet_wiki.support import Error, progress, replacing, say, warn, write_j
 from imagenet_wiki.support.parallel import run_tasks
 from imagenet_wiki.text.site import ARTICLE, CATEGORY
 
-FORMAT = 3  # Raise it when the shards' content or the division into tasks changes.
+FORMAT = 4  # Raise it when the shards' content or the division into tasks changes.
 _PARQUET = "FORMAT parquet, ROW_GROUP_SIZE 16384"  # A look-up reads one group of a sorted table.
 
 # Where a title occurs twice, as in parts that overlap, the later revision stands.

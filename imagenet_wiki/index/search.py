@@ -4,7 +4,7 @@ from rapidfuzz import fuzz, utils
 
 from imagenet_wiki.index.rows import Target
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.text.site import title_key
+from imagenet_wiki.text.names import title_key
 
 _SHORTLIST = 20
 _NEAR = 75  # Below this, a title only has some letters in common with the query.

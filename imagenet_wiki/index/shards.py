@@ -8,8 +8,8 @@ import pyarrow.parquet as pq
 from imagenet_wiki.dumps.fields import read_fields
 from imagenet_wiki.dumps.ranges import DumpRange, raw_pages
 from imagenet_wiki.support import replacing
+from imagenet_wiki.text.names import title_key
 from imagenet_wiki.text.outline import RawOutline, outline
-from imagenet_wiki.text.site import title_key
 
 ROWS_PER_GROUP = 2048  # what looking one page up has to read
 

@@ -14,7 +14,8 @@ from imagenet_wiki.index.ingest import TABLES, build_index, index_folder, read_m
 from imagenet_wiki.index.outlines import read_outlines
 from imagenet_wiki.index.rows import Outline, Target, TitleRow
 from imagenet_wiki.support import Error
-from imagenet_wiki.text.site import ARTICLE, title_key
+from imagenet_wiki.text.names import title_key
+from imagenet_wiki.text.site import ARTICLE
 
 _MAX_REDIRECT_HOPS = 20
 _FEW = 100  # Up to so many keys, a literal list lets DuckDB skip most of the sorted table.

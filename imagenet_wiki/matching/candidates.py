@@ -11,17 +11,8 @@ from imagenet_wiki.index.rows import Target, TitleRow
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.evidence.kinds import KindFilter
 from imagenet_wiki.matching.terms.concept import Concept
-from imagenet_wiki.matching.terms.words import (
-    STOP_WORDS,
-    head_phrase,
-    plurals,
-    singular,
-    split_qualifier,
-    stems,
-    words,
-)
+from imagenet_wiki.text.names import split_qualifier, title_key, words
 from imagenet_wiki.text.rough import list_entries
-from imagenet_wiki.text.site import title_key
 
 # Ways to find a title, the surest first: how many articles each may bring, and what `show` says.
 STRATEGIES = {
@@ -118,9 +109,9 @@ def _by_title(index: Index, concepts: Sequence[Concept], by_name_only: bool) -> 
 
 def title_probes(concept: Concept) -> Iterator[tuple[str, str, str]]:
     """Strategy, phrase and key of everything that might be a whole title."""
-    c = concept.source
+    c, grammar = concept.source, concept.language.grammar
     english = [name for name in c.names if name not in concept.scientific]
-    compounds = [parts for name in english if len(parts := head_phrase(name).split()) > 1]
+    compounds = [parts for name in english if len(parts := grammar.head_phrase(name).split()) > 1]
     gloss = words(c.gloss)[:_GLOSS_WORDS]
     phrases = {
         "name": c.names,
@@ -129,8 +120,8 @@ def title_probes(concept: Concept) -> Iterator[tuple[str, str, str]]:
         "hypernym": concept.hypernyms,
         "gloss": [
             *(" ".join(parts[:-1]) for parts in compounds),
-            *(" ".join(two) for two in pairwise(gloss) if STOP_WORDS.isdisjoint(two)),
-            *(singular(word) for word in gloss if word not in STOP_WORDS),
+            *(" ".join(two) for two in pairwise(gloss) if grammar.stop_words.isdisjoint(two)),
+            *(grammar.singular(word) for word in gloss if word not in grammar.stop_words),
         ],
     }
     seen = {""}
@@ -142,7 +133,7 @@ def title_probes(concept: Concept) -> Iterator[tuple[str, str, str]]:
                 yield strategy, phrase, key
     keys = set(map(title_key, c.names))
     for name in english:
-        for key in dict.fromkeys(map(title_key, [*plurals(name), singular(name)])):
+        for key in dict.fromkeys(map(title_key, [*grammar.plurals(name), grammar.singular(name)])):
             if key not in keys and len(name) > 2:
                 yield "plural", name, key
 
@@ -152,7 +143,7 @@ def _may_fit(title: str, strategy: str, concept: Concept) -> bool:
     qualifier = split_qualifier(title)[1]
     if not qualifier or (strategy == "head" and qualifier.isalpha() and qualifier.islower()):
         return True
-    return not concept.context.isdisjoint(stems(qualifier))
+    return not concept.context.isdisjoint(concept.language.grammar.stems(qualifier))
 
 
 def _from_lists(
@@ -175,7 +166,7 @@ def _from_lists(
         meaning = concept.context.difference(*concept.name_stems)
         lines = [
             (
-                -len(meaning & stems(line)),
+                -len(meaning & concept.language.grammar.stems(line)),
                 place,
                 Hit("list", name, index.site.normalise(link), part),
             )
@@ -187,6 +178,7 @@ def _from_lists(
 
 
 def _by_opening(index: Index, concepts: Sequence[Concept]) -> list[list[Hit]]:
+    plurals = index.site.language.grammar.plurals
     probes = [
         [(name, title_key(form)) for name in c.source.names for form in (name, *plurals(name))]
         for c in concepts
@@ -216,16 +208,17 @@ def _part_probes(concept: Concept) -> Iterator[tuple[str, str, str]]:
     english = [name for name in c.names if name not in concept.scientific]
     for name in english:
         yield "longer", name, lookups.run(words(re.sub(r"'s\b", "", name)))
-    anchors = _content_words(" ".join([*english, *concept.hypernyms[:1]]))
+    anchors = _content_words(" ".join([*english, *concept.hypernyms[:1]]), concept)
     nearest = " ".join(a.names[0] for a in c.ancestors[:3])
-    others = [*anchors, *_content_words(f"{nearest} {c.gloss}")[:_GLOSS_WORDS]]
+    others = [*anchors, *_content_words(f"{nearest} {c.gloss}", concept)[:_GLOSS_WORDS]]
     for number, anchor in enumerate(anchors):
         for other in others[number + 1 :]:
             yield "words", f"{anchor}, {other}", lookups.pair(anchor, other)
 
 
-def _content_words(text: str) -> list[str]:
-    return [word for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]
+def _content_words(text: str, concept: Concept) -> list[str]:
+    stop_words = concept.language.grammar.stop_words
+    return [word for word in dict.fromkeys(words(text)) if word not in stop_words]
 
 
 def _shortlist(
@@ -236,7 +229,7 @@ def _shortlist(
     def promise(hit: Hit) -> tuple[int, float]:
         if hit.strategy == "list":
             return _ORDER[hit.strategy], 0  # Their lines have put these in order.
-        found = stems(hit.title)
+        found = concept.language.grammar.stems(hit.title)
         return _ORDER[hit.strategy], len(found - concept.context) - len(found & concept.context) / 2
 
     allowed = kinds.allowed(concept)

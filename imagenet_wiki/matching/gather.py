@@ -19,11 +19,11 @@ from imagenet_wiki.matching.matcher import match_classes
 from imagenet_wiki.matching.result import Match
 from imagenet_wiki.matching.rules import MatchSettings
 from imagenet_wiki.matching.terms.concept import Concept, describe
-from imagenet_wiki.matching.terms.words import plurals, singular
 from imagenet_wiki.sources.mediawiki.current import TITLES_PER_REQUEST, CurrentPages
 from imagenet_wiki.sources.source import Gathered
 from imagenet_wiki.support import progress, some, warn
-from imagenet_wiki.text.site import CATEGORY, title_key
+from imagenet_wiki.text.names import title_key
+from imagenet_wiki.text.site import CATEGORY
 
 _NAMES = 6  # of a class, that are tried as titles
 _BROADER = 5  # titles of its genus, hypernym or head noun
@@ -43,8 +43,8 @@ def gather(
     wnids: Sequence[str],
 ) -> Gathered:
     """Add to `wiki` the pages that these classes may need, in at most a request for each."""
-    wanted = set(wnids)
-    concepts = {c.wnid: describe(c, settings.rules) for c in classes if c.wnid in wanted}
+    wanted, language = set(wnids), wiki.extract.site.language
+    concepts = {c.wnid: describe(c, settings.rules, language) for c in classes if c.wnid in wanted}
     matches: dict[str, Match] = {}
 
     def look(among: Iterable[Concept]) -> list[Concept]:
@@ -99,11 +99,11 @@ def _as_named(concept: Concept) -> Iterator[str]:
 
 def _otherwise(concept: Concept) -> Iterator[str]:
     """As Wikipedia may write a name, and the titles of broader things."""
-    c = concept.source
+    c, grammar = concept.source, concept.language.grammar
     for name in [name for name in c.names if name not in concept.scientific][:3]:
         first, *rest = words = name.lower().replace("-", " ").split() or [name]
         yield from (" ".join(words), " ".join(map(str.capitalize, words)))
-        yield from (singular(name.lower()), plurals(name.lower())[0])
+        yield from (grammar.singular(name.lower()), *grammar.plurals(name.lower())[:1])
         if rest:
             yield from (f"{first}{joint}{' '.join(rest)}" for joint in ("", "-", "'s "))
             yield f"{' '.join(words[:-1])}-{words[-1]}"
@@ -124,7 +124,7 @@ def _search(wiki: CurrentPages, unsure: Sequence[Concept], classes: int) -> None
     namesakes = []
     with progress.bar(f"Searching ({len(searched):,})", len(searched)) as advance:
         for concept in searched:
-            names = concept.source.names
+            names, plurals = concept.source.names, concept.language.grammar.plurals
             _, titles = wiki.search(min(concept.scientific, default=names[0]), names[0])
             keys = {title_key(form) for name in names for form in (name, *plurals(name))}
             namesakes += [title for title in titles if title_key(title) in keys][:6]

@@ -26,7 +26,7 @@ def with_links(
     """Agreement settles a class, and disagreement puts it to review."""
     articles = linked_articles(index, links)
     outlines = index.choosable(dict.fromkeys(titles[0] for titles in articles.values()))
-    read = read_openings(list(outlines.values()))
+    read = read_openings(index.site, list(outlines.values()))
     pages = {lead.title: candidate_of(outlines[lead.title], shown) for lead, shown in read}
     found = dict(matches)
     for wnid in links.keys() & matches.keys():

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.index.graph import category_graph
-from imagenet_wiki.index.rows import Outline
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.evidence.kinds import KindFilter
 from imagenet_wiki.matching.rules import Rules
 from imagenet_wiki.matching.terms.concept import Concept, describe
-from imagenet_wiki.matching.terms.lead import read_lead
+from imagenet_wiki.matching.terms.lead import Lead, read_lead
 
 
 def check_listed(
@@ -21,7 +20,7 @@ def check_listed(
     if not targets:
         return {}
     outlines = index.outlines(target.entry for target in targets.values())
-    kinds, problems = KindFilter(rules, category_graph(index)), {}
+    site, kinds, problems = index.site, KindFilter(rules, category_graph(index)), {}
     for c in classes:
         found = {title: targets[title] for title in listed.get(c.wnid, ()) if title in targets}
         whole = {target.entry for target in found.values() if not target.fragment}
@@ -32,7 +31,10 @@ def check_listed(
             elif target.entry not in whole:
                 reasons.append(f"{title} leads only to a section of {target.entry.title}")
             elif kind := _wrong_kind(
-                describe(c, rules), title, outlines[target.entry.title], kinds
+                describe(c, rules, site.language),
+                title,
+                read_lead(outlines[target.entry.title], site),
+                kinds,
             ):
                 reasons.append(f"{title} is about a {kind}")
         if reasons:
@@ -40,7 +42,7 @@ def check_listed(
     return problems
 
 
-def _wrong_kind(concept: Concept, title: str, page: Outline, kinds: KindFilter) -> str | None:
+def _wrong_kind(concept: Concept, title: str, lead: Lead, kinds: KindFilter) -> str | None:
     """People choose a brand or a place on purpose: Jeep, for the class jeep.
 
     Such an article still says what the class's gloss or ancestors say, and a namesake does not.
@@ -48,7 +50,7 @@ def _wrong_kind(concept: Concept, title: str, page: Outline, kinds: KindFilter) 
     meaning = (concept.gloss_stems | concept.near_stems).difference(*concept.name_stems)
     if not meaning or kinds.of_title(title):  # The list itself says `Jaguar (film)`.
         return None
-    lead, allowed = read_lead(page), kinds.allowed(concept)
+    allowed = kinds.allowed(concept)
     signs = [sign.kind for sign in kinds.of_pages([lead])[0] if sign.rejects]
     if not (kind := next((k for k in signs + kinds.of_wording(lead) if k not in allowed), None)):
         return None

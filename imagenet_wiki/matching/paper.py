@@ -18,8 +18,7 @@ from imagenet_wiki.matching.result import Candidate, Match
 from imagenet_wiki.matching.rules import Rules, any_of
 from imagenet_wiki.matching.terms.concept import lineage_of
 from imagenet_wiki.matching.terms.lead import read_lead
-from imagenet_wiki.matching.terms.words import split_qualifier
-from imagenet_wiki.text.site import title_key
+from imagenet_wiki.text.names import split_qualifier, title_key
 
 
 def match_as_paper(index: Index, classes: Sequence[ImageClass], rules: Rules) -> dict[str, Match]:
@@ -36,7 +35,7 @@ def match_as_paper(index: Index, classes: Sequence[ImageClass], rules: Rules) ->
         kept, rejected = [], []
         for entry, hit in hits.items():
             outline = outlines[entry.title]
-            how, opening = hit.describe(entry.title), read_lead(outline).sentence
+            how, opening = hit.describe(entry.title), read_lead(outline, index.site).sentence
             unwanted = min(
                 filter(None, map(unwanted_above, outline.categories)), key=len, default=()
             )

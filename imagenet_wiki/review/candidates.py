@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from textwrap import shorten
 
 from imagenet_wiki.decisions.entries import written
-from imagenet_wiki.decisions.sections import heading_in, remember_lengths, sections_of
+from imagenet_wiki.decisions.sections import remember_lengths, sections_of
 from imagenet_wiki.decisions.status import Choice
 from imagenet_wiki.decisions.titles import MAX_CANDIDATES, OPENING_CHARACTERS, load_candidates
 from imagenet_wiki.index.articles import render_pages
 from imagenet_wiki.matching.result import Candidate, Relation
 from imagenet_wiki.support import Error
 from imagenet_wiki.text import Article
+from imagenet_wiki.text.sections import heading_in
 from imagenet_wiki.workspace import Workspace
 
 LONG_SHOT = 0.1  # A confidence below this is next to none.

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 
 from imagenet_wiki.classes import Ancestor, ImageClass, find_class
 from imagenet_wiki.support import Error
+from imagenet_wiki.text.names import as_typed
 
 _NEAR = 2  # levels. In a small set of classes, few have a child or sibling one level away.
 _TOO_GENERAL = {
@@ -53,7 +54,7 @@ class ClassTree:
 
     def subtrees(self, query: str) -> list[Subtree]:
         """Under each class or ancestor with this id or name, itself included. The largest first."""
-        wanted = " ".join(query.replace("_", " ").casefold().split())
+        wanted = as_typed(query)
         names, below = self.kinds
         keys = [key for key in names if key.casefold() in (wanted, query.casefold())]
         keys = keys or [key for key, of in names.items() if wanted in map(str.casefold, of)]

@@ -150,7 +150,7 @@ def header_xml(site: Site) -> bytes:
         for number, name in site.namespaces.items()
     )
     return f"""<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" version="0.11" \
-xml:lang={quoteattr(site.language)}>
+xml:lang={quoteattr(site.language_code)}>
 <siteinfo>
 <dbname>{escape(site.name)}</dbname>
 <base>{escape(site.base)}</base>

@@ -6,14 +6,9 @@ from functools import cached_property
 from itertools import takewhile
 from urllib.parse import quote
 
-
-@dataclass(frozen=True)
-class Section:
-    """The text under one heading. The lead has heading "" and level 1; `==` is level 2."""
-
-    heading: str
-    level: int
-    paragraphs: tuple[str, ...]
+from imagenet_wiki.text.languages import language_of
+from imagenet_wiki.text.sections import Section, heading_in
+from imagenet_wiki.text.visual import visual_text
 
 
 @dataclass(frozen=True)
@@ -29,6 +24,7 @@ class Article:
     categories: tuple[str, ...] = ()
     # The text and abstract of an article that came as plain text, and must stay as it came.
     verbatim: tuple[str, str] | None = None
+    language: str = "en"  # its code
 
     @cached_property
     def text(self) -> str:
@@ -44,8 +40,8 @@ class Article:
 
     def section(self, heading: str) -> "Article | None":
         """Only the part under a heading, with its subsections. None if there is no such heading."""
-        headings = [s.heading.casefold() for s in self.sections]
-        if (wanted := " ".join(heading.replace("_", " ").split()).casefold()) not in headings:
+        headings = [s.heading for s in self.sections]
+        if not (wanted := heading_in(headings, heading)):
             return None
         first, *rest = self.sections[headings.index(wanted) :]
         below = takewhile(lambda section: section.level > first.level, rest)
@@ -56,6 +52,4 @@ class Article:
     @cached_property
     def visual_text(self) -> str:
         """The sentences that describe what the subject looks like."""
-        from imagenet_wiki.text.visual import visual_text
-
-        return visual_text(self)
+        return visual_text(self.sections, len(self.abstract), language_of(self.language))

@@ -10,7 +10,10 @@ from html import unescape
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from imagenet_wiki.text.site import CATEGORY, Site, title_key
+from imagenet_wiki.text.languages import Language
+from imagenet_wiki.text.names import title_key
+from imagenet_wiki.text.opening import read_opening
+from imagenet_wiki.text.site import CATEGORY, Site
 
 DISAMBIGUATION, SET_INDEX = "disambiguation", "set index"
 
@@ -42,20 +45,11 @@ _NOT_PROSE = re.compile(_COMMENT + b"|" + _REFERENCE)
 _NOT_MARKUP = re.compile(_COMMENT + rb"|&lt;nowiki&gt;(?:[^&]++|&(?!lt;/nowiki))*+")
 _TEMPLATE_NAME = re.compile(rb"\{\{\s*+([^|{}&\n]{0,80})")
 _DESCRIPTION = re.compile(rb"[^|]*\|(?:\s*1\s*=)?([^|{}]{0,300})")
-_LIST_TEMPLATE = re.compile(
-    rb"\{\{ *+(?:(disamb(?:ig(?:uation)?)?(?:[ -]cleanup|-plants)?|dab|dis|geodis|hndis|numberdis"
-    rb"|mathdab|schooldis|roaddis|[a-z -]{1,40}(?<!italic) disambiguation)"
-    rb"|set[ -]?index(?: article)?|sia|(?:plant|animal|fungus|fish) common name|surname|given name"
-    rb"|(?:ship|mountain|lake|river|road|sport|storm|chemistry) ?index)\s*+[|}]"
-)
 _TIDY_LINKS = re.compile(rb"(?:[A-Z0-9][!-%'-Z`-z]*+(?: [!-%'-Z`-z]++)*+(?:\||\Z))++")
-_MAY_REFER_TO = re.compile(rb" refers? to(?: the following)?:")
-_BOLD = re.compile(rb"'''++((?:[^'\n]|'(?!')){3,60}+)''++")
+_BOLD = re.compile(r"'''++((?:[^'\n]|'(?!')){3,60}+)''++")
+_NAME = re.compile(r"[^\d{}|=&:]{3,60}")
 # The word after # depends on the language. Without the dump's own tag, only English counts.
 _REDIRECT_TEXT = re.compile(rb"\s*#([^\[\n]{1,40})\s*\[\[([^\]|\n]*)")
-_VERB = re.compile(rb" (?:is|are|was|were) ")
-_BETWEEN_NAMES = re.compile(rb"[,;()]| (?:or|and|as|also|known|called|named?)(?= )")
-_NAME = re.compile(rb"[ ']*+(?:(?:[Aa]n?|[Tt]he|or|simply|just) )*+([^\d{}|=&:]{3,60})")
 
 
 class RawOutline(NamedTuple):
@@ -83,12 +77,12 @@ def outline(site: Site, title: str, text: bytes) -> RawOutline:
             if templates[-1] == b"short description" and (found := _DESCRIPTION.match(item[1])):
                 description = found[1].strip()
 
-    if kind := _kind(title, text, start, end):
+    if kind := _kind(title, text, start, end, site.language):
         opening = text[start : start + _LIST_BYTES]
     else:
         lead = text[start : start + 4 * _OPENING_BYTES].partition(b"\n==")[0]
         opening = _NOT_PROSE.sub(b"", lead)[:_OPENING_BYTES]
-    name_keys = [] if kind else _name_keys(title, opening)
+    name_keys = [] if kind else _name_keys(title, opening, site.language)
     return RawOutline(kind, categories, templates, description, opening.strip(), name_keys)
 
 
@@ -113,14 +107,11 @@ def _link_targets(site: Site, links: list[bytes]) -> list[str]:
     return list(dict.fromkeys(link_target(site, link) for link in links))
 
 
-def _name_keys(title: str, opening: bytes) -> list[str]:
-    """What is bold, and what stands before the first verb: `The tench (Tinca tinca) is`."""
-    names = _BOLD.findall(opening, 0, _SUBJECT_BYTES)
-    if verb := _VERB.search(opening, 0, _SUBJECT_BYTES):
-        pieces = _BETWEEN_NAMES.split(opening[: verb.start()])
-        names += [name[1] for name in map(_NAME.fullmatch, pieces) if name]
-    keys = {title_key(name.decode(errors="ignore")) for name in {n.strip(b"' ") for n in names}}
-    return sorted(keys - {title_key(title), ""})
+def _name_keys(title: str, opening: bytes, language: Language) -> list[str]:
+    """What is bold, and what the first sentence's subject says: `The tench (Tinca tinca) is`."""
+    start = opening[:_SUBJECT_BYTES].decode(errors="ignore")
+    names = {*_BOLD.findall(start), *filter(_NAME.fullmatch, read_opening(start, language).names())}
+    return sorted({title_key(name.strip("' ")) for name in names} - {title_key(title), ""})
 
 
 @cache
@@ -143,13 +134,25 @@ def _patterns(category: str, hidden: tuple[str, ...]) -> tuple[re.Pattern[bytes]
     return re.compile(category_link), re.compile(preamble)
 
 
-def _kind(title: str, text: bytes, lead_start: int, categories_start: int) -> str | None:
+@cache
+def _list_patterns(language: Language) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
+    pages = language.pages
+    template = (
+        rf"\{{\{{ *+(?:({pages.disambiguation_template})|{pages.set_index_template})\s*+[|}}]"
+    )
+    return re.compile(template.encode()), re.compile(pages.may_refer_to.encode())
+
+
+def _kind(
+    title: str, text: bytes, lead_start: int, categories_start: int, language: Language
+) -> str | None:
     if title.endswith(" (disambiguation)"):
         return DISAMBIGUATION
     # The marking template stands above the lead, or at the foot of the page near its categories.
     foot = max(categories_start - _END_BYTES, len(text) - 3 * _END_BYTES, 0)
     ends = (text[: min(lead_start, _END_BYTES // 2)] + text[foot:]).lower()
-    if found := _LIST_TEMPLATE.search(ends):
+    list_template, may_refer_to = _list_patterns(language)
+    if found := list_template.search(ends):
         return DISAMBIGUATION if found[1] else SET_INDEX
     first_line = text[lead_start : lead_start + 300].lstrip().partition(b"\n")[0]
-    return DISAMBIGUATION if _MAY_REFER_TO.search(first_line) else None
+    return DISAMBIGUATION if may_refer_to.search(first_line) else None

@@ -2,7 +2,8 @@
 
 import re
 
-from imagenet_wiki.text.article import Article, Section
+from imagenet_wiki.text.article import Article
+from imagenet_wiki.text.sections import Section
 from imagenet_wiki.text.site import Site
 
 _NOT_FOR_XML = re.compile("[&#\x00-\x08\x0b-\x1f\ufffe\uffff]")  # and `#`, which starts a redirect

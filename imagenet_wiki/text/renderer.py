@@ -9,11 +9,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from imagenet_wiki.text.article import Article
+from imagenet_wiki.text.languages import language_of
 from imagenet_wiki.text.limits import MAX_CHARACTERS, MAX_LINES, enforce
-from imagenet_wiki.text.marks import CONTROLS, Context
+from imagenet_wiki.text.marks import CONTROLS
 from imagenet_wiki.text.passes import links
 from imagenet_wiki.text.passes.apparatus import drop_apparatus
 from imagenet_wiki.text.passes.brackets import defer_brackets
+from imagenet_wiki.text.passes.context import Context
 from imagenet_wiki.text.passes.extension_tags import strip_extension_tags
 from imagenet_wiki.text.passes.html_tags import strip_html
 from imagenet_wiki.text.passes.layout import lay_out
@@ -32,10 +34,13 @@ _SWITCH = re.compile(
 )
 
 
-def render(wikitext: str, *, title: str = "", hidden_namespaces: Iterable[str] = ()) -> Article:
+def render(
+    wikitext: str, *, title: str = "", hidden_namespaces: Iterable[str] = (), language: str = "en"
+) -> Article:
     """Render a page, or the opening of one. Raises `PageTooComplex` past a limit.
 
-    `hidden_namespaces` are the wiki's own names for File, Media and Category.
+    `hidden_namespaces` are the wiki's own names for File, Media and Category, and `language`
+    is its code.
     """
     enforce(len(wikitext), MAX_CHARACTERS, "characters")
     text = CONTROLS.sub("", wikitext).removeprefix("\ufeff")
@@ -43,14 +48,16 @@ def render(wikitext: str, *, title: str = "", hidden_namespaces: Iterable[str] =
     if _REDIRECT.match(text):
         return Article((), title=title)
     text = text[:-100] + _CUT_END.sub("", text[-100:])
-    context = Context(CONTROLS.sub("", title), links.namespace_keys(hidden_namespaces))
+    hidden = links.namespace_keys(hidden_namespaces)
+    context = Context(CONTROLS.sub("", title), hidden, language_of(language))
     text = strip_extension_tags(text, context)
     text = links.resolve_plain_links(_SWITCH.sub("", text))
     text = defer_brackets(text, context)
-    text = drop_apparatus(_few_lines(drop_tables(text, context)))
+    text = drop_apparatus(_few_lines(drop_tables(text, context)), context.language.pages)
     text = expand_deferred(text, context)
     text = links.resolve_external_links(strip_html(text, context), context)
-    return Article(lay_out(_few_lines(text), context), context.dropped_templates, title)
+    sections = lay_out(_few_lines(text), context)
+    return Article(sections, context.dropped_templates, title, language=language)
 
 
 def _few_lines(text: str) -> str:
@@ -63,7 +70,9 @@ def plain_text(wikitext: str) -> str:
     return render(wikitext).text
 
 
-def render_page(wikitext: str, title: str, site: Site, revision_id: int) -> Article:
+def render_page(wikitext: str, title: str, site: Site, revision_id: int = 0) -> Article:
     """A page of a wiki, with the address of its revision."""
-    article = render(wikitext, title=title, hidden_namespaces=site.hidden_namespaces)
+    article = render(
+        wikitext, title=title, hidden_namespaces=site.hidden_namespaces, language=site.language_code
+    )
     return replace(article, url=site.permalink(title, revision_id))

@@ -7,47 +7,40 @@ from html import unescape
 from urllib.parse import unquote
 
 from imagenet_wiki.text.limits import PageTooComplex
-from imagenet_wiki.text.renderer import plain_text
+from imagenet_wiki.text.marks import GAP
+from imagenet_wiki.text.passes.links import is_hidden, namespace_keys
+from imagenet_wiki.text.renderer import render_page
 from imagenet_wiki.text.site import Site
 
-# An opening may be cut off inside a template or link, so these end at the end of the text too.
-_TEMPLATE = re.compile(r"\{\{[^{}]*+(?:\}\}|$)")
-_LINK = re.compile(r"\[\[(?:[^\[\]|]*+\|)*+([^\[\]|]*+)(?:\]\]|$)")
-_MARKUP = re.compile(r"''+|<[^<>]{1,200}>|\[\[(?:File|Image|Category):[^\n]*", re.IGNORECASE)
-_EMPTY_BRACKETS = re.compile(r" ?\([\s,;]*\)|(?<=\()[\s,;]+")
-
-# Rendering every page of a dump would take days, and counts forgive a stray word.
 _NOT_PROSE = re.compile(
-    r"<!--.{0,5000}?-->|<ref\b[^<>]*/>|<(ref|math|gallery)\b[^<>]*>[^<]*</\1>|</?[a-z][^<>]*>"
-    r"|https?://\S+|^[ \t]*(?:\{\||[|!])[^\n]*?(?=\{\{|\}\}|$)",
+    r"<!--.{0,5000}?-->|<ref\b[^<>]*/>|<(ref|math|gallery)\b[^<>]*>[^<]*</\1>|<[^<>]{1,200}>"
+    r"|https?://\S+|^[ \t]*(?:\{\||[|!])[^\n]*?(?=\{\{|\}\}|$)|''+",
     re.DOTALL | re.MULTILINE,
 )
-_WHOLE_TEMPLATE = re.compile(r"\{\{[^{}]*\}\}")
-_WHOLE_LINK = re.compile(r"\[\[(?:([^\[\]|:]+:\S)[^\[\]]*|(?:[^\[\]|]*\|)?([^\[\]]*))\]\]")
+# An opening may be cut off inside a template or link, so these end at the end of the text too.
+_TEMPLATE = re.compile(r"\{\{[^{}]*+(?:\}\}|$)")
+_LINK = re.compile(r"\[\[([^\[\]]*+)(?:\]\]|$)")
 _DEEPEST_NESTING = 4
+_EMPTY_BRACKETS = re.compile(r" ?\([\s,;]*\)|(?<=\()[\s,;]+")
+_JOINED = re.compile(rf"(?<=\w){GAP}+(?=\w)")
 
 _LIST_ENTRY = re.compile(r"^[*#:]+[^\[\n]{0,80}\[\[([^\[\]|#\n]+)(#?)[^\n]*", re.MULTILINE)
 _PRIMARY_TOPIC = re.compile(r"[^\[\n]{0,20}\[\[([^\[\]|#\n]+)(#?)[^\n]*")
 _SEE_ALSO = re.compile(r"^=+ *See also", re.MULTILINE | re.IGNORECASE)
 
 
-def rough_text(wikitext: str) -> str:
-    """An opening, with links as their labels and no templates."""
-    for _ in range(3):
-        if "{{" in wikitext:
-            wikitext = _TEMPLATE.sub("", wikitext)
-    text = unescape(_LINK.sub(r"\1", _MARKUP.sub("", wikitext)))
-    return _EMPTY_BRACKETS.sub("", text).strip()
+def rough_text(wikitext: str, site: Site) -> str:
+    """With links as their labels, and no references, tables, templates, files or categories."""
+    hidden = namespace_keys(site.hidden_namespaces)
 
+    def label(link: re.Match[str]) -> str:
+        return GAP if is_hidden(link[1], hidden) else link[1].rpartition("|")[2]
 
-def rough_prose(wikitext: str) -> str:
-    """A whole page without its references, tables, templates, files and categories."""
-    text = _NOT_PROSE.sub(" ", wikitext)
+    text = _NOT_PROSE.sub(lambda found: "" if found[0][0] == "'" else GAP, wikitext)
     for _ in range(_DEEPEST_NESTING):
-        text = _WHOLE_TEMPLATE.sub(" ", text)
-    for _ in range(2):  # A file's caption may hold links.
-        text = _WHOLE_LINK.sub(r"\2", text)
-    return unescape(text)
+        text = _TEMPLATE.sub(GAP, text)
+    text = _LINK.sub(label, _LINK.sub(label, text))  # A file's caption may hold links.
+    return _EMPTY_BRACKETS.sub("", unescape(_JOINED.sub(" ", text).replace(GAP, ""))).strip()
 
 
 def list_entries(wikitext: str) -> list[tuple[str, bool, str]]:
@@ -64,10 +57,10 @@ def redirect_target(site: Site, wikitext: str, words: Iterable[str] = ("#REDIREC
     return site.normalise(unquote(unescape(link[1])).partition("#")[0].lstrip(": ")) or None
 
 
-def exact_opening(wikitext: str) -> str | None:
+def exact_opening(wikitext: str, site: Site) -> str | None:
     """The rendered first paragraph, if `rough_text` would lose a template of its first sentence."""
     start = wikitext.partition("\n\n")[0]
     if "{{" in start.partition(". ")[0] and start.count("{{") == start.count("}}"):
         with suppress(PageTooComplex):
-            return plain_text(start)
+            return render_page(start, "", site).text
     return None

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import quote, urlsplit
 
+from imagenet_wiki.text.languages import Language, language_of
+
 ARTICLE, CATEGORY = 0, 14  # namespace numbers
 _FILE, _MEDIA = 6, -2
 
@@ -17,8 +19,6 @@ _CANONICAL_NAMESPACES = {
     "category": 14, "category talk": 15,
 }  # fmt: skip
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
-_NOT_IN_KEY = re.compile(r" \([^()]*\)$|[\W_]+")
-_ASCII_NOT_IN_KEY = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 
 
 @dataclass(frozen=True)
@@ -27,16 +27,20 @@ class Site:
 
     name: str = "enwiki"
     base: str = "https://en.wikipedia.org/wiki/Main_Page"
-    language: str = "en"
+    language_code: str = "en"
     namespaces: dict[int, str] = field(default_factory=dict)
     capitalises: bool = True  # the first letter of a title
+
+    @property
+    def language(self) -> Language:
+        return language_of(self.language_code)
 
     def normalise(self, title: str) -> str:
         """The title that a link or a person means: `  red_fox` is `Red fox`."""
         if not title.isascii():
             title = unicodedata.normalize("NFC", _DIRECTION_MARKS.sub("", title))
         title = " ".join(title.replace("_", " ").split())
-        first = title[:1].upper()
+        first = title[:1].title()  # Georgian has capitals, which no title starts with.
         return first + title[1:] if self.capitalises and len(first) == 1 else title
 
     def namespace_of(self, title: str) -> int:
@@ -72,11 +76,3 @@ class Page:
     timestamp: str
     redirect: str | None
     wikitext: str
-
-
-def title_key(title: str) -> str:
-    """A title or name without its case, accents, punctuation, spacing and bracketed qualifier."""
-    if title.isascii() and not title.endswith(")"):  # most titles, several times as fast
-        return title.encode().translate(None, _ASCII_NOT_IN_KEY).decode().lower()
-    # Accents come apart, and are not \w.
-    return _NOT_IN_KEY.sub("", unicodedata.normalize("NFKD", title)).casefold()

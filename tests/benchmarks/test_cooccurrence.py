@@ -11,7 +11,8 @@ from imagenet_wiki.benchmarks.cache import Cache
 from imagenet_wiki.benchmarks.data.cooccurrence import count_texts, merge
 from imagenet_wiki.benchmarks.data.corpus import Corpus
 from imagenet_wiki.benchmarks.data.dataset import load_dataset
-from imagenet_wiki.text.rough import rough_prose
+from imagenet_wiki.text.rough import rough_text
+from imagenet_wiki.text.site import Site
 from tests.made_dumps import write_dump
 
 
@@ -59,7 +60,7 @@ def test_markup_is_not_counted():
         "<ref name=a>{{cite|x}}</ref> has [[stripe]]s.<!-- hush -->&nbsp;"
         "[[File:Z.jpg|thumb|A [[foal]]]]\n{| class=wikitable\n| cell\n|}\n[[Category:Horses]]"
     )
-    assert rough_prose(wikitext).split() == ["The", "zebra", "has", "stripes."]
+    assert rough_text(wikitext, Site()).split() == ["The", "zebra", "has", "stripes."]
 
 
 def write_parts(world):

@@ -7,7 +7,8 @@ import pyarrow.parquet as pq
 import pytest
 import torch
 
-from imagenet_wiki.benchmarks.registry import MODELS, find_model
+from imagenet_wiki.benchmarks.models import find_model
+from imagenet_wiki.benchmarks.registry import MODELS
 from tests.benchmarks.world import IMAGES
 
 TRAINED = [name for name in MODELS if find_model(name).trains]

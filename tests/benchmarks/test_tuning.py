@@ -6,9 +6,9 @@ import optuna
 import pytest
 
 from imagenet_wiki.benchmarks.experiment import Experiment
-from imagenet_wiki.benchmarks.models import resolve_settings
+from imagenet_wiki.benchmarks.models import find_model, resolve_settings
 from imagenet_wiki.benchmarks.models.base import Diverged
-from imagenet_wiki.benchmarks.registry import MODELS, find_model
+from imagenet_wiki.benchmarks.registry import MODELS
 from imagenet_wiki.benchmarks.runs import tuning
 
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from imagenet_wiki.classes.model import Ancestor, ImageClass, Sense
 from imagenet_wiki.dataset.prompts import class_prompts, prompts_by_kind, unique_names
 from imagenet_wiki.dataset.prompts.length import LIMIT, most_tokens
-from imagenet_wiki.text.article import Article, Section
+from imagenet_wiki.text.article import Article
+from imagenet_wiki.text.sections import Section
 
 
 def image_class(names, gloss="", above=(), ranks=(), wnid="x"):

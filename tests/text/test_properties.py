@@ -1,8 +1,9 @@
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from imagenet_wiki.text import plain_text, render
 from imagenet_wiki.text.convert import units
+from imagenet_wiki.text.languages import ENGLISH
 from imagenet_wiki.text.marks import CONTROLS
 from imagenet_wiki.text.templates.table import TEMPLATES
 
@@ -89,6 +90,7 @@ def test_any_conversion_renders(value, unit, others):
 
 @given(WORDS, st.lists(DROPS, min_size=1, max_size=3).map("".join), WORDS)
 def test_a_drop_never_joins_its_neighbours(left, drop, right):
+    assume(not ENGLISH.holes.is_needed(left, right))  # "x{{odd}}kg" lost its number, and is cut.
     assert plain_text(left + drop + right) == f"{left} {right}"
 
 

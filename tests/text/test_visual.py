@@ -1,9 +1,12 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from imagenet_wiki.text.article import Article, Section
-from imagenet_wiki.text.visual import PARTS, visual_text
+from imagenet_wiki.text.article import Article
+from imagenet_wiki.text.languages import ENGLISH
+from imagenet_wiki.text.sections import Section
 
+PARTS = ENGLISH.visual.parts
+visual_text = Article.visual_text.func
 LEAD = Section("", 1, ("The quagga is an equid. It was hunted. It has brown stripes.",))
 
 

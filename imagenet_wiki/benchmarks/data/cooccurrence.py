@@ -9,7 +9,7 @@ from scipy import sparse
 
 from imagenet_wiki.benchmarks.data.words import words
 from imagenet_wiki.dumps.ranges import DumpRange, read_pages
-from imagenet_wiki.text.rough import rough_prose
+from imagenet_wiki.text.rough import rough_text
 
 Names = Sequence[Sequence[str]]  # For each class, its names.
 
@@ -23,7 +23,7 @@ class Counts:
 
 def count_pages(names: Names, window: int, task: DumpRange) -> Counts:
     articles = (page for page in read_pages(task) if page.namespace == 0 and not page.redirect)
-    return count_texts(names, window, (rough_prose(page.wikitext) for page in articles))
+    return count_texts(names, window, (rough_text(page.wikitext, task.site) for page in articles))
 
 
 def count_texts(names: Names, window: int, texts: Iterable[str]) -> Counts:

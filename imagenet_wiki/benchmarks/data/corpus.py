@@ -18,6 +18,7 @@ from imagenet_wiki.dumps.dump import open_dump
 from imagenet_wiki.dumps.ranges import plan
 from imagenet_wiki.support import progress, replacing
 from imagenet_wiki.support.parallel import run_tasks
+from imagenet_wiki.text.names import as_typed
 
 VOCABULARY = 100_000
 _ARTICLES_A_PART = 500
@@ -116,9 +117,8 @@ def words_near(
 
 
 def _find_classes(dataset: Dataset, label: str) -> list[int]:
-    wanted = label.replace("_", " ").strip().lower()
     names = ([row.wnid, *row.names] for row in dataset.classes)
-    return [i for i, known in enumerate(names) if wanted in map(str.lower, known)]
+    return [i for i, known in enumerate(names) if as_typed(label) in map(as_typed, known)]
 
 
 def _neighbours(counts: Counts, row: int, top: int, by_count: bool) -> list[dict[str, Any]]:

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from imagenet_wiki.benchmarks.data.dataset import Dataset
 from imagenet_wiki.support import Error, read_text, say, some
+from imagenet_wiki.text.names import name_key
 
 _NUMBERING = re.compile(r"^\s*(\d+\s+)?(\d+\.(?=\D))?")
 
 
 def plain(name: str) -> str:
     """The same for `001.Black_footed_Albatross` and `black-footed albatross`."""
-    return re.sub(r"[\W_]", "", _NUMBERING.sub("", name).casefold())
+    return name_key(_NUMBERING.sub("", name))
 
 
 class Names:

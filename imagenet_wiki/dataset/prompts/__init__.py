@@ -1,31 +1,24 @@
 """Short sentences about a class, for an image-text model such as CLIP."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import takewhile
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.dataset.prompts import naming
 from imagenet_wiki.dataset.prompts.length import LIMIT, fitted, most_tokens, sentence, shortened
-from imagenet_wiki.dataset.prompts.opening import plain_definition, read_opening
+from imagenet_wiki.dataset.prompts.topic import read_topic
 from imagenet_wiki.support import Error
 from imagenet_wiki.text import Article
-from imagenet_wiki.text.visual import PARTS, descriptions, without_brackets
+from imagenet_wiki.text.languages import language_of
+from imagenet_wiki.text.languages.english.captions import plain_definition, same, stands_alone
+from imagenet_wiki.text.names import is_latin, without_brackets
+from imagenet_wiki.text.visual import descriptions
 
 KEYS = ("name", "wnid")
 _MOST_ARTICLES, _MOST_NAMES, _MOST_DESCRIPTIONS = 2, 12, 2
 _NAME_TOKENS = LIMIT - most_tokens("a photo of a .")
-# A sentence that leans on the one before it, or gives measures, which a picture does not show.
-_NOT_ALONE = re.compile(
-    r"\b(latter|former|respectively|also|others?|instead|however|this|these)\b|[:\"“()\d]| [a-z]\. "
-)
-_OF_THE_CLASS = PARTS | {
-    *("it", "its", "they", "their", "adult", "adults", "male", "males", "female", "females"),
-    *("species", "breed", "color", "colour", "colors", "colours", "coloration", "colouration"),
-}
 
 
 def class_prompts(c: ImageClass, articles: Sequence[Article]) -> list[str]:
@@ -36,21 +29,21 @@ def class_prompts(c: ImageClass, articles: Sequence[Article]) -> list[str]:
 def prompts_by_kind(c: ImageClass, articles: Sequence[Article]) -> dict[str, list[str]]:
     names = [" ".join(name.replace("_", " ").split()) for name in c.names[:_MOST_NAMES]]
     c = replace(c, names=tuple(shortened(name, _NAME_TOKENS) or "thing" for name in names))
-    read = [(article, read_opening(article)) for article in articles[:_MOST_ARTICLES]]
+    read = [(article, read_topic(article)) for article in articles[:_MOST_ARTICLES]]
     read = [(a, o) for a, o in read if naming.is_about(o.title, c)]
     read = [(a, o) for a, o in read if most_tokens(o.title) <= _NAME_TOKENS]
-    openings = [opening for _, opening in read]
-    name = naming.main_name(c, openings)
+    topics = [topic for _, topic in read]
+    name = naming.main_name(c, topics)
 
     def photo(of: str) -> str:
-        return f"a photo of {naming.with_article(of, c, openings)}"
+        return f"a photo of {naming.with_article(of, c, topics)}"
 
-    titles = naming.distinct((opening.title for opening in openings), but=[name])
-    titles = [title for title in titles if " " in title or not naming.is_latin(title)]
-    others = naming.other_names(c, openings, [name, *titles])
-    nearest, everyday = naming.kinds(c, openings)
+    titles = naming.distinct((topic.title for topic in topics), but=[name])
+    titles = [title for title in titles if " " in title or not is_latin(title)]
+    others = naming.other_names(c, topics, [name, *titles])
+    nearest, everyday = naming.kinds(c, topics)
     # The gloss goes with the list's own name, which may be all that others know the class by.
-    glossed = name if naming.same(name) == naming.same(c.names[0]) else c.names[0]
+    glossed = name if same(name) == same(c.names[0]) else c.names[0]
     found = {
         "name": [f"{photo(name)}."],
         "title": [sentence(photo(title)) for title in titles],
@@ -63,12 +56,12 @@ def prompts_by_kind(c: ImageClass, articles: Sequence[Article]) -> dict[str, lis
         "definition": [],
         "appearance": [],
     }
-    for article, opening in read[:1]:
-        is_same = naming.is_own(opening.title, c) or naming.is_latin(opening.title)
-        start = subject = photo(name if is_same else opening.title)
-        if opening.plural and not naming.is_latin(opening.plural):
-            start = f"a photo of {opening.plural}"
-        found["definition"] = [fitted(f"{start}, ", opening.definition)]
+    for article, topic in read[:1]:
+        is_same = naming.is_own(topic.title, c) or is_latin(topic.title)
+        start = subject = photo(name if is_same else topic.title)
+        if topic.plural and not is_latin(topic.plural):
+            start = f"a photo of {topic.plural}"
+        found["definition"] = [fitted(f"{start}, ", topic.definition)]
         found["appearance"] = _appearance(subject, article)
     return {kind: [" ".join(p.split()) for p in prompts if p] for kind, prompts in found.items()}
 
@@ -79,23 +72,9 @@ def _type_of(start: str, kind: str, said: list[str]) -> str:
 
 def _appearance(start: str, article: Article) -> list[str]:
     """Whole sentences whose subject is the class, or a part of it."""
-    said = (without_brackets(text) for text in descriptions(article)[:12])
-    alone = [
-        text
-        for text in said
-        if _is_of(text, start.split()[-1]) and not _NOT_ALONE.search(text.lower())
-    ]
+    said = map(without_brackets, descriptions(article.sections, language_of(article.language))[:12])
+    alone = [text for text in said if stands_alone(text, start.split()[-1])]
     return list(filter(None, (sentence(f"{start}. {text}") for text in alone)))[:_MOST_DESCRIPTIONS]
-
-
-def _is_of(text: str, noun: str) -> bool:
-    words = re.sub(r"^(the|an?|most|all) ", "", text.lower()).split()[:3]
-    for word in takewhile(lambda word: word not in ("in", "on", "as", "if", "some"), words):
-        if naming.same(word) == naming.same(noun) or word in _OF_THE_CLASS:
-            return True
-        if word.endswith(","):
-            break
-    return False
 
 
 def prompts_text(

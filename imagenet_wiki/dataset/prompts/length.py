@@ -2,6 +2,8 @@
 
 import re
 
+from imagenet_wiki.text.languages.english.captions import shorter_forms
+
 LIMIT = 63  # SigLIP's 64 tokens, less its end mark. CLIP has room for 75.
 
 _PIECE = re.compile(r"[a-z]+|\S")
@@ -13,21 +15,6 @@ _COMMON = frozenset(
 # A vocabulary has a token for nearly any such pair of letters, and for any letter alone.
 _PAIR = re.compile(
     r"[b-df-hk-npr-tvw][aeiou]|[aeiou][b-dfgk-npr-tvwy]|[cst]h|ck|n[dgt]|st|ll|ss|ee|oo|ou|[a-z]"
-)
-# Where a definition can stop. Not at "and", nor at a bare comma: those would cut a list in two.
-_CLAUSE = re.compile(
-    r"[;:] | [-–—] |—|, (?=(?:\w{4,}ly|often|sometimes|and (?:is|are|has)) )"
-    r"|,? (?=(?:but|that|(?:\w+ )?which|who|whose|where|while|with|having|such as|including"
-    r"|consisting|composed|comprising|(?:\w{4,}ly |often )?(?:\w{3,}ed|used|made|worn|found)"
-    r" (?:to|for|in|by|as|of|from|on|with|at)) )"
-)
-# What is left must not end in a word that wants more, or hold a clause that may lack its verb.
-_STUMP = re.compile(
-    r"(?:,|\b(?:a|an|the|of|to|as|on|in|for|by|from|with|at|through|into|and|or|but|that|which|is"
-    r"|are|be|been|has|have|it|its|both|either|also|often|more|most|so|such|made|known|worn"
-    r"|\w{3,}(?:ly|ed)))$"
-    r"|\b(?:(?:in|on|by|to|through|from) which|where|when|while|if|because|either|between)\b[^;]*$"
-    r"|\b(?:that|which)(?: \w+){1,2}$|;(?: \w+){1,2}$"
 )
 
 
@@ -53,8 +40,7 @@ def sentence(text: str) -> str:
 def fitted(start: str, phrase: str) -> str:
     """A sentence of `start` and as many clauses of `phrase` as fit; nothing, if none does."""
     phrase = phrase[: 8 * LIMIT]
-    shorter = (phrase[: found.start()] for found in reversed(list(_CLAUSE.finditer(phrase))))
-    whole = [phrase, *(kept for kept in shorter if kept.count(" ") > 1 and not _STUMP.search(kept))]
+    whole = [phrase, *shorter_forms(phrase)]
     return next(filter(None, (sentence(start + kept) for kept in whole if kept)), "")
 
 

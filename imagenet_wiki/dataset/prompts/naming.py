@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.dataset.prompts.opening import Opening
+from imagenet_wiki.dataset.prompts.topic import Topic
+from imagenet_wiki.text.languages import ENGLISH
+from imagenet_wiki.text.languages.english.captions import indefinite_article, same
+from imagenet_wiki.text.names import is_latin
+from imagenet_wiki.text.opening import defining_nouns
 
 # The words under which people caption photographs. WordNet's own nearest is often a "chordophone".
 _EVERYDAY = """dog cat horse monkey ape whale rodent bird fish shark snake lizard turtle frog
@@ -16,27 +20,10 @@ _UNCOUNTED_KINDS = frozenset({"act", "activity", "sport", "liquid", "material"})
 _TOO_GENERAL = """entity abstraction object whole artifact instrumentality organism matter substance
     solid thing part unit act commodity"""
 _EMPTY_KINDS = frozenset([*_TOO_GENERAL.split(), "physical entity", "living thing"])
-# A binomial or a family, by its endings. "California condor" has them too, and is English.
-_LATIN = re.compile(
-    r"(?!California|Virginia|Carolina|Florida|Alaska|Arizona|Texas|Canada|China|Cape |\w+ese )"
-    r"[A-Z][a-z]+(?:[aeo]|[aeiouyp]s|um|on|[ei]x|er) (?:× )?"
-    r"[a-z]+(?:[aio]|ae|[eiu]s|um|[ae]ns|or|[aei]x|[a-z]{2}[^w ](?:are|ale|ense))(?: [a-z]+)?"
-    r"|[A-Z][a-z]+ [a-z]{4,}(?:ae|ii|ensis)"
-    r"|[A-Z][a-z]+(?:idae|inae|aceae|oidea|formes)"
-)
-
-
-def same(name: str) -> str:
-    """Equal for two spellings of a name, and for its plural."""
-    return re.sub(r"(?<=..)[es]+$", "", re.sub(r"['’]s\b|[\W_]", "", name.casefold()))
 
 
 def _words(name: str) -> list[str]:
     return [word for part in re.split(r"[ -]", name) if (word := same(part))]
-
-
-def is_latin(name: str) -> bool:
-    return bool(_LATIN.fullmatch(name))
 
 
 def distinct(names: Iterable[str], but: Iterable[str] = ()) -> list[str]:
@@ -56,13 +43,13 @@ def is_own(title: str, c: ImageClass) -> bool:
 def is_about(title: str, c: ImageClass) -> bool:
     """Whether an article is of the class, and not of a broader kind or a list."""
     broader = {same(name) for ancestor in c.ancestors for name in ancestor.names}
-    is_other = same(title) in broader or re.match(r"(?i)(lists?|glossary|history) of ", title)
+    is_other = same(title) in broader or ENGLISH.pages.overview_title.match(title)
     return bool(same(title)) and (is_own(title, c) or not is_other)
 
 
-def main_name(c: ImageClass, openings: Sequence[Opening]) -> str:
+def main_name(c: ImageClass, topics: Sequence[Topic]) -> str:
     """The title, if it is the class's own. A name that usually means something else comes last."""
-    titles = [o.title for o in openings if is_own(o.title, c) and not is_latin(o.title)]
+    titles = [o.title for o in topics if is_own(o.title, c) and not is_latin(o.title)]
     titles = [_lower_of(title, c.names) for title in titles]
     names = [*titles, c.names[0], *(name for name in c.names[1:] if not is_latin(name))]
     # Senses are not ranked by use among rare words, so only a name of two words is a sure one.
@@ -78,9 +65,9 @@ def _lower_of(title: str, names: Iterable[str]) -> str:
     return max(name for name in [title, *names] if name.lower() == title.lower())
 
 
-def other_names(c: ImageClass, openings: Sequence[Opening], said: Sequence[str]) -> list[str]:
+def other_names(c: ImageClass, topics: Sequence[Topic], said: Sequence[str]) -> list[str]:
     """Those that add a word of their own, and do not usually mean something else."""
-    given = [*c.names, *(name for opening in openings[:1] for name in opening.names)]
+    given = [*c.names, *(name for topic in topics[:1] for name in topic.names)]
     broader = [name for ancestor in c.ancestors for name in ancestor.names]
     return [
         name
@@ -94,49 +81,33 @@ def is_ambiguous(name: str, c: ImageClass) -> bool:
     return ranks.get(same(name), 1) > 1
 
 
-def kinds(c: ImageClass, openings: Sequence[Opening]) -> tuple[str, str]:
+def kinds(c: ImageClass, topics: Sequence[Topic]) -> tuple[str, str]:
     """The nearest kind, and the everyday one. Either may be nothing."""
     above = [name for ancestor in c.ancestors for name in ancestor.names[:1]]
     nearest = next((name for name in above[:1] if name not in _EMPTY_KINDS), "")
     if not c.gloss and _words(nearest)[-1:] == _words(c.names[0])[-1:]:
         nearest = ""  # It was guessed from the name: "Lincoln sparrow" is no "hedge sparrow".
     if not above:  # A class from a bare list has only its definitions to go by.
-        definitions = [c.gloss, *(opening.definition for opening in openings)]
-        above = [word for definition in definitions for word in _heads(definition)]
+        definitions = [c.gloss, *(topic.definition for topic in topics)]
+        found = (defining_nouns(definition, ENGLISH) for definition in definitions)
+        nouns = (ENGLISH.grammar.singular(phrases[-1][-1]) for phrases in found if phrases)
+        above = ["bird" if noun.endswith("bird") else noun for noun in nouns]
     everyday = next((name for name in above if name in _EVERYDAY_KINDS), "")
     return nearest, everyday
 
 
-def _heads(definition: str) -> list[str]:
-    """The noun that a definition turns on: "bird" in "a small species of bird that eats fish"."""
-    phrase = re.sub(r"\b(species|breed|type|kind|variety|genus|group|family) of ", "", definition)
-    ends = (
-        r"[;:]| (?:of|in|that|which|with|from|for|\w{3,}(?:ed|ing) (?:of|in|by|with|from|as|to))\b"
-    )
-    words = re.findall(r"[a-z]+", re.split(rf"{ends}| made | found ", phrase.lower())[0])
-    last = re.sub(r"(?<=sh)es$|(?<!s)s$", "", words[-1]) if words else ""
-    return ["bird" if last.endswith("bird") else last]
-
-
-def with_article(name: str, c: ImageClass, openings: Sequence[Opening]) -> str:
+def with_article(name: str, c: ImageClass, topics: Sequence[Topic]) -> str:
     """As in "a zebra" and "an okapi", but "jeans", "archery" and "Digitalis purpurea" have none."""
     above = {ancestor.names[0] for ancestor in c.ancestors if ancestor.names}
-    own = [opening for opening in openings if same(opening.title) == same(name)]
+    own = [topic for topic in topics if same(topic.title) == same(name)]
     last = name.split(" of ")[0].split()[-1]
     if c.group != "other" and not is_latin(name):
-        return f"{_indefinite(name)} {name}"
+        return f"{indefinite_article(name)} {name}"
     if above & _UNCOUNTED_KINDS:
         is_bare = True
     else:
         is_bare = own[0].is_uncountable if own else not above and last.endswith("ing")
-    is_bare |= last.endswith("s") and any(name == opening.plural for opening in own)
+    is_bare |= last.endswith("s") and any(name == topic.plural for topic in own)
     if is_bare or is_latin(name) or re.search(r"[^suioa']s$|[^aeiou]os$", last):
         return name
-    return f"{_indefinite(name)} {name}"
-
-
-def _indefinite(name: str) -> str:
-    if re.match(r"[A-Z]{1,3}(?![^\W\d_])", name):  # It is spelt out, as in "an LCD" and "a UFO".
-        return "an" if name[0] in "AEFHILMNORSX" else "a"
-    vowel = r"(?i)(?!eu|ewe|one\b|u[bkrst][aeiou]|uni)[aeiouéèáä]|hour|heir|hors d"
-    return "an" if re.match(vowel, name) else "a"
+    return f"{indefinite_article(name)} {name}"

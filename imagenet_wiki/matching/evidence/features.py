@@ -64,7 +64,7 @@ def feature_tables(
     say("Looking for candidates...")
     graph = category_graph(index)
     kinds = KindFilter(rules, graph)
-    concepts = [describe(c, rules) for c in classes]
+    concepts = [describe(c, rules, index.site.language) for c in classes]
     concepts = [placed(concept, lexicon) for concept in concepts] if lexicon else concepts
     batches = list(_batches(concepts, shortlists(index, concepts, kinds, by_name_only)))
     wanted = [{entry for _, found in batch for entry in found} for batch in batches]
@@ -89,7 +89,7 @@ def _examine(
     rules: Rules,
     lexicon: Lexicon | None,
 ) -> list[FeatureTable]:
-    ties = [tied_categories(concept.source, rules) for concept, _ in batch]
+    ties = [tied_categories(concept, rules) for concept, _ in batch]
     categories = [
         {category for entry in shortlist for category in pages[entry.title].lead.categories}
         for _, shortlist in batch

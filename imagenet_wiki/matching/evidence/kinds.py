@@ -1,4 +1,7 @@
-"""Telling articles on works, people, places and brands from those on kinds of thing."""
+"""Telling articles on works, people, places and brands from those on kinds of thing.
+
+It applies the patterns of rules.toml, which are written for the English Wikipedia.
+"""
 
 import re
 from collections import Counter
@@ -13,7 +16,8 @@ from imagenet_wiki.index.graph import CategoryGraph, CategoryPath
 from imagenet_wiki.matching.rules import KindRules, Rules, any_of
 from imagenet_wiki.matching.terms.concept import Concept
 from imagenet_wiki.matching.terms.lead import Lead
-from imagenet_wiki.matching.terms.words import singular, split_qualifier
+from imagenet_wiki.text.languages import ENGLISH
+from imagenet_wiki.text.names import split_qualifier
 
 # `Films set in Peru` are films, and `Dog breeds originating in Wales` are breeds.
 _AFTER_HEAD = re.compile(
@@ -126,7 +130,7 @@ class KindFilter:
 def _head(category: str) -> tuple[str, str]:
     """Its name up to the head noun, and the same in the singular."""
     head = _AFTER_HEAD.split(category, maxsplit=1)[0]
-    return head, singular(head)
+    return head, ENGLISH.grammar.singular(head)
 
 
 def _ending(patterns: list[str]) -> regex.Pattern[str]:

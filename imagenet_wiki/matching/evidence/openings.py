@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import islice, starmap
 
 from imagenet_wiki.index.rows import Outline, TitleRow
@@ -25,7 +26,8 @@ def openings_by_batch(
     outlines = index.outlines_by_batch([piece for of_batch in pieces for piece in of_batch])
     tasks = (list(found.values()) for found in outlines)
     workers = workers if sum(map(len, batches)) >= _WORTH_A_POOL else 1
-    with closing(run_tasks(read_openings, tasks, workers, ahead=_TASKS_AHEAD)) as results:
+    read = partial(read_openings, index.site)
+    with closing(run_tasks(read, tasks, workers, ahead=_TASKS_AHEAD)) as results:
         for of_batch in pieces:
             yield starmap(_with_candidates, islice(results, len(of_batch)))
 

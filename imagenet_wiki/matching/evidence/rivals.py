@@ -11,7 +11,6 @@ from imagenet_wiki.matching.evidence.signals import Signals
 from imagenet_wiki.matching.terms.concept import Concept
 from imagenet_wiki.matching.terms.lead import Lead
 from imagenet_wiki.matching.terms.lexicon import Lexicon, Subject
-from imagenet_wiki.matching.terms.words import stems
 
 _VAGUE = 9000  # A kind with more synsets below it, such as `artifact`, says little.
 # By the numbers of WordNet's files: the most general nouns; animals, artifacts, body parts, foods,
@@ -76,7 +75,8 @@ def _by_namesakes(
     rivals = {*subject.named, *subject.latin, *min(map(lexicon.meanings, names), key=len)}
     if not (rivals := rivals - {concept.offset}):
         return {}
-    said = (page.lead_stems | page.description_stems) - page.title_stems - stems(names[0])
+    said = (page.lead_stems | page.description_stems) - page.title_stems
+    said -= concept.language.grammar.stems(names[0])
     defined = page.definition_stems | page.description_stems | page.qualifier_stems
     defined -= page.title_stems
     kinds = {k for k in (*subject.kinds, *subject.other_kinds) if taxonomy.size(k) < _VAGUE}

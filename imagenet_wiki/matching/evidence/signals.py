@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from imagenet_wiki.matching.candidates import BY_NAME, Hit
 from imagenet_wiki.matching.terms.concept import Concept
 from imagenet_wiki.matching.terms.lead import GROUP, SPECIES, Lead
-from imagenet_wiki.matching.terms.words import split_qualifier, stem, words
+from imagenet_wiki.text.names import split_qualifier, words
 
 Signals = dict[str, float]  # One that is left out counts as 0.
 
-_OVERVIEWS = ("List of ", "Lists of ", "Glossary of ", "Outline of ", "History of ", "Index of ")
-_ABSTRACT = ("ing", "ism", "logy", "ery", "ics", "theory", "ment", "ure")
 _LAST_RESORTS = ("longer", "head", "hypernym", "words", "gloss")
 _STRATEGY_SIGNALS = {
     "plural": "plural",
@@ -73,6 +71,7 @@ def text_signals(concept: Concept, page: Lead) -> Signals:
     meaning = gloss | near | far
     said = page.lead_stems | page.description_stems
     defined = page.definition_stems | page.description_stems
+    abstract = concept.language.openings.abstract_endings
     found: Signals = {
         "gloss_in_lead": _share(gloss, said),
         "gloss_words": min(len(gloss & said), 5) / 5,
@@ -92,10 +91,10 @@ def text_signals(concept: Concept, page: Lead) -> Signals:
         "organism_for_food": page.is_living
         and not (concept.is_living or concept.is_lifeless)
         and bool(concept.source.ancestors),
-        "abstract_title": page.title.endswith(_ABSTRACT)
+        "abstract_title": page.title.endswith(abstract)
         and concept.is_concrete
-        and not any(n.endswith(_ABSTRACT) for n in concept.source.names),
-        "list_page": page.title.startswith(_OVERVIEWS),
+        and not any(n.endswith(abstract) for n in concept.source.names),
+        "list_page": bool(concept.language.pages.overview_title.match(page.title)),
         "proper_title": not page.is_living
         and _is_proper(page.title)
         and not any(n[:1].isupper() for n in concept.source.names),
@@ -115,7 +114,7 @@ def text_signals(concept: Concept, page: Lead) -> Signals:
 
 def signals_without_wordnet(concept: Concept, page: Lead, found: Signals) -> Signals:
     """The list's own gloss and ancestors must do the work of rivals.py."""
-    kinds = {stem(phrase[-1]) for phrase in page.defining_nouns}
+    kinds = {concept.language.grammar.stem(phrase[-1]) for phrase in page.defining_nouns}
     is_of_kind = not kinds.isdisjoint(concept.near_stems | concept.far_stems)
     return {
         "without_wordnet": 1,

@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.index.graph import CategoryGraph, CategoryPath
 from imagenet_wiki.matching.rules import Rules
-from imagenet_wiki.matching.terms.concept import lineage_of
-from imagenet_wiki.matching.terms.words import plurals
+from imagenet_wiki.matching.terms.concept import Concept, lineage_of
+from imagenet_wiki.text.languages import Language
 
 _PER_STEP = 0.75  # What is left of a tie's worth with each category between it and the article,
 _PER_ANCESTOR = 0.92  # and with each ancestor between it and the class.
@@ -23,15 +22,15 @@ class Closeness(NamedTuple):
     path: CategoryPath
 
 
-def tied_categories(c: ImageClass, rules: Rules) -> dict[str, int]:
+def tied_categories(concept: Concept, rules: Rules) -> dict[str, int]:
     """Those that the rules list, and those that an ancestor's name would be the name of."""
     ties: dict[str, int] = {}
-    for a in lineage_of(c):
+    for a in lineage_of(concept.source):
         tied = [category for key in (a.wnid, a.names[0]) for category in rules.ties.get(key, ())]
         if a.names[0] not in rules.too_general:
             # Not by the class's own one-word name: Category:Cranes has birds, not machines.
             names = [name for name in a.names[:3] if a.depth or " " in name]
-            tied += [category for name in names for category in _named(name)]
+            tied += [category for name in names for category in _named(name, concept.language)]
         for category in tied:
             ties.setdefault(category, a.depth)
     return ties
@@ -68,5 +67,5 @@ def closest(nearest: Mapping[str, Closeness], categories: Sequence[str]) -> Clos
 
 
 @lru_cache(maxsize=2**14)
-def _named(name: str) -> list[str]:
-    return [form[:1].upper() + form[1:] for form in (*plurals(name), name)]
+def _named(name: str, language: Language) -> list[str]:
+    return [form[:1].upper() + form[1:] for form in (*language.grammar.plurals(name), name)]

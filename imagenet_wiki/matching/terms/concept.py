@@ -7,17 +7,15 @@ from typing import NamedTuple
 from imagenet_wiki.classes import Ancestor, ImageClass
 from imagenet_wiki.matching.rules import Rules
 from imagenet_wiki.matching.terms.lexicon import Lexicon
-from imagenet_wiki.matching.terms.words import head_phrase, stems
+from imagenet_wiki.text.languages import Language
+from imagenet_wiki.text.languages.record import Grammar
+from imagenet_wiki.text.names import is_latin, without_brackets
 
 _HYPERNYM_DEPTH = 2
 _LIVING = {"organism", "animal", "plant", "fungus"}
 _CONCRETE = {"artifact", "person", "organism", "animal", "plant"}
 _FROM_LIVING = {"plant part", "fruit", "vegetable", "food"}
-_BINOMIAL = re.compile(
-    r"[A-Z][a-z]+ [a-z]{3,}(?: [a-z]{3,})?"
-)  # `Tinca tinca`, and `Arctic fox` too
 _GROUP = re.compile(r"any |one of |\w+ of the (?:genus|family)")
-_PARENTHESES = re.compile(r"\([^()]*\)")
 _GLOSS_HEAD = re.compile(r"[;:,]| (?:that|which|who|where|used|having|made|consisting) ")
 
 
@@ -30,6 +28,7 @@ class Meaning(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Concept:
     source: ImageClass
+    language: Language  # of the wiki, by whose grammar both sides are taken apart
     scientific: frozenset[str]  # those of its names that are Latin
     meanings: dict[str, Meaning]  # by name
     hypernyms: tuple[str, ...]  # the names of its direct hypernyms
@@ -52,7 +51,8 @@ class Concept:
     named: frozenset[int] = frozenset()
 
 
-def describe(c: ImageClass, rules: Rules) -> Concept:
+def describe(c: ImageClass, rules: Rules, language: Language) -> Concept:
+    stems = language.grammar.stems
     ancestors = [a for a in c.ancestors if a.names[0] not in rules.too_general]
     lineage = frozenset(label.lower() for a in lineage_of(c) for label in (a.wnid, *a.names))
     first_names = {a.names[0].lower() for a in c.ancestors}
@@ -63,23 +63,25 @@ def describe(c: ImageClass, rules: Rules) -> Concept:
     near = stems(" ".join(n for a in ancestors if a.depth <= _HYPERNYM_DEPTH for n in a.names))
     far = stems(" ".join(a.names[0] for a in ancestors if a.depth > _HYPERNYM_DEPTH)) - near
     gloss = stems(c.gloss) - named
+    definition = _GLOSS_HEAD.split(without_brackets(c.gloss), maxsplit=1)[0]
     return Concept(
-        c,
-        frozenset(name for name in c.names if may_be_taxon and _is_latin(name, c)),
-        _meanings(c, named | gloss | near),
-        tuple(name for a in ancestors if a.depth == 1 for name in a.names),
-        lineage,
-        "person" in first_names,
-        is_living,
-        bool(c.ancestors) and not is_living and first_names.isdisjoint(_FROM_LIVING),
-        head_phrase(_GLOSS_HEAD.split(_PARENTHESES.sub("", c.gloss), maxsplit=1)[0]).strip(),
-        name_stems,
-        gloss,
-        near,
-        far,
-        named | gloss | near | far,
-        not first_names.isdisjoint(_CONCRETE),
-        is_living and bool(_GROUP.match(c.gloss)),
+        source=c,
+        language=language,
+        scientific=_latin_names(c) if may_be_taxon else frozenset(),
+        meanings=_meanings(c, named | gloss | near, language.grammar),
+        hypernyms=tuple(name for a in ancestors if a.depth == 1 for name in a.names),
+        lineage=lineage,
+        is_person="person" in first_names,
+        is_living=is_living,
+        is_lifeless=bool(c.ancestors) and not is_living and first_names.isdisjoint(_FROM_LIVING),
+        gloss_head=language.grammar.head_phrase(definition).strip(),
+        name_stems=name_stems,
+        gloss_stems=gloss,
+        near_stems=near,
+        far_stems=far,
+        context=named | gloss | near | far,
+        is_concrete=not first_names.isdisjoint(_CONCRETE),
+        is_group=is_living and bool(_GROUP.match(c.gloss)),
     )
 
 
@@ -101,20 +103,16 @@ def lineage_of(c: ImageClass) -> tuple[Ancestor, ...]:
     return Ancestor(c.wnid, c.names, 0), *c.ancestors
 
 
-def _meanings(c: ImageClass, own: frozenset[str]) -> dict[str, Meaning]:
+def _meanings(c: ImageClass, own: frozenset[str], grammar: Grammar) -> dict[str, Meaning]:
     if not c.senses:  # Outside WordNet, guess that a compound has no other meaning.
         return {name: Meaning(True, " " in name, ()) for name in c.names}
     return {
-        name: Meaning(rank == 1, not others, tuple(stems(other) - own for other in others))
+        name: Meaning(rank == 1, not others, tuple(grammar.stems(other) - own for other in others))
         for name, (rank, others) in zip(c.names, c.senses, strict=True)
     }
 
 
-def _is_latin(name: str, c: ImageClass) -> bool:
+def _latin_names(c: ImageClass) -> frozenset[str]:
     """WordNet lists a scientific name after the English ones, whose nouns it does not repeat."""
-    if not _BINOMIAL.fullmatch(name):
-        return False
-    if name.split()[0] in c.taxa:
-        return True
-    english = " ".join([c.gloss, *(n for a in c.ancestors for n in a.names)]).split()
-    return name != c.names[0] and name.split()[-1] not in (*english, *c.names[0].split())
+    english = " ".join([c.names[0], c.gloss, *(n for a in c.ancestors for n in a.names)]).split()
+    return frozenset(name for name in c.names if " " in name and is_latin(name, c.taxa, english))

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.matching.terms.lead import Lead
-from imagenet_wiki.matching.terms.words import split_qualifier, stem, stems
+from imagenet_wiki.text.languages import ENGLISH
+from imagenet_wiki.text.names import split_qualifier
 
 _RELATED = 15
 _SENSES = 12  # of a word, that are considered
@@ -32,7 +33,7 @@ class Lexicon:
         self.surroundings = lru_cache(2**15)(self._surroundings)
         counts: Counter[str] = Counter()
         for word, count in taxonomy.word_counts.items():
-            counts[stem(word)] += count
+            counts[ENGLISH.grammar.stem(word)] += count
         most = math.log(max(counts.values()))
         self._rarity = {word: 1 - math.log(count) / most for word, count in counts.items()}
 
@@ -58,13 +59,13 @@ class Lexicon:
         """The stems of a synset's names and gloss, and of its hypernyms' names."""
         taxonomy = self.taxonomy
         names = (name for s in (offset, *taxonomy.parents(offset)) for name in taxonomy.names(s))
-        return stems(" ".join([*names, taxonomy.gloss(offset)]))
+        return ENGLISH.grammar.stems(" ".join([*names, taxonomy.gloss(offset)]))
 
     def _surroundings(self, offset: int) -> frozenset[str]:
         """The stems of the synsets that it points to: its kinds, parts, wholes and subject."""
         taxonomy, related = self.taxonomy, self.taxonomy.related(offset)[:_RELATED]
         texts = (" ".join([*taxonomy.names(other), taxonomy.gloss(other)]) for other in related)
-        return stems(" ".join(texts)) - self.profile(offset)
+        return ENGLISH.grammar.stems(" ".join(texts)) - self.profile(offset)
 
 
 @cache

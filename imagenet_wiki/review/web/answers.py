@@ -149,12 +149,17 @@ class WebReview:
         c, workspace = self._class(asked.id), self.live.workspace
         article = read_article(workspace, asked.title)
         [page] = load_candidates(workspace.index, [asked.title]).values()
-        parts, prose = section_candidates(page, article), views.prose_view(article.sections, c)
+        parts, prose = (
+            section_candidates(page, article),
+            views.prose_view(self.live, article.sections, c),
+        )
         with self.lock:
             return {"prose": prose, "sections": views.candidate_views(self.live, c, parts)}
 
     def guidelines(self, _: Session, __: bodies.Nothing) -> Json:
-        return {"prose": views.prose_view(remarks.guidelines(self.live.workspace.curation))}
+        return {
+            "prose": views.prose_view(self.live, remarks.guidelines(self.live.workspace.curation))
+        }
 
     def grid(self, session: Session, wanted: bodies.GridWanted) -> Json:
         with self.lock:

@@ -14,12 +14,7 @@ from imagenet_wiki.classes import SPLITS, ImageClass
 from imagenet_wiki.dataset.leaks import shared_texts
 from imagenet_wiki.decisions.audit import audited_precision
 from imagenet_wiki.decisions.entries import BULK, LogEntry
-from imagenet_wiki.decisions.sections import (
-    heading_in,
-    known_lengths,
-    remember_lengths,
-    section_lengths,
-)
+from imagenet_wiki.decisions.sections import known_lengths, remember_lengths, section_lengths
 from imagenet_wiki.decisions.status import QUEUED, STATUSES, Choice, Status
 from imagenet_wiki.index.articles import fetch_articles
 from imagenet_wiki.review.candidates import Refusal, label
@@ -27,6 +22,7 @@ from imagenet_wiki.review.live import LiveBuild
 from imagenet_wiki.review.web.views import Json, brief
 from imagenet_wiki.support import Error
 from imagenet_wiki.support.validation import Strict
+from imagenet_wiki.text.sections import heading_in
 from imagenet_wiki.workspace import Workspace
 
 SHORT_TEXT = 200  # characters

@@ -8,7 +8,6 @@ from typing import Any
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.decisions.status import QUEUED
 from imagenet_wiki.matching.result import Candidate
-from imagenet_wiki.matching.terms.words import stems
 from imagenet_wiki.review import remarks
 from imagenet_wiki.review.candidates import label
 from imagenet_wiki.review.live import LiveBuild
@@ -60,7 +59,7 @@ def candidate_views(
     candidates: Sequence[Candidate],
     long_shots: Collection[str] = (),
 ) -> list[Json]:
-    confidences, named_by, mark = live.confidences(c), live.named_by(c), _marker(c)
+    confidences, named_by, mark = live.confidences(c), live.named_by(c), _marker(live, c)
     views = []
     for candidate in candidates:
         name, others = label(candidate), remarks.sharers(live, c, candidate.title)
@@ -88,8 +87,10 @@ def candidate_views(
     return views
 
 
-def prose_view(sections: Sequence[Section], c: ImageClass | None = None) -> list[Json]:
-    mark = _marker(c) if c else lambda text: [[text, ""]]
+def prose_view(
+    live: LiveBuild, sections: Sequence[Section], c: ImageClass | None = None
+) -> list[Json]:
+    mark = _marker(live, c) if c else lambda text: [[text, ""]]
     return [
         {"heading": s.heading, "level": s.level, "paragraphs": list(map(mark, s.paragraphs))}
         for s in sections
@@ -113,8 +114,9 @@ def _kin_view(live: LiveBuild, heading: str, classes: Sequence[ImageClass]) -> J
     return {"heading": heading, "count": len(classes), "classes": [brief(live, c) for c in shown]}
 
 
-def _marker(c: ImageClass) -> Callable[[str], list[list[str]]]:
+def _marker(live: LiveBuild, c: ImageClass) -> Callable[[str], list[list[str]]]:
     """It cuts a text into pieces, each with what it matches: `name`, `gloss` or nothing."""
+    stems = live.workspace.index.site.language.grammar.stems
     names = stems(" ".join(c.names))
     gloss = stems(" ".join([c.gloss, *(a.names[0] for a in c.ancestors if a.depth == 1)]))
 

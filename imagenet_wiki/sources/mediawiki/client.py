@@ -86,7 +86,7 @@ class Api:
         return Site(
             name=general.get("wikiid", ""),
             base=urljoin(self.url, general["base"]),
-            language=general.get("lang", "en"),
+            language_code=general.get("lang", "en"),
             namespaces={space["id"]: space["name"] for space in namespaces if space["name"]},
             capitalises=general.get("case") != "case-sensitive",
         )

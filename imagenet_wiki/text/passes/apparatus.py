@@ -2,22 +2,8 @@
 
 import re
 
-_KINDS = (
-    r"(?:(?:general|other|additional|further|selected?|primary|secondary|cited|online|print"
-    r"|explanatory|informational|related|recommended|suggested|external|inline) )?"
-    r"(?:references?|(?:foot|end)?notes?|citations?|bibliograph(?:y|ies)|sources?|readings?"
-    r"|(?:web ?)?links?|web ?sites?)(?: cited)?"
-)
-_OTHERS = (
-    r"see also|see|(?:works|literature|texts?) cited|cited (?:works|literature|texts?)"
-    r"|related (?:articles|pages|topics)|external (?:images|media|resources)|further information"
-    r"|(?:reference )?literature|other resources"
-    r"|einzelnachweise|siehe auch|literatur|anmerkungen"
-)
-_ONE = rf"(?:{_KINDS}|{_OTHERS})"
-_APPARATUS = re.compile(rf"{_ONE}(?:(?:,? and |, | & | &amp; | ?/ ?){_ONE})*")
-# These can also be the subject: a river's source, a vitamin's sources, foxes in literature.
-_AMBIGUOUS = {"source", "sources", "other sources", "literature", "links", "link", "reading"}
+from imagenet_wiki.text.languages.record import PageWords
+
 _PROSE = re.compile(r"^[^\W\d_][^\n]{80}", re.MULTILINE)
 _NOT_WORDS = re.compile(r"[\x05\x06][0-9]+\x07|<[^<>]*+>|[\x01\x02\x08':.]")
 _HEADING_LINE = re.compile(r"^=[^\n]*+", re.MULTILINE)
@@ -34,7 +20,7 @@ def parse_heading(line: str) -> tuple[int, str] | None:
     return level, line[level:-level]
 
 
-def drop_apparatus(text: str) -> str:
+def drop_apparatus(text: str, words: PageWords) -> str:
     """`text` without the sections that only cite or point elsewhere, and their subsections."""
     sections = []  # Level, heading, start, and the end of the last subsection.
     next_start = dict.fromkeys(range(1, 7), len(text))  # Of a heading of that level or above.
@@ -45,16 +31,16 @@ def drop_apparatus(text: str) -> str:
             next_start.update(dict.fromkeys(range(level, 7), line.start()))
     pieces, position = [], 0
     for level, heading, start, end in reversed(sections):
-        if start >= position and _is_apparatus(heading, level, text[start:end]):
+        if start >= position and _is_apparatus(heading, level, text[start:end], words):
             pieces.append(text[position:start])
             position = end
     return "".join(pieces) + text[position:]
 
 
-def _is_apparatus(heading: str, level: int, section: str) -> bool:
+def _is_apparatus(heading: str, level: int, section: str, words: PageWords) -> bool:
     name = " ".join(_NOT_WORDS.sub("", heading).lower().split())
-    if len(name) > 80 or not _APPARATUS.fullmatch(name):
+    if len(name) > 80 or not words.closing_heading.fullmatch(name):
         return False
-    if name == "literature" and level > 2:
+    if name in words.closing_only_at_top and level > 2:
         return False
-    return name not in _AMBIGUOUS or not _PROSE.search(section)
+    return name not in words.also_subjects or not _PROSE.search(section)

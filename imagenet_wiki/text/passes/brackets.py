@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from imagenet_wiki.text import templates
 from imagenet_wiki.text.limits import MAX_BRACKETS, MAX_NESTING, MAX_RENDERED_NESTING, enforce
-from imagenet_wiki.text.marks import GAP, HOLE, Context, line_end
+from imagenet_wiki.text.marks import GAP, HOLE, line_end
+from imagenet_wiki.text.passes.context import Context
 from imagenet_wiki.text.passes.links import is_hidden
 from imagenet_wiki.text.passes.tree import mask
 from imagenet_wiki.text.passes.wrappers import may_wrap
@@ -117,7 +118,7 @@ def _head(text: str, start: int) -> str:
 def _stand_in(text: str, start: int, end: int, depth: int, context: Context) -> str | None:
     """What replaces a template or link whose content is not wanted."""
     if text[start] == "[":
-        return GAP if is_hidden(_head(text, start), context) else None
+        return GAP if is_hidden(_head(text, start), context.hidden_namespaces) else None
     name, _ = templates.split_name(_head(text, start))
     if templates.is_rendered(name):
         return None
@@ -134,7 +135,7 @@ def _unclosed(text: str, start: int, limit: int, context: Context) -> tuple[str,
     if text[start] == "{":
         template = _UNCLOSED_TEMPLATE.match(text, start, limit)
         return GAP, template.end() if template else start + 2
-    if is_hidden(_head(text, start), context):
+    if is_hidden(_head(text, start), context.hidden_namespaces):
         return GAP, min(line_end(text, start), limit)
     link = _UNCLOSED_LINK.match(text, start, limit)
     if not link or "{" in link[0]:

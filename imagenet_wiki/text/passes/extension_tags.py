@@ -3,7 +3,8 @@
 import re
 
 from imagenet_wiki.text.inline import decode_entities
-from imagenet_wiki.text.marks import BREAK, GAP, SEAM, Context, line_end
+from imagenet_wiki.text.marks import BREAK, GAP, SEAM, line_end
+from imagenet_wiki.text.passes.context import Context
 
 _DROPPED = (
     "ref|references|gallery|imagemap|timeline|graph|score|hiero|mapframe|maplink|inputbox"

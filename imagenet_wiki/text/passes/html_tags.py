@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 
 from imagenet_wiki.text.inline import raised
-from imagenet_wiki.text.marks import BREAK, GAP, HOLE, SEAM, Context
+from imagenet_wiki.text.marks import BREAK, GAP, HOLE, SEAM
+from imagenet_wiki.text.passes.context import Context
 
 _INLINE = (
     "a|abbr|b|bdi|bdo|big|cite|code|data|del|dfn|em|font|i|ins|kbd|mark|q|rb|rp|rt|rtc|ruby|s|samp"

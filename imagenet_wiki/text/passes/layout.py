@@ -2,22 +2,18 @@
 
 import re
 
-from imagenet_wiki.text.article import Section
 from imagenet_wiki.text.inline import decode_entities, strip_emphasis
-from imagenet_wiki.text.marks import BREAK, CONTROLS, FRACTION, GAP, HOLE, SEAM, Context
+from imagenet_wiki.text.marks import BREAK, CONTROLS, FRACTION, GAP, HOLE, SEAM
 from imagenet_wiki.text.passes.apparatus import parse_heading
+from imagenet_wiki.text.passes.context import Context
 from imagenet_wiki.text.passes.punctuation import mend
+from imagenet_wiki.text.sections import Section
 
 _MARKS = f" \t{GAP}{HOLE}{SEAM}"
 _LIST_MARKER = re.compile(rf"[{GAP}{HOLE}]*+[*#:;][*#:; ]*+")
 _DEFINES = re.compile(" ?:(?![/0-9])")
 _INVISIBLE = re.compile(f"[{SEAM}\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _MIXED_FRACTION = re.compile(f"(?<=[0-9]){FRACTION}")
-# An indented line in italics that points to another page is a hatnote written by hand.
-_HATNOTE = re.compile(
-    r":+ *''+ *(?:(?:Main|Related) (?:articles?|pages?)|See(?: also)?\b|Further information"
-    r"|For (?:other|more|the|an?)\b.{0,200}\bsee\b|This (?:article|page) (?:is|deals|refers))"
-)
 
 
 def lay_out(text: str, context: Context) -> tuple[Section, ...]:
@@ -45,7 +41,7 @@ def _paragraphs(lines: list[str], context: Context) -> tuple[str, ...]:
         if line.startswith("----"):
             blocks.append([])
             line = line.lstrip("-")
-        if not line.strip(_MARKS) or _HATNOTE.match(line):
+        if not line.strip(_MARKS) or context.language.pages.hatnote.match(line):
             # A footnote or picture on a line of its own may interrupt a sentence.
             is_drop = GAP in line or HOLE in line
             interrupts = is_drop and blocks[-1] and blocks[-1][-1][-1:].isalpha()
@@ -77,7 +73,7 @@ def _finish(block: str, context: Context) -> str:
     block = _INVISIBLE.sub("", decode_entities(block))
     if FRACTION in block:
         block = _MIXED_FRACTION.sub(" ", block).replace(FRACTION, "")
-    block = "\n".join(line for line in map(mend, block.split(BREAK)) if line)
+    block = "\n".join(filter(None, (mend(line, context.language) for line in block.split(BREAK))))
     return CONTROLS.sub("", context.restore_literals(block)).strip()
 
 

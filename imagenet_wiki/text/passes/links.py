@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from imagenet_wiki.text.marks import GAP, Context
+from imagenet_wiki.text.marks import GAP
+from imagenet_wiki.text.passes.context import Context
 
 _ENGLISH_NAMESPACES = ("File", "Image", "Media", "Category")
 _OTHER_SITES = re.compile(
@@ -32,12 +33,12 @@ def _key(namespace: str) -> str:
     return namespace.replace("_", " ").strip().casefold()
 
 
-def is_hidden(target: str, context: Context) -> bool:
+def is_hidden(target: str, namespaces: frozenset[str]) -> bool:
     """Whether a link is to a file, a category or another language, and so is not in the prose."""
     prefix, colon, rest = target.strip().partition(":")
     if not colon or not prefix or rest.startswith("//"):
         return False
-    if _key(prefix) in context.hidden_namespaces:
+    if _key(prefix) in namespaces:
         return True
     if _OTHER_SITES.match(f"{prefix}:"):
         return False

@@ -1,19 +1,14 @@
 """Mend the punctuation around what was dropped."""
 
 import re
+from functools import partial
 
+from imagenet_wiki.text.languages import Language
 from imagenet_wiki.text.marks import GAP, HOLE
-from imagenet_wiki.text.passes.stumps import can_be_cut, cut_stumps, narrow_holes
 
 _GAPS = re.compile(f"{GAP}(?: ?{GAP})+")
 _BRACKETED = re.compile(r"\(([^()]*+)\)|\[([^\[\]]*+)\]")
 _CLAUSE_END = re.compile(r"([;,](?![0-9]))")
-# What is left of a clause that only introduced the thing dropped.
-_LEFTOVER = re.compile(
-    r"(?:[\W_]|(?:or|and|also|often|sometimes|either|see|cf|in|as|from|listen|locally|local"
-    r"|pronounced|pronunciation|pron|IPA|UK|US|British|American|English)\b)*+",
-    re.IGNORECASE,
-)
 _LOST_VALUE = re.compile(rf"[$£€]{GAP}|^[\w ]{{1,40}}: ?{GAP} ?$")
 _LOST_LABEL = re.compile(f"(^|[;,] ) ?{GAP} ?: ?")  # "({{odd}}: abaci)"
 _MENDS = [
@@ -35,16 +30,16 @@ _EMPTY_BRACKETS = re.compile(r" \([ ,;]*+\)")
 _OPENS_ON_COMMA = re.compile(r"\( ?[,;][ ,;]*+(?!\))")
 
 
-def mend(line: str) -> str:
+def mend(line: str, language: Language) -> str:
     line = " ".join(line.split())
     if HOLE in line:
-        line = narrow_holes(_GAPS.sub(GAP, line))
+        line = language.holes.narrow(_GAPS.sub(GAP, line))
     if GAP in line or HOLE in line:
         for _ in range(2):  # Brackets inside brackets.
-            line = _BRACKETED.sub(_mend_brackets, _GAPS.sub(GAP, line))
+            line = _BRACKETED.sub(partial(_mend_brackets, language), _GAPS.sub(GAP, line))
         line = _GAPS.sub(GAP, line)
         if HOLE in line:
-            line = cut_stumps(line)
+            line = language.holes.cut_back(line)
         for pattern, replacement in _MENDS:
             line = pattern.sub(replacement, line)
         line = " ".join(line.replace(GAP, "").split())
@@ -55,7 +50,7 @@ def mend(line: str) -> str:
     return line
 
 
-def _mend_brackets(bracketed: re.Match[str]) -> str:
+def _mend_brackets(language: Language, bracketed: re.Match[str]) -> str:
     whole = bracketed[0]
     if GAP not in whole and HOLE not in whole:
         return whole
@@ -63,7 +58,7 @@ def _mend_brackets(bracketed: re.Match[str]) -> str:
     kept = [
         (separator, clause)
         for separator, clause in zip(parts[::2], parts[1::2], strict=True)
-        if clause.strip() and not _is_leftover(clause)
+        if clause.strip() and not _is_leftover(clause, language)
     ]
     if not kept:
         return GAP
@@ -71,7 +66,8 @@ def _mend_brackets(bracketed: re.Match[str]) -> str:
     return whole[0] + _LOST_LABEL.sub(r"\1", inside).strip(f" {GAP}") + whole[-1]
 
 
-def _is_leftover(clause: str) -> bool:
+def _is_leftover(clause: str, language: Language) -> bool:
     if HOLE in clause:
-        return can_be_cut(clause)
-    return GAP in clause and bool(_LEFTOVER.fullmatch(clause) or _LOST_VALUE.search(clause))
+        return language.holes.can_be_cut(clause)
+    leftover = language.pages.leftover
+    return GAP in clause and bool(leftover.fullmatch(clause) or _LOST_VALUE.search(clause))

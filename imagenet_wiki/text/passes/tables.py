@@ -2,7 +2,7 @@
 
 import re
 
-from imagenet_wiki.text.marks import Context
+from imagenet_wiki.text.passes.context import Context
 
 _EDGE = re.compile(r"\n(?:[ \t:\x01]|\x06[0-9]+\x07|<[^<>\n]*+>)*+(\{\||\|\})")
 # A table that was cut off, or that a template closes, ends at a blank line with no row after it.

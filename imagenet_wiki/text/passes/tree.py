@@ -6,7 +6,8 @@ from mwparserfromhell.wikicode import Wikicode
 
 from imagenet_wiki.text import templates
 from imagenet_wiki.text.limits import MAX_PARSED, enforce
-from imagenet_wiki.text.marks import DEFERRED, GAP, HOLE, SEAM, Context
+from imagenet_wiki.text.marks import DEFERRED, GAP, HOLE, SEAM
+from imagenet_wiki.text.passes.context import Context
 from imagenet_wiki.text.passes.links import link_text
 from imagenet_wiki.text.passes.wrappers import REACH, Place, prose_argument
 
@@ -88,7 +89,8 @@ def _without_rule(node: Template, name: str, context: Context, place: Place) -> 
     if not is_silent:  # Even if its prose is kept, for that is a guess.
         context.dropped_templates[name] += 1
     values = {_source(parameter.name).strip(): parameter.value for parameter in node.params}
-    key = prose_argument(name, {key: _source(value) for key, value in values.items()}, place)
+    arguments = {key: _source(value) for key, value in values.items()}
+    key = prose_argument(name, arguments, place, context.language.holes)
     if key is None:
         return GAP if is_silent else HOLE
     return _render(values[key], context, place).strip(" ")

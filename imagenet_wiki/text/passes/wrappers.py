@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from imagenet_wiki.text import templates
-from imagenet_wiki.text.passes.stumps import is_a_number, is_needed
+from imagenet_wiki.text.languages.record import HoleRules
 
 REACH = 100  # How many characters on each side of a template are its place.
 _LONGEST = 20_000  # Characters. What is longer is a box or a figure, and not worth parsing.
@@ -37,7 +37,9 @@ def may_wrap(name: str, source: str) -> bool:
     return bool(_HAS_CANDIDATE.search(source))
 
 
-def prose_argument(name: str, arguments: dict[str, str], place: Place) -> str | None:
+def prose_argument(
+    name: str, arguments: dict[str, str], place: Place, holes: HoleRules
+) -> str | None:
     """The name of the argument that a reader most likely sees, given the wikitext of each."""
     before = _plain(place.before.rpartition("\n")[2]).lstrip()
     after = _plain(place.after.partition("\n")[0]).rstrip()
@@ -59,9 +61,9 @@ def prose_argument(name: str, arguments: dict[str, str], place: Place) -> str | 
         return None  # It stands where a footnote does.
     if named:
         return key
-    if is_a_number(before, after) and not re.search("[0-9]", value):
+    if holes.is_a_number(before, after) and not re.search("[0-9]", value):
         return None  # The key to a figure that is kept elsewhere: "about {{data|mass}} kg".
-    is_wanted = is_needed(before, after) or bool(_ITEM.fullmatch(before))
+    is_wanted = holes.is_needed(before, after) or bool(_ITEM.fullmatch(before))
     if is_note or (before.startswith("=") and after.endswith("=")):  # Anchors stand in headings.
         return key if is_wanted else None
     if _words(value) < 2:

@@ -7,6 +7,8 @@ any cut would take other facts with it, the place is marked instead.
 import re
 from dataclasses import dataclass
 
+from imagenet_wiki.text.languages.english.grammar import GRAMMAR
+from imagenet_wiki.text.languages.record import HoleRules
 from imagenet_wiki.text.marks import GAP, HOLE
 
 OMISSION = "[…]"
@@ -57,10 +59,6 @@ _HAS_AN_ADJUNCT = re.compile(r"[0-9]| (?:in|at|on|by|near|from) ")
 _FIRST_OF_TWO = re.compile(
     rf"\ban? (?:\w+ ){{1,2}}of {HOLE} and (?=an? )|(?<= ){HOLE} or (?!so\b|more\b|less\b)"
 )
-# Not after an initial or a short title, such as "J." and "Dr.".
-_SENTENCE_END = re.compile(
-    rf'((?<![A-Z])(?<![A-Z][a-z])(?<!\bc)[.!?]["”)]?{GAP}?) (?=[A-Z0-9"“{HOLE}])'
-)
 _JOINT = re.compile(
     rf"([,;]{GAP}? | (?=(?:which|who|while|whereas|with an?|that \w+(?:s|ed)) "
     rf"|(?:and|but|or) (?:{HOLE}|(?:an?|the|its?|they|{_AUXILIARY}|{_AMOUNT}|\w+(?:s|ed)) )))"
@@ -96,20 +94,19 @@ def is_a_number(before: str, after: str) -> bool:
     return bool(_WANTS_A_NUMBER.search(before[-_LAST_WORDS:])) and not _IS_A_NUMBER.match(after)
 
 
-def narrow_holes(line: str) -> str:
+def narrow(line: str) -> str:
     """`line` with a gap in place of each hole that its sentence can do without."""
     line = _RUN.sub(HOLE, _BESIDE_A_GAP.sub(HOLE, line))
 
-    def narrow(hole: re.Match[str]) -> str:
+    def hole_or_gap(hole: re.Match[str]) -> str:
         before = line[max(hole.start() - _REACH, 0) : hole.start()].replace(GAP, "")
         return HOLE if is_needed(before, line[hole.end() : hole.end() + _REACH]) else GAP
 
-    return re.sub(HOLE, narrow, line)
+    return re.sub(HOLE, hole_or_gap, line)
 
 
-def cut_stumps(line: str) -> str:
-    pieces = [*_SENTENCE_END.split(line), ""]
-    sentences = map("".join, zip(pieces[::2], pieces[1::2], strict=True))
+def cut_back(line: str) -> str:
+    sentences = GRAMMAR.sentences(line)
     return " ".join(filter(None, (_cut(s) if HOLE in s else s for s in sentences)))
 
 
@@ -184,3 +181,6 @@ def _adds_to(previous: _Clause, clause: _Clause) -> bool:
     end = previous.words[-2 * _REACH :]
     is_range = "between" in end or (end[-1:].isdigit() and clause.words.startswith("or"))
     return bool(_HAS_A_VERB.search(end)) and not is_range
+
+
+HOLES = HoleRules(is_needed, is_a_number, narrow, can_be_cut, cut_back)

@@ -1,11 +1,11 @@
-"""English words and names, reduced to what two spellings of them share."""
+"""English words: their endings, and where a phrase or a sentence ends."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
-_WORD = re.compile(r"[^\W\d_]{2,}")
-_QUALIFIER = re.compile(r"(.+) \(([^()]*)\)")
+from imagenet_wiki.text.languages.record import Grammar
+from imagenet_wiki.text.marks import GAP, HOLE
+
 _PREPOSITION = re.compile(r" (?:of|in|by|from|on|for|with|about|at|to) ")
 _IRREGULAR = {
     "man": "men", "mouse": "mice", "louse": "lice", "goose": "geese", "foot": "feet",
@@ -21,23 +21,11 @@ like made many may more most much not numerous of often on one or other over sev
 sometimes such than that the their them there these they this those through to typically up use used
 usually various very was were when where which while who whose with within
 """
-STOP_WORDS = frozenset(_STOP_WORDS.split())
-
-
-def words(text: str) -> list[str]:
-    """In lower case and without accents. Stop words stay."""
-    if not text.isascii():
-        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    return _WORD.findall(text.lower())
-
-
-def stems(text: str) -> frozenset[str]:
-    """The words that carry meaning, without their endings."""
-    return stems_of(words(text))
-
-
-def stems_of(found: list[str]) -> frozenset[str]:
-    return frozenset(map(stem, set(found) - STOP_WORDS))
+# Not after an initial or a short title, such as "J." and "Dr.".
+_SENTENCE_END = re.compile(
+    rf"""\s(?:(?<=\n)|(?:(?<=[a-z0-9)\]"” {GAP}{HOLE}][.!?]\s)|(?<=[a-z][.!?]["”{GAP}]\s))"""
+    rf"(?<!\b(?:St|Mt|Dr|Mr|vs|No)\.\s)\s*(?=[A-Z{HOLE}]))"
+)
 
 
 @lru_cache(maxsize=2**17)
@@ -71,7 +59,6 @@ def head_phrase(name: str) -> str:
     return _PREPOSITION.split(name, maxsplit=1)[0]
 
 
-def split_qualifier(title: str) -> tuple[str, str]:
-    """`Crane (bird)` is `Crane` and `bird`."""
-    found = _QUALIFIER.fullmatch(title) if title.endswith(")") else None
-    return (found[1], found[2]) if found else (title, "")
+GRAMMAR = Grammar(
+    frozenset(_STOP_WORDS.split()), singular, plurals, stem, head_phrase, _SENTENCE_END
+)

@@ -1,0 +1,98 @@
+"""The grammar of prompts, which are English captions whatever the wiki."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from imagenet_wiki.text.languages.english.visual import VISUAL
+from imagenet_wiki.text.names import name_key
+
+NOT_IN_A_NAME = re.compile(
+    r"\b(the|an?|in|on|to|for|as|by|from|with|among|also|often|sometimes|simply|other|others|its|their|this"
+    r"|which|that|names?|terms?|words?|plural|singular|English|family|genus|order|species|\w+ally"
+    r"|\w+[^aiofl]ly)\b"
+)
+# "any of several" and "the common name for" say nothing.
+_SEVERAL = r"(?:(?:a number of|several|various|numerous|many|certain|different) )"
+_PADDING = re.compile(
+    r"^(?:(?:an?|the) (?:(?:common|general|generic|vernacular) )?(?:name|term) "
+    rf"(?:given to|applied to|used for|describing|of|for) |defined as )?"
+    rf"(?:any (?:one )?of {_SEVERAL}+)?"
+)
+_TAXONOMY = re.compile(
+    r",? (?:(?:that|which) )?(?:in|(?:(?<=, )part )?of|from|within|belonging to|belongs? to"
+    r"|comprising|composing|constituting)"
+    r" the (?:[\w-]+ ){0,3}(?:(?:sub|super)?family|genus|genera|(?:sub)?order|tribe)"
+    r",? [A-Z]\w+(?: and [A-Z]\w+)?(?:, (?:sub)?(?:family|order|tribe) [A-Z]\w+)*"
+)
+_SAYS_NOTHING = re.compile(
+    r"(an? |any |the )?(species|([\w-]+ ){0,3}members?|(sub)?family|genus|)(,|$| th| wh)|[a-z]+s$"
+    r"|(\w+ly |often |sometimes |better |best )*(known (as|by the)|referred to|called) "
+)
+# Where a definition can stop. Not at "and", nor at a bare comma: those would cut a list in two.
+_CLAUSE = re.compile(
+    r"[;:] | [-–—] |—|, (?=(?:\w{4,}ly|often|sometimes|and (?:is|are|has)) )"
+    r"|,? (?=(?:but|that|(?:\w+ )?which|who|whose|where|while|with|having|such as|including"
+    r"|consisting|composed|comprising|(?:\w{4,}ly |often )?(?:\w{3,}ed|used|made|worn|found)"
+    r" (?:to|for|in|by|as|of|from|on|with|at)) )"
+)
+# What is left must not end in a word that wants more, or hold a clause that may lack its verb.
+_UNFINISHED = re.compile(
+    r"(?:,|\b(?:a|an|the|of|to|as|on|in|for|by|from|with|at|through|into|and|or|but|that|which|is"
+    r"|are|be|been|has|have|it|its|both|either|also|often|more|most|so|such|made|known|worn"
+    r"|\w{3,}(?:ly|ed)))$"
+    r"|\b(?:(?:in|on|by|to|through|from) which|where|when|while|if|because|either|between)\b[^;]*$"
+    r"|\b(?:that|which)(?: \w+){1,2}$|;(?: \w+){1,2}$"
+)
+# A sentence that leans on the one before it, or gives measures, which a picture does not show.
+_NOT_ALONE = re.compile(
+    r"\b(latter|former|respectively|also|others?|instead|however|this|these)\b|[:\"“()\d]| [a-z]\. "
+)
+_OF_THE_CLASS = VISUAL.parts | {
+    *("it", "its", "they", "their", "adult", "adults", "male", "males", "female", "females"),
+    *("species", "breed", "color", "colour", "colors", "colours", "coloration", "colouration"),
+}
+
+
+def same(name: str) -> str:
+    """Equal for two spellings of a name, and for its plural."""
+    return re.sub(r"(?<=..)[es]+$", "", name_key(re.sub(r"['’]s\b", "", name)))
+
+
+def indefinite_article(name: str) -> str:
+    if re.match(r"[A-Z]{1,3}(?![^\W\d_])", name):  # It is spelt out, as in "an LCD" and "a UFO".
+        return "an" if name[0] in "AEFHILMNORSX" else "a"
+    vowel = r"(?i)(?!eu|ewe|one\b|u[bkrst][aeiou]|uni)[aeiouéèáä]|hour|heir|hors d"
+    return "an" if re.match(vowel, name) else "a"
+
+
+def is_counted(name: str, text: str) -> bool:
+    name = re.escape(name.lower())
+    uses = rf"\b(?:{name}e?s\b|an? {name}(?:[,.]| is| can| has| may| with))"
+    return len(re.findall(uses, text.lower())) > 1
+
+
+def plain_definition(phrase: str) -> str:
+    """Without padding, or the names of genus and family."""
+    plain = _TAXONOMY.sub("", _PADDING.sub("", phrase)).strip(". ")
+    is_empty = _SAYS_NOTHING.match(plain)
+    return "" if is_empty or plain.count("(") != plain.count(")") else plain
+
+
+def shorter_forms(phrase: str) -> Iterator[str]:
+    """Without its last clause, then without its last two, and so on."""
+    cuts = (phrase[: found.start()] for found in reversed(list(_CLAUSE.finditer(phrase))))
+    return (kept for kept in cuts if kept.count(" ") > 1 and not _UNFINISHED.search(kept))
+
+
+def stands_alone(text: str, noun: str) -> bool:
+    """Whether a sentence is of this thing or a part of it, and needs no other beside it."""
+    if _NOT_ALONE.search(text.lower()):
+        return False
+    words = re.sub(r"^(the|an?|most|all) ", "", text.lower()).split()[:3]
+    for word in takewhile(lambda word: word not in ("in", "on", "as", "if", "some"), words):
+        if same(word) == same(noun) or word in _OF_THE_CLASS:
+            return True
+        if word.endswith(","):
+            break
+    return False

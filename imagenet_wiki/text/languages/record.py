@@ -1,0 +1,106 @@
+"""What we know of a language. Every default is "nothing": no language borrows another's rules."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from imagenet_wiki.text.marks import GAP, HOLE
+from imagenet_wiki.text.names import words
+
+Pattern = re.Pattern[str]
+NEVER: Pattern = re.compile("(?!)")
+LONGEST_SENTENCE = 1000  # characters
+
+
+@dataclass(frozen=True)
+class PageWords:
+    """How a wiki marks what is not an article's prose."""
+
+    closing_heading: Pattern = NEVER  # References, See also and their kin, in lower case
+    also_subjects: frozenset[str] = frozenset()  # Of those, the ones that stay if they hold prose,
+    closing_only_at_top: frozenset[str] = frozenset()  # and those that stay as a subsection.
+    hatnote: Pattern = NEVER  # the start of a line, typed by hand, that points to another page
+    leftover: Pattern = re.compile(r"[\W_]*+")  # a clause that only introduced something dropped
+    disambiguation_template: str = "(?!)"  # patterns of names, in lower case
+    set_index_template: str = "(?!)"
+    may_refer_to: str = "(?!)"  # in the first line of a disambiguation page
+    overview_title: Pattern = NEVER  # of a list, a glossary or a history
+    maintenance_category: Pattern = NEVER
+
+
+@dataclass(frozen=True)
+class Grammar:
+    stop_words: frozenset[str] = frozenset()
+    singular: Callable[[str], str] = str
+    plurals: Callable[[str], list[str]] = lambda _: []
+    stem: Callable[[str], str] = str
+    head_phrase: Callable[[str], str] = str  # the start of a phrase, which ends with its head noun
+    sentence_end: Pattern = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")  # what lies between two
+
+    def stems(self, text: str) -> frozenset[str]:
+        """The words that carry meaning, without their endings."""
+        return self.stems_of(words(text))
+
+    def stems_of(self, found: Iterable[str]) -> frozenset[str]:
+        return frozenset(map(self.stem, set(found) - self.stop_words))
+
+    def sentences(self, text: str) -> Iterator[str]:
+        sentence = ""
+        for piece in self.sentence_end.split(text):
+            sentence = f"{sentence} {piece.strip()}".strip()
+            is_open = sentence.count("(") > sentence.count(")")  # As after "(pl. Keeshonden".
+            if sentence and not (is_open and len(sentence) < LONGEST_SENTENCE):
+                yield sentence
+                sentence = ""
+        if sentence:
+            yield sentence
+
+
+@dataclass(frozen=True)
+class OpeningWords:
+    """The parts of "The tench, also called the doctor fish, is a species of fish that…"."""
+
+    verb: Pattern = NEVER  # "is". The group that takes part is named `singular` or `plural`.
+    between_names: Pattern = NEVER  # ", also called"
+    before_name: Pattern = NEVER  # "the"
+    latin_place: Pattern = NEVER  # two words that stand where a species' Latin name does
+    kind_of: Pattern = NEVER  # "a species of"
+    after_kind: Pattern = NEVER  # "that"
+    between_kinds: Pattern = NEVER  # the "or" of "a boat or raft"
+    generic: Pattern = NEVER  # "A lake is", which no one lake's article says
+    living: Pattern = NEVER  # a word that shows a taxon or a breed
+    taxobox: Pattern = NEVER  # the name of a template that does
+    role: Pattern = NEVER  # a word that shows a kind of person
+    one_species: Pattern = NEVER  # the definition of a species,
+    many_species: Pattern = NEVER  # and of a group of them
+    abstract_endings: tuple[str, ...] = ()  # of the title of an activity or a field
+
+
+@dataclass(frozen=True)
+class VisualWords:
+    looks: frozenset[str] = frozenset()  # of colour, surface, shape and material
+    parts: frozenset[str] = frozenset()
+    visual_heading: Pattern = NEVER
+    unrelated_heading: Pattern = NEVER
+    not_of_looks: Pattern = NEVER  # a word that shows a sentence to be about something else
+    without_range: Callable[[str], str] = str  # cuts a sentence where it turns to range or history
+
+
+@dataclass(frozen=True)
+class HoleRules:
+    """For a sentence that lost the words of a template. english/holes.py explains each."""
+
+    is_needed: Callable[[str, str], bool] = lambda *_: False
+    is_a_number: Callable[[str, str], bool] = lambda *_: False
+    narrow: Callable[[str], str] = lambda line: line.replace(HOLE, GAP)
+    can_be_cut: Callable[[str], bool] = lambda _: False
+    cut_back: Callable[[str], str] = str
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    pages: PageWords = PageWords()
+    grammar: Grammar = Grammar()
+    openings: OpeningWords = OpeningWords()
+    visual: VisualWords = VisualWords()
+    holes: HoleRules = HoleRules()
