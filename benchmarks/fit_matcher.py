@@ -23,7 +23,7 @@ from imagenet_wiki.classes.alignments import read_alignment
 from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.dumps.dump import open_dump
 from imagenet_wiki.index.store import Index, open_index
-from imagenet_wiki.matching.evaluation import articles_of, calibration
+from imagenet_wiki.matching.evaluation import calibration
 from imagenet_wiki.matching.evidence.features import FeatureTable, feature_tables
 from imagenet_wiki.matching.plot import draw_calibration
 from imagenet_wiki.matching.rules import WEIGHTS_FILE, load_settings
@@ -121,7 +121,7 @@ def all_cases(data: Path, work: Path, scratch: Path) -> list[Case]:
     ]:
         listed = read_alignment(data / path)
         classes = [c for wnid, c in known.items() if wnid in listed and c.split == split]
-        articles = articles_of(index, listed)
+        articles = index.articles_of(listed)
         for form, tables in forms_of(classes, index, scratch).items():
             for c, table in zip(classes, tables, strict=True):
                 right = np.array([r.title in articles[c.wnid] for r in table.candidates], bool)

@@ -18,7 +18,7 @@ from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.cli.matching_output import print_evaluation
 from imagenet_wiki.index.graph import CategoryGraph
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.matching.evaluation import Evaluation, articles_of, compare
+from imagenet_wiki.matching.evaluation import Evaluation, compare
 from imagenet_wiki.matching.evidence.kinds import KindFilter
 from imagenet_wiki.matching.matcher import match_classes
 from imagenet_wiki.matching.plot import plot_precision
@@ -42,7 +42,7 @@ def main() -> None:
         pool, testbed = open_testbeds(data, arguments.work or Path(temporary))
         classes, published = load_classes(offline=True), read_alignment(data / "published")
         score("The testbed", testbed, classes, published)
-        articles = articles_of(testbed, published)
+        articles = testbed.articles_of(published)
         decided = {w: titles for w, titles in articles.items() if titles or not published[w]}
         score("The same, refitted to the list, out of fold", testbed, classes, published, decided)
         score("The same, by the paper's rule", testbed, classes, published, method="paper")

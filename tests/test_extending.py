@@ -15,7 +15,12 @@ EDIT = re.compile(r"^In `(\S+)`(?:, after `([^\n]+)`)?:\n\n```\w+\n(.*?)```", re
 
 def run(command):
     folders = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    env = os.environ | {"PATH": folders, "PYTHONPATH": "copy", "IMAGENET_WIKI_OFFLINE": "1"}
+    env = os.environ | {
+        "PATH": folders,
+        "PYTHONPATH": "copy",
+        "IMAGENET_WIKI_OFFLINE": "1",
+        "HF_HUB_OFFLINE": "1",
+    }
     return subprocess.run(command, shell=True, env=env, capture_output=True, text=True)
 
 
@@ -36,10 +41,10 @@ def copy_package():
 def test_every_example_is_small_and_does_what_it_shows():
     copy_package()
     examples = PAGE.split("\n## ")[1:]
-    assert len(examples) == 5
+    assert len(examples) == 6
     for example in examples:
         edits = EDIT.findall(example)
-        assert 1 <= len(edits) <= 2
+        assert 1 <= len(edits) <= 3
         for edit in edits:
             apply(*edit)
         *commands, shown = re.search(r"```console\n(.*?)\n```", example, re.S)[1].split("\n")

@@ -1,6 +1,5 @@
 """Recipes: TOML files that list the runs and analyses behind one table or figure."""
 
-import tomllib
 from copy import copy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +16,7 @@ from imagenet_wiki.benchmarks.runs import protocol, tuning
 from imagenet_wiki.benchmarks.runs.bench import Bench
 from imagenet_wiki.benchmarks.runs.setup import describe_setup
 from imagenet_wiki.support import Error, say, warn
+from imagenet_wiki.support.tables import read_toml
 from imagenet_wiki.support.validation import Strict, parse
 
 _STAND_INS = {"model": "simple", "encoder": "tfidf", "text": "names"}  # to check a skipped run
@@ -78,10 +78,7 @@ def read_recipes(paths: list[Path], changes: Changes) -> list[Recipe]:
 
 
 def _read_recipe(path: Path, changes: Changes) -> Recipe:
-    try:
-        file = parse(RecipeFile, tomllib.loads(path.read_text("utf-8-sig")), str(path))
-    except (ValueError, RecursionError) as error:
-        raise Error(f"{path} is not TOML in UTF-8: {error}") from None
+    file = parse(RecipeFile, read_toml(path), str(path))
     runs, skipped = [], []
     lacking: set[str] = set()
     for number, run in enumerate(file.runs, 1):

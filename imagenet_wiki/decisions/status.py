@@ -94,11 +94,7 @@ def titles_in_source(
 ) -> dict[str, tuple[str, ...]]:
     """A list with its redirects followed, less the classes of which the source has no title."""
     lists = {c.wnid: listed[c.wnid] for c in classes if c.wnid in listed}
-    targets = index.resolve(title for titles in lists.values() for title in titles)
-    found = {
-        wnid: tuple(dict.fromkeys(targets[t].entry.title for t in titles if t in targets))
-        for wnid, titles in lists.items()
-    }
+    found = index.articles_of(lists)
     return {wnid: titles for wnid, titles in found.items() if titles or not lists[wnid]}
 
 

@@ -2,7 +2,7 @@
 
 import glob
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -87,6 +87,14 @@ class Index:
                     following[title] = (entry.redirect, entry.fragment or fragment)
             trails = following
         return resolved
+
+    def articles_of(self, listed: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
+        """Each class's titles with their redirects followed, less those that are absent."""
+        targets = self.resolve(title for titles in listed.values() for title in titles)
+        return {
+            wnid: tuple(dict.fromkeys(targets[t].entry.title for t in titles if t in targets))
+            for wnid, titles in listed.items()
+        }
 
     def by_page_id(self, page_ids: Collection[int]) -> dict[int, TitleRow]:
         """The articles with these ids. It reads a column of every shard."""

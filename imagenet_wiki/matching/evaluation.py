@@ -75,16 +75,6 @@ class Evaluation:
     is_own_output: bool = False  # whether the reference seems to be a copy of the matches
 
 
-def articles_of(index: Index, reference: Correspondences) -> dict[str, tuple[str, ...]]:
-    """The reference's titles that the source has, with redirects followed."""
-    index.fetch(title for titles in reference.values() for title in titles)
-    targets = index.resolve(title for titles in reference.values() for title in titles)
-    return {
-        wnid: tuple(targets[title].entry.title for title in titles if title in targets)
-        for wnid, titles in reference.items()
-    }
-
-
 def compare(
     index: Index,
     classes: Sequence[ImageClass],
@@ -92,7 +82,8 @@ def compare(
     reference: Correspondences,
 ) -> Evaluation:
     listed = [c for c in classes if c.wnid in reference]
-    articles = articles_of(index, {c.wnid: reference[c.wnid] for c in listed})
+    index.fetch(title for c in listed for title in reference[c.wnid])
+    articles = index.articles_of({c.wnid: reference[c.wnid] for c in listed})
     splits = [split for split in SPLITS if any(c.split == split for c in listed)]
     counts: dict[str, Counter[str]] = {split: Counter() for split in (*splits, TOTAL)}
     outcomes: dict[str, list[tuple[float, bool, bool]]] = {split: [] for split in counts}

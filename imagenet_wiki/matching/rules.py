@@ -1,7 +1,6 @@
 """How to match: the shipped rules and weights, under what a user overrides."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,7 +8,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, StringConstraints, field_validator
 
 from imagenet_wiki.classes.taxonomy import Taxonomy
-from imagenet_wiki.support import Error, read_text
+from imagenet_wiki.support import Error
+from imagenet_wiki.support.tables import read_toml
 from imagenet_wiki.support.validation import Strict, check_keys, parse
 
 METHODS = ("ranked", "paper")
@@ -76,7 +76,7 @@ class Rules(_Table):
     @field_validator("weights")
     @classmethod
     def _of_known_signals(cls, weights: dict[str, float]) -> dict[str, float]:
-        check_keys(weights, _read(WEIGHTS_FILE)["weights"])
+        check_keys(weights, read_toml(WEIGHTS_FILE)["weights"])
         return weights
 
 
@@ -92,11 +92,11 @@ def load_settings(
 ) -> MatchSettings:
     if method not in METHODS:
         raise Error(f"--method {method} is none of {', '.join(METHODS)}.")
-    table = _read(RULES_FILE) | _read(WEIGHTS_FILE)
+    table = read_toml(RULES_FILE) | read_toml(WEIGHTS_FILE)
     if rules is not None:
         if not Path(rules).is_file():
             raise Error(f"--rules {rules}: there is no such file.")
-        table = _merged(table, _read(Path(rules)))
+        table = _merged(table, read_toml(Path(rules)))
     checked = parse(Rules, table, str(rules or RULES_FILE))
     if threshold is not None:
         if method == "paper":
@@ -110,12 +110,3 @@ def _merged(shipped: Any, given: Any) -> Any:
     if not (isinstance(shipped, dict) and isinstance(given, dict)):
         return given
     return shipped | {key: _merged(shipped.get(key), value) for key, value in given.items()}
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(read_text(path))
-    except ValueError as error:
-        raise Error(f"{path} is not valid TOML: {error}.") from None
-    except RecursionError:
-        raise Error(f"{path} is nested too deeply to be a rules file.") from None

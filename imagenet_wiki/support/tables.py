@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import tomllib
 import zlib
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -39,6 +40,15 @@ def read_text(path: Path) -> str:
         raise Error(f"{path} is not a whole gzip file.") from None
     except UnicodeDecodeError:
         raise Error(f"{path} is not UTF-8 text. Save it as UTF-8 (in Excel: CSV UTF-8).") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except ValueError as error:
+        raise Error(f"{path} is not valid TOML: {error}.") from None
+    except RecursionError:
+        raise Error(f"{path} is not valid TOML: it is nested too deeply.") from None
 
 
 def read_table(path: Path, *headers: Collection[str]) -> list[Row] | None:

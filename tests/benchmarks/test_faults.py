@@ -130,7 +130,7 @@ def test_deeply_nested_files_are_named(cli):
     Path("results/runs/a.json").write_text("[" * 100_000)
     Path("deep.toml").write_text("title = " + "[" * 100_000)
     assert "not a result" in cli("bench", "report", code=1).stderr
-    assert "not TOML" in cli("bench", "recipe", "deep.toml", "--features", "x", code=1).stderr
+    assert "not valid TOML" in cli("bench", "recipe", "deep.toml", "--features", "x", code=1).stderr
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,15 @@ from torch.distributions import Normal, kl_divergence
 
 from imagenet_wiki.benchmarks.devices import choose_compute
 from imagenet_wiki.benchmarks.experiment import Experiment
-from imagenet_wiki.benchmarks.models import cada_vae, find_model, grounded, linear, simple
-from imagenet_wiki.benchmarks.models.base import Task, resolve_settings
+from imagenet_wiki.benchmarks.models import (
+    cada_vae,
+    find_model,
+    grounded,
+    linear,
+    resolve_settings,
+    simple,
+)
+from imagenet_wiki.benchmarks.models.base import Task
 from imagenet_wiki.benchmarks.models.classic import bilinear, cmt, sae, sync
 
 

@@ -78,7 +78,7 @@ def test_a_recipe_searches_on_validation_and_then_tests(world, cli):
     ("old", "new", "cause"),
     [
         ("seeds", "seed", "there is no seed"),
-        ('"Mine"', "Mine", "is not TOML"),
+        ('"Mine"', "Mine", "is not valid TOML"),
         ('leave_out = "animal"', "settings = { epochs = 3 }", "there is no epochs"),
         ('[{ encoder = "other" }]', '["typo"]', "has no 'typo'"),
         ('other = ""', 'other = "absent.txt"', "no such file"),

@@ -30,6 +30,7 @@ _SENTENCE_END = re.compile(
 
 @lru_cache(maxsize=2**17)
 def stem(word: str) -> str:
+    """The matcher does a little worse with nltk's Snowball: see docs/matching-results.md."""
     return _ENDING.sub("", singular(word))[:_STEM_LETTERS]
 
 

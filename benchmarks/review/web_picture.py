@@ -1,6 +1,6 @@
 """Photograph the review in chromium: the real command, on the sample wiki.
 
-    python -m benchmarks.review_web_picture docs/images/review-web.png
+    python -m benchmarks.review.web_picture docs/images/review-web.png
 
 The class's photographs are drawn here, since ImageNet's may not be passed on.
 """

@@ -1,6 +1,6 @@
 """Time the review in a real browser: its start, a key to the next class, and the table's filters.
 
-    python -m benchmarks.review_web .imagenet-wiki [--images DIR] [--decided 10000]
+    python -m benchmarks.review.web .imagenet-wiki [--images DIR] [--decided 10000]
 
 It needs chromium. The real command serves a finished build, and its decisions go to a temporary
 log, so a key's time includes the write to disk. A time in the page runs from the event to the

@@ -1,6 +1,6 @@
 """Photograph the review screen: the real command, on the sample wiki, in a pseudo-terminal.
 
-python -m benchmarks.review_picture docs/images/review.png
+python -m benchmarks.review.picture docs/images/review.png
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Time the review from a key to the next whole screen, beside looking a class up on the spot.
 
-    python -m benchmarks.review_speed .imagenet-wiki
+    python -m benchmarks.review.speed .imagenet-wiki
 
 The real command runs in a pseudo-terminal, on a finished build. Its decisions go to a temporary
 log, so the time includes the write to disk. The classes are named, which keeps their order.
