@@ -14,15 +14,17 @@ from imagenet_wiki.text.site import Site
 
 _NOT_PROSE = re.compile(
     r"<!--.{0,5000}?-->|<ref\b[^<>]*/>|<(ref|math|gallery)\b[^<>]*>[^<]*</\1>|<[^<>]{1,200}>"
-    r"|https?://\S+|^[ \t]*(?:\{\||[|!])[^\n]*?(?=\{\{|\}\}|$)|''+",
+    r"|https?://\S+|^[ \t]*(?:\{\||[|!])[^\n]*?(?=\{\{|\}\}|$)",
     re.DOTALL | re.MULTILINE,
 )
 # An opening may be cut off inside a template or link, so these end at the end of the text too.
 _TEMPLATE = re.compile(r"\{\{[^{}]*+(?:\}\}|$)")
 _LINK = re.compile(r"\[\[([^\[\]]*+)(?:\]\]|$)")
 _DEEPEST_NESTING = 4
-_EMPTY_BRACKETS = re.compile(r" ?\([\s,;]*\)|(?<=\()[\s,;]+")
-_JOINED = re.compile(rf"(?<=\w){GAP}+(?=\w)")
+# Each of these starts with a literal, which spares a try at every character.
+_EMPHASIS = re.compile("''+")
+_JOINED = re.compile(rf"{GAP}(?<=\w{GAP}){GAP}*(?=\w)")
+_OPENS_ON_COMMA = re.compile(r"\([\s,;]+")
 
 _LIST_ENTRY = re.compile(r"^[*#:]+[^\[\n]{0,80}\[\[([^\[\]|#\n]+)(#?)[^\n]*", re.MULTILINE)
 _PRIMARY_TOPIC = re.compile(r"[^\[\n]{0,20}\[\[([^\[\]|#\n]+)(#?)[^\n]*")
@@ -36,11 +38,12 @@ def rough_text(wikitext: str, site: Site) -> str:
     def label(link: re.Match[str]) -> str:
         return GAP if is_hidden(link[1], hidden) else link[1].rpartition("|")[2]
 
-    text = _NOT_PROSE.sub(lambda found: "" if found[0][0] == "'" else GAP, wikitext)
+    text = _NOT_PROSE.sub(GAP, _EMPHASIS.sub("", wikitext))
     for _ in range(_DEEPEST_NESTING):
         text = _TEMPLATE.sub(GAP, text)
     text = _LINK.sub(label, _LINK.sub(label, text))  # A file's caption may hold links.
-    return _EMPTY_BRACKETS.sub("", unescape(_JOINED.sub(" ", text).replace(GAP, ""))).strip()
+    text = _OPENS_ON_COMMA.sub("(", unescape(_JOINED.sub(" ", text).replace(GAP, "")))
+    return text.replace(" ()", "").replace("()", "").strip()
 
 
 def list_entries(wikitext: str) -> list[tuple[str, bool, str]]:
