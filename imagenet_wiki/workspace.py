@@ -194,7 +194,8 @@ def save_workspace(workspace: Workspace) -> None:
         "ancestors": [[a.wnid, a.names, a.depth] for a in ancestors],
         "classes": classes,
         "from_wordnet": [
-            [c.senses, c.taxa, c.synset, c.certainty, c.meaning] for c in workspace.classes
+            [c.senses, c.taxa, c.synset, c.certainty, c.meaning, c.position]
+            for c in workspace.classes
         ],
         **{key: getattr(workspace, key) for key in ("published", "links", *_PLAIN_FIELDS)},
     }

@@ -30,6 +30,7 @@ def build(
     *,
     classes: StrPath | None = None,
     kind: str | None = None,
+    column: str | None = None,
     correspondences: StrPath = "published",
     links: StrPath | None = None,
     route: str = AUTO,
@@ -61,7 +62,7 @@ def build(
         source = find_source(dump, _scanning_early(options, work, workers, scheduler))
 
         wanted = load_classes(
-            classes or source.classes, kind=kind, wordnet=wordnet, offline=offline
+            classes or source.classes, kind=kind, column=column, wordnet=wordnet, offline=offline
         )
         if classes and Path(classes).exists():
             say(how_it_was_read(wanted, classes))

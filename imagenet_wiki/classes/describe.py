@@ -134,8 +134,8 @@ def _with_taxa(listed: Sequence[ListedClass], taxonomy: Taxonomy) -> list[Listed
 
 def how_it_was_read(classes: Sequence[ImageClass], path: object, shown: int = 3) -> str:
     lines = [f"Read {len(classes):,} classes from {path}, starting with:"]
-    for position, c in enumerate(classes[:shown]):
+    for c in classes[:shown]:
         about = c.gloss or (f"a kind of {c.ancestors[0].names[0]}" if c.ancestors else "")
         said = shorten(", ".join(c.names[:3]) + (about and f": {about}"), 70, placeholder="...")
-        lines.append(f"  {position}  {c.wnid}  {said}")
+        lines.append(f"  {c.position}  {c.wnid}  {said}")
     return "\n".join(lines)

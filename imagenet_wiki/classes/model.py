@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 SPLITS = ("train", "validation", "test", "extra")
+_OTHER_SPLIT_NAMES = {
+    "val": "validation", "valid": "validation", "dev": "validation", "training": "train",
+    "seen": "train", "mp500": "test", "testing": "test", "unseen": "test",
+}  # fmt: skip
 WNID = re.compile(r"n\d{8}", re.IGNORECASE)
 
 # The synsets that a word in a class file's `ancestors` stands for.
@@ -43,8 +47,14 @@ class ImageClass:
     synset: str = ""  # its wnid in WordNet, if its list says so
     certainty: float = 1.0  # below 1 where its meaning was guessed from a bare name
     meaning: str = ""  # the wnid of that meaning, or of the one that the list gave
+    position: int = 0  # its label in its own list
 
     @property
     def group(self) -> str:
         lineage = {self.wnid, self.synset, *(ancestor.wnid for ancestor in self.ancestors)}
         return next((group for group, roots in _GROUPS.items() if roots & lineage), "other")
+
+
+def split_named(name: str) -> str:
+    """Ours, for the names that papers and datasets give the splits."""
+    return _OTHER_SPLIT_NAMES.get(name.lower(), name.lower())

@@ -27,29 +27,34 @@ def load_classes(
     classes: str | Path = DEFAULT_SET,
     *,
     kind: str | None = None,
+    column: str | None = None,
     wordnet: str | Path | None = None,
     offline: bool = False,
 ) -> list[ImageClass]:
     """The classes of a set, a list or a folder, in the order of their labels.
 
-    `kind` is what they all are, such as bird.
+    `kind` is what they all are, such as bird. `column` is the column or key that has the names.
     """
     if isinstance(classes, str) and classes.lower() in SETS:
-        listed = [ListedClass(wnid, classes, synset=wnid) for wnid in members(classes.lower())]
+        if column:
+            raise Error(f"--column is for a file of classes, and {classes} is one of our sets.")
+        wnids = enumerate(members(classes.lower()))
+        listed = [ListedClass(wnid, classes, synset=wnid, number=n) for n, wnid in wnids]
     elif Path(classes).exists():
-        listed = read_class_file(Path(classes))
+        listed = read_class_file(Path(classes), column)
     else:
         raise Error(
             f"--classes {classes} is neither a file, a folder nor a set: {', '.join(SETS)}."
         )
     labels = {wnid: label for label, wnid in enumerate(members("1k"))}
-    by_wnid = {entry.wnid: WNID.fullmatch(entry.synset) for entry in listed}
     loaded = []
-    for c in describe(listed, _wordnet_for(listed, kind, wordnet, is_offline(offline)), kind):
-        wnid = c.synset if by_wnid[c.wnid] else c.wnid
+    taxonomy = _wordnet_for(listed, kind, wordnet, is_offline(offline))
+    for entry, c in zip(listed, describe(listed, taxonomy, kind), strict=True):
+        wnid = c.synset if WNID.fullmatch(entry.synset) else c.wnid
         # A wnid outside the 1,500 is an unseen class: it must not end up among the seen ones.
         usual = usual_splits().get(wnid, "extra" if WNID.fullmatch(wnid) else "train")
-        loaded.append(replace(c, split=c.split or usual, label=labels.get(wnid)))
+        c = replace(c, split=c.split or usual, label=labels.get(wnid), position=entry.number or 0)
+        loaded.append(c)
     return loaded
 
 

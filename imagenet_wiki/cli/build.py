@@ -32,6 +32,7 @@ SOURCE = (
     _source("--route", str, "auto", _ROUTE, "auto|scan|streams|api"),
     _source("--api", str | None, None, "The wiki's api.php.", "URL"),
     option("--classes", str | None, None, _CLASSES, "SET|FILE|DIR"),
+    option("--column", str | None, None, "The class file's column or key with the names.", "NAME"),
     option("--kind", str | None, None, "What all the classes are: bird, food, flower.", "WORD"),
     option("--correspondences", str, "published", _LISTS, "published|none|PATH"),
     option("--links", str | None, None, _LINKS, "wikidata|none|PATH"),

@@ -54,15 +54,14 @@ def export_dataset(
     articles, chosen, skipped = _fetch(workspace, choices, workers)
     counts = workspace.counts(choices)
     files: dict[str, dict[str, str]] = {"default": {}, "articles": {}}
-    with_text, positions = {}, {c.wnid: n for n, c in enumerate(workspace.classes)}
+    with_text = {}
     prompts = _prompts(workspace, chosen)
     with staged(out) as staging:
         _warn_of_lost_reviews(out, choices, workspace.curation)
         for split in counts:
             classes = [c for c in workspace.classes if c.split == split]
             rows: Iterator[dict[str, Any]] = (
-                _class_row(c, chosen[c.wnid], choices[c.wnid], positions[c.wnid], prompts[c.wnid])
-                for c in classes
+                _class_row(c, chosen[c.wnid], choices[c.wnid], prompts[c.wnid]) for c in classes
             )
             tables = {"default": (f"data/{split}", schema.CLASSES, rows)}
             with_text[split] = sum(bool(chosen[c.wnid]) for c in classes)
@@ -142,7 +141,7 @@ def _prompts(workspace: Workspace, chosen: Mapping[str, Related]) -> dict[str, l
 
 
 def _class_row(
-    c: ImageClass, related: Related, choice: Choice, position: int, prompts: list[str]
+    c: ImageClass, related: Related, choice: Choice, prompts: list[str]
 ) -> dict[str, Any]:
     articles = [article for article, _ in related]
     return {
@@ -160,7 +159,7 @@ def _class_row(
         "revision_ids": [a.revision_id for a in articles],
         "status": choice.status,
         "prompts": prompts,
-        "position": position,
+        "position": c.position,
         "ancestors": [ancestor.names[0] for ancestor in c.ancestors],
         "confidence": choice.confidence if articles else None,
         "relations": [relation for _, relation in related],

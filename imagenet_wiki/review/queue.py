@@ -11,8 +11,8 @@ from typing import Any
 
 from imagenet_wiki.classes import SETS, SPLITS, ImageClass
 from imagenet_wiki.classes.files import read_class_file
-from imagenet_wiki.classes.files.records import split_named
 from imagenet_wiki.classes.lookup import find_classes
+from imagenet_wiki.classes.model import split_named
 from imagenet_wiki.classes.sets import members
 from imagenet_wiki.decisions.answers import Outcome
 from imagenet_wiki.decisions.audit import is_checked

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import re
 import tomllib
 import zlib
 from collections.abc import Collection
@@ -61,15 +62,28 @@ def read_table(path: Path, *headers: Collection[str]) -> list[Row] | None:
         for number, line in zip(
             range(1, _HEADER_WITHIN_ROWS), text.split("\n", _HEADER_WITHIN_ROWS), strict=False
         ):
-            header = [_column(cell) for cell in line.split(delimiter)]
+            header = [column_name(cell) for cell in line.split(delimiter)]
             if any(set(required) <= set(header) for required in headers):
                 [(_, names), *records] = _records(path, text, number, delimiter)
-                return _rows(path, [_column(name) for name in names], records)
+                return _rows(path, [column_name(name) for name in names], records)
     return None
 
 
-def _column(name: str) -> str:
-    return "_".join(name.replace('"', "").lower().split())
+def read_columns(path: Path) -> list[Row]:
+    """The rows of a table with no header, whose columns are named 1, 2 and so on."""
+    text = read_text(path)
+    first = text.strip().partition("\n")[0]
+    records = _records(path, text, 1, next((mark for mark in "\t;" if mark in first), ","))
+    rows = [
+        Row(line, {str(n): cell.strip() for n, cell in enumerate(cells, 1)})
+        for line, cells in records
+    ]
+    return [row for row in rows if any(row.cells.values())]
+
+
+def column_name(name: str) -> str:
+    """`Class Name` and `ClassName` are `class_name`."""
+    return "_".join(re.sub("(?<=[a-z])(?=[A-Z][a-zD])", " ", name.replace('"', "")).lower().split())
 
 
 def _records(path: Path, text: str, start: int, delimiter: str) -> list[tuple[int, list[str]]]:
@@ -96,7 +110,7 @@ def _rows(path: Path, header: list[str], records: list[tuple[int, list[str]]]) -
     rows = []
     for line, raw in records:
         cells = [cell.strip() for cell in raw]
-        if not any(cells) or [_column(cell) for cell in cells] == header:
+        if not any(cells) or [column_name(cell) for cell in cells] == header:
             continue
         if any(cells[len(header) :]):
             raise Error(

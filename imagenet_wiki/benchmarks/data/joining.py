@@ -67,6 +67,8 @@ def by_position(
         )
     if not rows:
         raise Error(f"{dataset.name} has no `position` column. Build it again.")
+    if max(rows) >= len(rows):  # The positions of a list with gaps are its own numbers.
+        first = 0
     fitting = [n for n in (0, 1) if first in (None, n) and all(i - n in rows for i in labels)]
     if len(fitting) != 1:
         raise Error(

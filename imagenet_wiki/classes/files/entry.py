@@ -1,13 +1,18 @@
 """A class as a list gives it, and the names in what lists write."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from imagenet_wiki.classes.model import Ancestor
 
 SYNSET_NAME = re.compile(r"([^\s,;]+)\.n\.\d\d")  # as nltk and LVIS write one: bench.n.01
+FILE_NAME = re.compile(
+    r"\w\.(?i:jpe?g|png|gif|bmp|tiff?|webp|avi|mp4|wav|txt|csv|json|xml|ya?ml|py|npy|pt|zip)\b"
+)
 
-_NUMBERED = re.compile(r"(\d{1,6}(?=\.)|0\d{1,5})[._-](?=[^\W\d_])")  # 001.Ani, not 3-toed sloth
+_WNID_IN_LABEL = re.compile(r"(?i)(?<![a-z\d])n\d{8}(?!\d)")
+_NUMBERED = re.compile(r"^(\d{1,6}(?=\.)|0\d{1,5})[._-](?=[^\W\d_])")  # 001.Ani; no 3-toed sloth
 _QUALIFIED = re.compile(r"(.+?) ?\(([^()]+)\)")
 _CAMEL_CASE = re.compile(r"(?:[A-Z][a-z]{2,}){2,}")
 # Where a photograph was taken, as the last part of a scene's path: /c/church/indoor
@@ -27,6 +32,17 @@ class ListedClass:
     hint: str = ""  # a few words that tell which meaning of its name is meant
     taxa: tuple[str, ...] = ()
     is_id_a_name: bool = False
+    is_as_meant: bool = False  # Its names are from our own column, and may be anything.
+
+
+def are_labels(numbers: Sequence[int]) -> bool:
+    """Whether they count the classes from 0 or 1, with few gaps, and are no counts or settings."""
+    is_distinct = len(set(numbers)) == len(numbers)
+    return is_distinct and min(numbers) <= 1 and max(numbers) < 2 * len(numbers)
+
+
+def is_mostly_repeats(names: Sequence[str]) -> bool:
+    return len(names) - len(set(names)) >= max(3, len(names) / 3)
 
 
 def plain_name(written: str) -> str:
@@ -38,18 +54,17 @@ def plain_name(written: str) -> str:
 
 def from_label(label: str, place: str, number: int | None = None) -> ListedClass:
     """A class that a list gives by one string, in any of the ways that datasets write them."""
-    if label.startswith("/"):  # Places365 and SUN file a class under its first letter.
-        parts = [part for part in label.split("/") if part]
-        parts = parts[1:] if len(parts) > 1 and len(parts[0]) == 1 else parts or [label]
+    if re.match("/[a-z]/", label):  # Places365 and SUN file a class under its first letter.
+        parts = label[3:].strip("/").split("/")
         name, *narrower = map(plain_name, parts)
         names = [" ".join([*reversed(narrower), name])]
         names += [name] if any(word in _VIEWS for word in narrower) else []
         return ListedClass("-".join(parts), place, tuple(names), number=number)
     if synset := SYNSET_NAME.fullmatch(label):
         return ListedClass(label, place, (plain_name(synset[1]),), synset=label, number=number)
-    if wnid := re.fullmatch(r"(?i)(n\d{8})(?:[ ,;:_-]+(.*))?", label):
-        names_given = names_in(wnid[2] or "")[0]
-        return ListedClass(label, place, names_given, synset=wnid[1].lower(), number=number)
+    if wnid := _WNID_IN_LABEL.search(label):
+        rest = _NUMBERED.sub("", _WNID_IN_LABEL.sub("", label).replace("()", "").strip(" ,;:._-"))
+        return ListedClass(label, place, names_in(rest)[0], synset=wnid[0].lower(), number=number)
     text = label
     if numbered := _NUMBERED.match(label):
         text = label[numbered.end() :]

@@ -4,75 +4,88 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from imagenet_wiki.classes.files.entry import ListedClass, from_label
+from imagenet_wiki.classes.files.entry import FILE_NAME, ListedClass, are_labels, from_label, items
 from imagenet_wiki.classes.model import WNID
-from imagenet_wiki.support import Error, warn
+from imagenet_wiki.support import Error, some, warn
+from imagenet_wiki.text.names import is_latin
 
 _LEADING_WNID = re.compile(r"[\"']?(n\d{8})(?!\d)[\"']?[\s,;:_-]*(.*)", re.IGNORECASE)
-_BEFORE = re.compile(r'"?(\d{1,9})"?(?:\s*[,;:|)]\s*|\.?\s+)(\S.*)')
-_AFTER = re.compile(r'(.*?[^\s,;:])(\s*[,;:\t]\s*| +)"?(\d{1,9})"?')
-_CODE = re.compile(
-    r"([\w/.-]*\d[\w/.-]*|/m/\w+)\s*[,;\t]\s*(\S.*)"
-)  # Open Images: /m/011k07,Tortoise
-_USE_A_HEADER = "Save it as a CSV file whose header names its columns, such as id,name."
+_BEFORE = re.compile(r'"?(?P<number>\d{1,9})"?(?:\s*[,;:|)]\s*|\.?\s+(?:- )?)(?P<label>\S.*)')
+_AFTER = re.compile(r'(?P<label>.*?[^\s,;:])(?:\s*[,;:\t]\s*| +)"?(?P<number>\d{1,9})"?')
+_CODE = re.compile(r'"?([\w/.-]*\d[\w/.-]*|/[gm]/\w+)"?(?:[,;]|\s*\t)\s*(\S.*)')  # /m/011k07,Cat
+_YEAR = re.compile(r".* (19|20)\d\d")  # Audi 100 Sedan 1994
+_COLUMNS = re.compile(r"\t|[,;](?! )")
+_HEADING = re.compile(r"(?i)(id|names?|class[ _]?names?)")
+_WAY_OUT = "Give --column with the name or number of the names' column, or a CSV header: id,name."
 
 
 def read_lines(path: Path, text: str) -> list[ListedClass]:
-    lines = {
-        f"{path}, line {number}": line
-        for number, raw in enumerate(text.split("\n"), start=1)
-        if (line := raw.strip().strip(",;\t ")).strip('",;') and not line.startswith("#")
-    }
-    numbered = _numbered(lines)
+    raw = dict(enumerate(text.split("\n"), start=1))
+    kept = {n: line.strip(" ,;\t") for n, line in raw.items() if re.match(r'(?!#).*[^\s",;]', line)}
+    lines = {f"{path}, line {number}": line for number, line in kept.items()}
+    if all(re.match(r"[-*] ", line) for line in lines.values()):
+        lines = {place: line[2:].strip() for place, line in lines.items()}
+    numbered = _numbered(lines := _without_header(lines, text[:1] in ",;\t"))
     if any(_LEADING_WNID.match(label) for label, _ in numbered.values()):
         return _wnids(numbered)
-    if len(lines) == 1 and len(re.findall("[,;]", text)) > 1:
-        raise Error(f"{path} has one line: is it one class or several? Put a class on each line.")
     coded = [_CODE.fullmatch(label) for label, _ in numbered.values()]
     listed = []
     for (place, (label, number)), code in zip(numbered.items(), coded, strict=True):
-        if code and all(coded):
-            listed.append(
-                replace(
-                    from_label(_unquoted(code[2]), place, number), wnid=code[1], is_id_a_name=False
-                )
-            )
-        elif "\t" in label:
-            raise Error(f"{place} has several columns, and there is no header. {_USE_A_HEADER}")
-        else:
-            listed.append(from_label(_unquoted(label), place, number))
+        label = code[2] if code and all(coded) else label
+        if _COLUMNS.search(label) and label == _unquoted(label) and not WNID.search(label):
+            raise Error(f"{place} has several columns, and no header that is known. {_WAY_OUT}")
+        if _HEADING.fullmatch(label):
+            raise Error(f"{place}: is {label!r} a header or a class? {_WAY_OUT}")
+        entry = from_label(_unquoted(label), place, number)
+        if code and all(coded) and not FILE_NAME.search(code[1]):
+            entry = replace(entry, wnid=code[1], is_id_a_name=False)
+        listed.append(entry)
+    if listed and all(entry.number is None and entry.is_id_a_name for entry in listed):
+        _check_one_class_a_line(path, [items(line) for line in lines.values()])
+        if blank := [str(n) for n in range(min(kept), max(kept)) if not raw[n].strip(' ",;\t')]:
+            warn(f"{path}: blank lines hold no class, and take no position: line {some(blank)}.")
     return listed
+
+
+def _without_header(lines: dict[str, str], is_over_index: bool) -> dict[str, str]:
+    """A first line is a header, whatever its words, if it alone lacks a number or a code."""
+    first, *rest = [*lines.values()] or [""]
+    is_over_ids = (
+        (is_over_index or _COLUMNS.search(first.replace(", ", ",")))
+        and not re.search(r"\d|/m/", first)
+        and any(all(map(form.fullmatch, rest)) for form in (_BEFORE, _AFTER, _CODE))
+    )
+    is_from_pandas = first == "0" and not any(map(str.isdecimal, rest))
+    return dict([*lines.items()][1:]) if rest and (is_over_ids or is_from_pandas) else lines
 
 
 def _numbered(lines: dict[str, str]) -> dict[str, tuple[str, int | None]]:
     """Each line without its number, and that number. A few digits may be part of a name."""
-    before = {place: found for place, line in lines.items() if (found := _BEFORE.fullmatch(line))}
-    after = {place: found for place, line in lines.items() if (found := _AFTER.fullmatch(line))}
-    ends = [int(found[3]) for found in after.values()]
-    is_count = sorted(ends) in (list(range(len(lines))), list(range(1, len(lines) + 1)))
-    is_set_apart = all(found[2].strip(" ") or found[1][0] == "/" for found in after.values())
-    is_after = len(after) == len(lines) and (is_count or is_set_apart)
-    first = next(iter(lines), "")
-    if len(before) == len(lines):
-        # With `1 cat 1`, both ends say the same.
-        if is_after and ends != [int(found[1]) for found in before.values()]:
-            raise Error(f"{first} has a number at both ends: which is the label? {_USE_A_HEADER}")
-        rest = {
-            p: _BEFORE.fullmatch(after[p][1]) or f if is_after else f for p, f in before.items()
-        }
-        return {place: (found[2], int(found[1])) for place, found in rest.items()}
-    if is_after:
-        return {place: (found[1], int(found[3])) for place, found in after.items()}
-    if len(after) == len(lines) == len(set(ends)) > 1 and not _LEADING_WNID.match(lines[first]):
-        raise Error(
-            f"{first}: is {ends[0]} the class's label, or part of its name? {_USE_A_HEADER}"
-        )
-    is_mostly_after = (is_set_apart or max(ends) <= len(lines)) and len(ends) == len(set(ends))
-    for matched in (before, after if is_mostly_after else {}):
-        if len(lines) > len(matched) > max(1, len(lines) / 2):
-            odd = next(place for place in lines if place not in matched)
-            raise Error(f"{odd}: {lines[odd][:40]!r} has no number, as most lines have. Mend it.")
+    for form in (_BEFORE,) if all(map(_YEAR.fullmatch, lines.values())) else (_BEFORE, _AFTER):
+        found = {place: match for place, line in lines.items() if (match := form.fullmatch(line))}
+        numbers, first = [int(match["number"]) for match in found.values()], next(iter(found), "")
+        if len(found) < len(lines) or not lines:
+            if len(found) > max(1, len(lines) / 2) and (form is _BEFORE or are_labels(numbers)):
+                odd = next(place for place in lines if place not in found)
+                raise Error(f"{odd}: {lines[odd][:40]!r} has no number, as most lines have.")
+        elif are_labels(numbers) or (form is _BEFORE and numbers == sorted(numbers)):
+            ends = [_AFTER.fullmatch(match["label"]) for match in found.values()]
+            if all(ends) and are_labels([int(end["number"]) for end in ends if end]):
+                raise Error(f"{first} has a number at both ends: which is the label? {_WAY_OUT}")
+            return {place: (m["label"], int(m["number"])) for place, m in found.items()}
+        elif len(lines) > 1 and not all(map(_LEADING_WNID.match, lines.values())):
+            doubt = f"is {numbers[0]} a count, a label, or part of its name?"
+            raise Error(f"{first}: {doubt} {_WAY_OUT}")
     return {place: (line, None) for place, line in lines.items()}
+
+
+def _check_one_class_a_line(path: Path, rows: list[tuple[str, ...]]) -> None:
+    """Commas part a class's synonyms only where other lines have one name, or Latin shows it."""
+    if all(len(row) > 1 for row in rows[:-1] or rows) and not any(is_latin(r[-1]) for r in rows):
+        raise Error(
+            f"{path} has several names on each line: is a line one class or several? Put a class "
+            f"on each line, or its synonyms in quotes under the header `names`. {_WAY_OUT}"
+        )
 
 
 def _wnids(numbered: dict[str, tuple[str, int | None]]) -> list[ListedClass]:
@@ -86,6 +99,8 @@ def _wnids(numbered: dict[str, tuple[str, int | None]]) -> list[ListedClass]:
                 f"{place}: {label[:40]!r} does not start with a wnid such as n01440764, as other "
                 "lines do. To mix wnids and names, give a CSV with the header id,names."
             )
+        if FILE_NAME.search(label):
+            raise Error(f"{place}: {label[:60]!r} names a file. Give a list of the classes.")
         if not listed and len(WNID.findall(label)) > 1:
             warn(f"{place} has several wnids. Only the first of a line is read.")
         wnid, remark = found[1].lower(), _unquoted(found[2])

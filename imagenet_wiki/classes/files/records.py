@@ -4,9 +4,18 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from imagenet_wiki.classes.files.entry import SYNSET_NAME, ListedClass, from_label, items, names_in
-from imagenet_wiki.classes.model import KINDS, SPLITS, WNID, Ancestor
-from imagenet_wiki.support import Error, warn
+from imagenet_wiki.classes.files.entry import (
+    FILE_NAME,
+    SYNSET_NAME,
+    ListedClass,
+    from_label,
+    is_mostly_repeats,
+    items,
+    names_in,
+)
+from imagenet_wiki.classes.model import KINDS, SPLITS, WNID, Ancestor, split_named
+from imagenet_wiki.support import Error, some, warn
+from imagenet_wiki.support.tables import column_name
 
 # What datasets call each field. Of several that a file has, the first is used.
 FIELDS = {
@@ -24,44 +33,67 @@ FIELDS = {
     "hint": ("kind", "supercategory", "superclass", "parent"),
 }
 _SYNONYMS = ("synonyms", "common_name", "scientific_name", "latin_name")
-_RANKS = ("genus", "family", "order", "class", "phylum", "kingdom")
+RANKS = ("genus", "family", "order", "class", "phylum", "kingdom")
 _KINGDOMS = {"animalia": "animal", "plantae": "plant", "fungi": "fungus"}
-_SPLITS = {
-    "val": "validation", "valid": "validation", "dev": "validation", "training": "train",
-    "seen": "train", "mp500": "test", "testing": "test", "unseen": "test",
-}  # fmt: skip
+_SYNSET = re.compile(f"{WNID.pattern}|{SYNSET_NAME.pattern}", re.IGNORECASE)
 _MISTYPED_WNID = re.compile(r"n(\d{6,7}|\d{9})", re.IGNORECASE)
 
 Fielded = tuple[str, Mapping[str, str]]  # its place, for messages, and its cells by column
 
 
-def split_named(name: str) -> str:
-    """Ours, for the names that papers and datasets give the splits."""
-    return _SPLITS.get(name.lower(), name.lower())
-
-
-def read_records(file: str, records: Sequence[Fielded], number_is_id: bool) -> list[ListedClass]:
+def read_records(
+    file: str, records: Sequence[Fielded], number_is_id: bool, column: str | None = None
+) -> list[ListedClass]:
     """COCO's `id` is a label, and its folders go by name: there, a number is no class's id."""
     if not records:
         return []
+    column = column and column_name(column)
+    if column:
+        records = _once_each(file, records, column)
     columns = list(dict.fromkeys(c for _, cells in records for c, value in cells.items() if value))
     numeric = [c for c in columns if all(cells.get(c, "").isdecimal() for _, cells in records)]
-    ranks = [rank for rank in _RANKS if rank in columns] if "genus" in columns else []
+    ranks = [rank for rank in RANKS if rank in columns] if "genus" in columns else []
     roles = {"id": "id"} if "id" in records[0][1] else {}
     for role, known in FIELDS.items():
-        usable = (c for c in known if c in columns and c not in ranks)
-        if found := next(
-            (c for c in usable if role != "name" or c not in numeric or c == "names"), None
-        ):
-            roles[role] = found
+        unfit = {*ranks, *numeric} - {"names"} if role == "name" else ranks
+        if found := [c for c in known if c in columns and c not in unfit]:
+            roles[role] = found[0]
+    if mids := [c for c, cell in records[0][1].items() if cell.startswith("/m/")]:  # Open Images
+        roles["id"] = mids[0]
+    if column or (len(columns) == 1 and not roles):
+        roles["name"] = column or columns[0]
+    if not roles.keys() & {"name", "synset", "id"}:
+        raise Error(f"{file} has the fields {some(columns)}. Give --column with the names' one.")
+    distinct = list({str(cells): (place, cells) for place, cells in records}.values())
+    if (name := roles.get("name", "")) not in (column, "names") and _is_of_pictures(distinct, name):
+        raise Error(f"{file} has a row for each picture. For each name once, give --column {name}.")
     labels = [c for c in (*FIELDS["number"], *FIELDS["name"][1:], *FIELDS["id"]) if c in numeric]
     roles |= {"number": labels[0]} if labels else {}
     if (roles.get("id") in numeric and not (number_is_id or ranks)) or "image_dir_name" in columns:
         roles["id"] = "image_dir_name"
     used = {*roles.values(), *_SYNONYMS, *ranks}
-    if unused := [column or "one without a name" for column in columns if column not in used]:
+    if unused := [c or "one without a name" for c in columns if c not in used]:
         warn(f"{file}: not used: {', '.join(unused)}. The manual lists the fields that are read.")
     return [_read(place, cells, roles, ranks) for place, cells in records]
+
+
+def _is_of_pictures(records: Sequence[Fielded], column: str) -> bool:
+    names = [cells[column] for _, cells in records if cells.get(column)]
+    has_files = any(map(FILE_NAME.search, records[0][1].values()))
+    return len(set(names)) < len(names) and (has_files or is_mostly_repeats(names))
+
+
+def _once_each(file: str, records: Sequence[Fielded], column: str) -> Sequence[Fielded]:
+    """Of a table with a row for each picture: its names, with what goes with each, sorted."""
+    if empty := [place for place, cells in records if not cells.get(column)]:
+        raise Error(f"{empty[0]} has nothing in --column {column}.")
+    if not _is_of_pictures(records, column):
+        return records
+    named = {cells[column]: (place, cells) for place, cells in records}
+    pairs = {c: {(row[column], row.get(c)) for _, row in records} for c in records[0][1]}
+    kept = [c for c in pairs if len(pairs[c]) == len(named)]
+    warn(f"{file} repeats its names. Each is read once, in sorted order unless it has a label.")
+    return [(at, {c: row.get(c, "") for c in kept}) for _, (at, row) in sorted(named.items())]
 
 
 def _read(
@@ -72,21 +104,16 @@ def _read(
         raise Error(f"{place}: the id is empty.")
     for given in (value["id"], value["synset"]):
         if typo := _MISTYPED_WNID.fullmatch(given):
-            raise Error(
-                f"{place}: a wnid has eight digits. Is {given} meant as n{int(typo[1]):08d}?"
-            )
+            raise Error(f"{place}: a wnid has eight digits. Is it meant as n{int(typo[1]):08d}?")
     identifier = value["id"] or (value["name"] if SYNSET_NAME.fullmatch(value["synset"]) else "")
     identifier = identifier or value["synset"] or value["name"]
     identifier = identifier.lower() if WNID.fullmatch(identifier) else identifier
-    synsets = (
-        s for s in (value["synset"], identifier) if WNID.fullmatch(s) or SYNSET_NAME.fullmatch(s)
-    )
     entry = from_label(value["name"], place)
     if roles.get("name") == "names":  # Our own column: a person wrote these as they are meant.
-        entry = ListedClass(identifier, place, items(value["name"]))
-    synset = next(synsets, entry.synset)
+        entry = ListedClass(identifier, place, items(value["name"]), is_as_meant=True)
+    synset = next(filter(_SYNSET.fullmatch, (value["synset"], identifier)), entry.synset)
     if not (entry.names or synset):
-        raise Error(f"{place}: {identifier!r} is not a wnid, so it needs a name under `names`.")
+        raise Error(f"{place}: {identifier!r} is no wnid, so it needs a name, or --column.")
     if value["synset"] not in ("", synset, identifier):
         raise Error(f"{place}: {value['synset']!r} is neither a wnid nor a name such as dog.n.01.")
     if (split := split_named(value["split"])) and split not in SPLITS:
