@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from imagenet_wiki.classes import SPLITS, Ancestor, ImageClass
 from imagenet_wiki.classes.correspondences import Correspondences
@@ -15,12 +16,24 @@ from imagenet_wiki.decisions.audit import Audit, audited_precision, draw_order
 from imagenet_wiki.decisions.author import Author, author_of
 from imagenet_wiki.decisions.entries import BULK, LogEntry
 from imagenet_wiki.decisions.log import DecisionLog, warn_once
-from imagenet_wiki.decisions.status import STATUSES, Choice, all_choices, settle
+from imagenet_wiki.decisions.status import (
+    LEAST_GUESS,
+    STATUSES,
+    Choice,
+    Status,
+    all_choices,
+    is_worth_guessing,
+    settle,
+)
 from imagenet_wiki.dumps.dump import open_dump
 from imagenet_wiki.index.catalogue import has_held_an_index
 from imagenet_wiki.index.growing import GrowingIndex
+from imagenet_wiki.index.ingest import index_folder
+from imagenet_wiki.index.kept import kept_path
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import MATCHES, Match, load_matches, save_matches
+from imagenet_wiki.sources.extract import Extract
+from imagenet_wiki.sources.mediawiki.client import Api
 from imagenet_wiki.sources.mediawiki.on_demand import OnDemand
 from imagenet_wiki.sources.source import Origin
 from imagenet_wiki.support import (
@@ -30,16 +43,18 @@ from imagenet_wiki.support import (
     file_digest,
     is_offline,
     locked,
+    some,
     warn,
     write_json,
     write_new,
 )
+from imagenet_wiki.support.http import Web
 
-FORMAT = 6
+FORMAT = 7
 _STATE, REPORT = "build.json", "report.json"
 # How each of our files starts. One that starts otherwise is the user's, and is never replaced.
 _OUR_FILES = {_STATE: b'{\n "format": ', REPORT: b'{\n "out": ', MATCHES: b"PAR1", "lock": b""}
-_PLAIN_FIELDS = ("authors_list", "turned_down", "wikidata_links")
+_PLAIN_FIELDS = ("authors_list", "turned_down", "wikidata_links", "contact")
 _AGAIN = "Run `imagenet-wiki build` again; no decision is lost."
 
 StatusCounts = dict[str, dict[str, int]]  # by split, then status
@@ -58,6 +73,7 @@ class Workspace:
     turned_down: Mapping[str, str] = field(default_factory=dict)  # why `published` fails, by wnid
     links: Correspondences = field(default_factory=dict)  # that the matches were set against
     wikidata_links: bool = False  # whether those are Open English WordNet's
+    contact: str = ""  # as `--contact` gave it, for the pages that a review asks the wiki for
 
     def log(self) -> DecisionLog:
         return DecisionLog(self.curation, self.index.site.name)
@@ -97,7 +113,21 @@ class Workspace:
 
     def choices(self, best_guess: bool = False, broader: bool = False) -> dict[str, Choice]:
         """Every class's status and articles, with the decision log as it is now."""
-        return all_choices(self.classes, self.settled(), self.matches, best_guess, broader)
+        choices = all_choices(self.classes, self.settled(), self.matches, best_guess, broader)
+        if best_guess and (weak := self.weak_guesses(choices)):
+            names = some([c.names[0] for c in weak])
+            warn(
+                f"--best-guess leaves out guesses under {LEAST_GUESS:.0%} ({len(weak):,}): {names}."
+            )
+        return choices
+
+    def weak_guesses(self, choices: Mapping[str, Choice]) -> list[ImageClass]:
+        pending = (c for c in self.classes if choices[c.wnid].status == Status.PENDING)
+        return [
+            c
+            for c in pending
+            if (m := self.matches[c.wnid]).candidates and not is_worth_guessing(m)
+        ]
 
     def audit_order(self, log: DecisionLog) -> dict[str, Choice]:
         """The automatic matches as they were before any review, in the order of the audit."""
@@ -216,13 +246,8 @@ def open_workspace(
         ) from None
     if state.get("format") != FORMAT:
         raise Error(f"{work} was made by another version of imagenet-wiki. {_AGAIN}")
-    if not Path(state["dump"]).exists():
-        raise Error(f"The last build's dump is no longer at {state['dump']}. {_AGAIN}")
-    origin, dump = Origin(**state["origin"]), open_dump(state["dump"])
-    on_demand = OnDemand.of(origin, dump.path, is_offline(offline))
-    index = GrowingIndex(dump, work, on_demand) if on_demand else Index(dump, work)
-    if index.folder.name != state["index"]:
-        raise Error(f"{state['dump']} has changed since the last build. {_AGAIN}")
+    origin = Origin(**state["origin"])
+    index = _reopen_index(work, state, origin, Web(is_offline(offline), state["contact"]))
     ancestors = [Ancestor(wnid, tuple(names), depth) for wnid, names, depth in state["ancestors"]]
     classes = [
         ImageClass(
@@ -249,3 +274,15 @@ def open_workspace(
         links={wnid: tuple(titles) for wnid, titles in state["links"].items()},
         **{key: state[key] for key in _PLAIN_FIELDS},
     )
+
+
+def _reopen_index(work: Path, state: dict[str, Any], origin: Origin, web: Web) -> Index:
+    path, folder = Path(state["dump"]), work.absolute() / "index" / state["index"]
+    if not (found := next(filter(Path.exists, (kept_path(folder, path), path)), None)):
+        raise Error(f"The last build's dump is no longer at {path}. {_AGAIN}")
+    if index_folder(dump := open_dump(found), work) != folder:
+        raise Error(f"{path} has changed since the last build. {_AGAIN}")
+    if not origin.api:
+        return Index(dump, work)
+    extracts = Extract(path.parent), Extract(folder / "later")
+    return GrowingIndex(dump, work, OnDemand(origin, dump.site, Api(web, origin.api), *extracts))

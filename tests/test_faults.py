@@ -16,6 +16,7 @@ import psutil
 import pytest
 
 import imagenet_wiki
+from imagenet_wiki.classes.wordnet import DEBIAN_FOLDER
 from tests.helpers import COMMAND, files_in, require
 from tests.made_dumps import dump_xml, write_classes
 
@@ -208,3 +209,21 @@ def test_a_script_needs_no_main_guard(wiki):
     )
     output = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True).stdout
     assert output == "{'articles': 96, 'redirects': 0, 'categories': 0}\n"
+
+
+@pytest.mark.parametrize(("gigabytes", "code"), [(0.5, 1), (1.5, 0)])
+def test_a_limit_on_address_space_is_met_or_named(gigabytes, code):
+    limit = f'ulimit -v {int(gigabytes * 10**6)}; exec "$@"'
+    build = [*COMMAND, "build", "--dump", "sample", "--offline", "--workers", "1"]
+    done = subprocess.run(["bash", "-c", limit, "-", *build], capture_output=True, text=True)
+    assert done.returncode == code and "`ulimit -v` limits" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["data.noun", "index.noun"])
+def test_a_wordnet_that_is_cut_short_is_refused(cli, name):
+    require(DEBIAN_FOLDER.is_dir(), "needs the wordnet-base package")
+    shutil.copytree(DEBIAN_FOLDER, "cut")
+    lines = Path("cut", name).read_bytes().splitlines(keepends=True)
+    Path("cut", name).write_bytes(b"".join(lines[:-5]))
+    build = ("build", "--dump", "sample", "--classes", "1k", "--wordnet", "cut", "--offline")
+    assert "cut short" in cli(*build, code=1).stderr

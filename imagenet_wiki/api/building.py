@@ -19,6 +19,7 @@ from imagenet_wiki.matching.rules import load_settings
 from imagenet_wiki.sources import find_source
 from imagenet_wiki.sources.links import NONE
 from imagenet_wiki.sources.source import AUTO, SCAN, STREAMS, KnownTitles, SourceOptions
+from imagenet_wiki.sources.storage import damaged_download_discarded
 from imagenet_wiki.sources.streams import say_whole_dump_is_needed
 from imagenet_wiki.support import OUT, WORK, Error, StrPath, address, is_offline, say, some, warn
 from imagenet_wiki.support.http import Web
@@ -39,6 +40,7 @@ def build(
     api: str | None = None,
     release: str | None = None,
     contact: str | None = None,
+    refresh: bool = False,
     best_guess: bool = False,
     broader: bool = False,
     out: StrPath = OUT,
@@ -57,8 +59,9 @@ def build(
     curation = curation_for(work, curation)
     _check_folders(out, work)  # Whatever can be refused is refused before the long pass.
     settings = load_settings(method, rules, threshold)
-    with Web(is_offline(offline), contact) as web:
+    with Web(is_offline(offline), contact) as web, damaged_download_discarded():
         options = _options(web, route, work, dump_dir, mirror, api, release)
+        options = replace(options, refresh=refresh)
         source = find_source(dump, _scanning_early(options, work, workers, scheduler))
 
         wanted = load_classes(
@@ -82,7 +85,9 @@ def build(
             if pages.whole and (left := workspace.unsettled()):
                 say_whole_dump_is_needed(left)
                 workspace = stages.index(pages := pages.whole.open(known))
-            workspace = stages.match(workspace, pages)
+            # One from the environment is not kept: it may be another person's next time.
+            given = web.contact if contact or web.has_asked_for_contact else ""
+            workspace = replace(stages.match(workspace, pages), contact=given)
             save_workspace(workspace)
             report = export_dataset(workspace, out, best_guess, workers, broader)
         if pages.advice and (left := workspace.unsettled()):
@@ -110,7 +115,7 @@ def ingest(
         options = _options(web, SCAN, Path(work), dump_dir, mirror, None, release)
         options = _scanning_early(options, Path(work), workers, scheduler)
         pages = find_source(dump, options).open(KnownTitles())
-    with using(Path(work)):
+    with using(Path(work)), damaged_download_discarded():
         counts = open_index(pages.dump, Path(work), workers, scheduler).counts
     if not any(counts.values()):
         raise Error(f"{pages.dump.path} holds no articles, redirects or categories.")
@@ -142,7 +147,7 @@ def _options(
 ) -> SourceOptions:
     mirror, api, release = map(address, urls, ("mirror", "api", "release"))
     dump_dir = None if folder is None else Path(folder)
-    return SourceOptions(web, route, dump_dir, mirror, api, release, indexed_dumps(work))
+    return SourceOptions(web, route, dump_dir, mirror, api, release, indexed=indexed_dumps(work))
 
 
 def _scanning_early(

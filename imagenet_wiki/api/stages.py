@@ -8,6 +8,7 @@ from imagenet_wiki.classes.correspondences import for_classes
 from imagenet_wiki.classes.published import load_correspondences
 from imagenet_wiki.decisions.log import decided_titles
 from imagenet_wiki.decisions.status import BY_PEOPLE
+from imagenet_wiki.index.kept import keep_pages
 from imagenet_wiki.index.store import open_index
 from imagenet_wiki.matching.linked import linked_articles, with_links
 from imagenet_wiki.matching.listed import check_listed
@@ -35,7 +36,7 @@ def known_titles(
     )
     reviewed = decided_titles(curation, source.wiki)
     known = KnownTitles([c.wnid for c in classes], listed, reviewed, by_authors)
-    linked = load_links(links, classes, known.undecided(), source.wiki, options.web)
+    linked = load_links(links, classes, known.undecided(), source.wiki, options)
     return replace(known, links=linked, links_from=links)
 
 
@@ -53,6 +54,7 @@ class Stages:
         """Scan the pages, and check the listed titles against them. No class is matched yet."""
         cluster = self.scheduler if pages.is_whole_dump else None
         index = open_index(pages.dump, self.work, self.workers, cluster)
+        keep_pages(pages.dump, index.folder, pages.is_whole_dump)
         if pages.is_whole_dump and not index.counts["articles"]:
             raise Error(f"{pages.dump.path} holds no articles. Use a pages-articles dump.")
         if index.site.language.grammar == Grammar():

@@ -35,6 +35,11 @@ def is_image_text(spec: str, offline: bool) -> bool:
     return has_towers or bool(re.search("clip|siglip", str(config.get("model_type"))))
 
 
+def reads_lower_case(spec: str, offline: bool) -> bool:
+    """SigLIP was trained on it, and the tokenizer of SigLIP 2 does not see to it."""
+    return "siglip" in str(_config(spec, offline).get("model_type"))
+
+
 def _config(spec: str, offline: bool) -> dict[str, Any]:
     with loading(spec, offline):
         return dict(json.loads(_config_file(spec, offline).read_bytes()))

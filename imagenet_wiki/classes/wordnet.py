@@ -14,6 +14,7 @@ from imagenet_wiki.support.memo import Memo, code_version
 
 DEBIAN_FOLDER = Path("/usr/share/wordnet")
 
+_ENTRIES = {"data.noun": 82_115, "index.noun": 117_798}  # in WordNet 3.0
 _OTHER_MEANINGS = 4
 _TAXON = re.compile(r"(?:genus|(?:sub|super)?(?:family|order|class)|phylum) ([A-Z]\w+)")
 _WITHOUT_NLTK = "`sudo apt-get install wordnet-base`, or give a WordNet 3.0 with --wordnet DIR."
@@ -138,6 +139,9 @@ def _read(root: Any) -> tuple[Taxonomy, dict[str, Any]]:
                 f"{root} holds WordNet {found[1] if found else 'of an unknown version'}, "
                 f"but ImageNet's ids are those of 3.0. {_HOW_TO_GET_IT}"
             )
+        for name, whole in (("data.noun", data), ("index.noun", index)):
+            if len(re.findall(r"(?m)^\S.*\n", whole)) < _ENTRIES[name]:
+                raise Error(f"{name} in {root} is cut short. {_HOW_TO_GET_IT}")
         tables = read_tables(data, index)
     except (OSError, ValueError, LookupError) as error:
         raise Error(f"The WordNet in {root} cannot be read ({error!r}). {_HOW_TO_GET_IT}") from None

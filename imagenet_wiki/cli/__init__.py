@@ -8,6 +8,7 @@ import typer
 from imagenet_wiki import __version__
 from imagenet_wiki.cli import bench, build, diff, export, matching, options, publish, review, text
 from imagenet_wiki.support import Error, say
+from imagenet_wiki.support.memory import fit_address_space
 
 _DISK_FULL = "No space left on the disk. Make room, and run the same command again to resume."
 
@@ -16,6 +17,7 @@ class _Commands(options.CommandGroup):
     def invoke(self, ctx: Any) -> Any:
         """Turn an expected failure into one line on stderr."""
         try:
+            fit_address_space()
             return super().invoke(ctx)
         except Error as error:
             message, code = f"Error: {error}", 1
@@ -25,6 +27,8 @@ class _Commands(options.CommandGroup):
             place = f"{error.filename}: " if error.filename else ""
             cause = _DISK_FULL if error.errno == errno.ENOSPC else error.strerror or error
             message, code = f"Error: {place}{cause}", 1
+        except MemoryError:
+            message, code = "Error: Out of memory. Free some, or give fewer --workers.", 1
         except KeyboardInterrupt:
             message, code = "Interrupted. Run the same command again to resume.", 130
 

@@ -31,6 +31,7 @@ SOURCE = (
     SOURCE,
     _source("--route", str, "auto", _ROUTE, "auto|scan|streams|api"),
     _source("--api", str | None, None, "The wiki's api.php.", "URL"),
+    _source("--refresh", bool, False, "Ask the wiki and Wikidata again for what is cached."),
     option("--classes", str | None, None, _CLASSES, "SET|FILE|DIR"),
     option("--column", str | None, None, "The class file's column or key with the names.", "NAME"),
     option("--kind", str | None, None, "What all the classes are: bird, food, flower.", "WORD"),

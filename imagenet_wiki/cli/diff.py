@@ -1,9 +1,9 @@
 """diff."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument
 
@@ -23,7 +23,11 @@ _HEADINGS = {
     "added": "Only in the new export",
     "split": "Changed split",
     "status": "Changed status",
+    "relabelled": "Changed label",
+    "moved": "In another order",
+    "described": "Described otherwise",
     "edited": "Text changed",
+    "otherwise": "Other columns changed",
 }
 Old = Annotated[Path, Argument(metavar="OLD", help="The folder of an export.")]
 New = Annotated[Path, Argument(metavar="NEW", help="The folder of a later one.")]
@@ -34,7 +38,7 @@ New = Annotated[Path, Argument(metavar="NEW", help="The folder of a later one.")
     o.JSON | o.OFFLINE,
 )
 def diff(old: Old, new: New, *, all: bool, json: bool, offline: bool) -> None:
-    """Compare two exports: articles gained, lost or changed, and texts that changed or shrank.
+    """Compare two exports: their classes' articles, texts, labels, order and other columns.
 
     Example: imagenet-wiki diff last-month imagenet-wiki
     """
@@ -48,7 +52,7 @@ def _lines(found: "Diff", most: int | None) -> Iterator[str]:
     for kind, heading in _HEADINGS.items():
         if changes := getattr(found, kind):
             yield f"\n{heading} ({len(changes):,}):"
-            describe = _text if kind in ("shrank", "edited") else _answer
+            describe = _DESCRIBED_BY.get(kind, _answer)
             yield from (f"  {c.wnid}  {c.name}: {describe(c)}" for c in changes[:most])
             if most and len(changes) > most:
                 yield f"  ... and {len(changes) - most:,} more. --all lists them."
@@ -60,3 +64,15 @@ def _answer(change: "Change") -> str:
 
 def _text(change: "TextChange") -> str:
     return f"{change.title}, {change.old_length:,} -> {change.new_length:,} characters"
+
+
+def _columns(change: "Change") -> str:
+    return ", ".join(change.new)
+
+
+_DESCRIBED_BY: dict[str, Callable[[Any], str]] = {
+    "shrank": _text,
+    "edited": _text,
+    "described": _columns,
+    "otherwise": _columns,
+}

@@ -1,12 +1,13 @@
 """export and status."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 import imagenet_wiki
 from imagenet_wiki.cli import options as o
 from imagenet_wiki.cli.options import option
-from imagenet_wiki.support import OUT, say
+from imagenet_wiki.support import OUT, Error, say, warn
 from imagenet_wiki.support.garbage import collect_seldom
 
 
@@ -15,7 +16,7 @@ from imagenet_wiki.support.garbage import collect_seldom
     option("--csv", Path | None, None, "Write the titles in the published CSV form.", "FILE"),
     option("--sheet", Path | None, None, "Write a sheet for review elsewhere.", "FILE"),
     option("--prompts", Path | None, None, "Write JSON for an image-text model.", "FILE"),
-    option("--key", str, "name", "What the prompts go by.", "name|wnid"),
+    option("--key", str | None, None, "What the prompts go by.", "name|wnid", show_default="name"),
     option("--force", bool, False, "Replace the list, sheet or prompts."),
     o.BEST_GUESS | o.BROADER | o.WORKERS | o.LAST_BUILD | o.JSON,
 )
@@ -31,9 +32,24 @@ def export(
 
     best_guess, workers, rows = options.pop("best_guess"), options.pop("workers"), {}
     prompts, key, broader = map(options.pop, ("prompts", "key", "broader"))
+    files = [path for path in (prompts, csv, sheet) if path]
+    if len({os.path.realpath(path) for path in files}) < len(files):
+        raise Error("--prompts, --csv and --sheet each need a file of their own.")
+    for flag, is_idle, use in (
+        ("--key", key and not prompts, "--prompts"),
+        ("--force", force and not files, "--prompts, --csv and --sheet"),
+        ("--broader", broader and files and not out, "the dataset, which --out writes too"),
+    ):
+        if is_idle:
+            warn(f"{flag} is not used: it is for {use}.")
     if prompts:
         rows["prompts"] = imagenet_wiki.export_prompts(
-            prompts, key=key, best_guess=best_guess, force=force, workers=workers, **options
+            prompts,
+            key=key or "name",
+            best_guess=best_guess,
+            force=force,
+            workers=workers,
+            **options,
         )
         say(f"Wrote {prompts}: prompts for {rows['prompts']:,} classes.")
     if csv:

@@ -33,6 +33,9 @@ def print_report(report: Report, work: Path, curation: Path | None, as_json: boo
         f"Wrote {report.out}: {sum(report.with_text.values()):,} of {classes:,} classes have "
         f"text, from {report.articles:,} articles."
     ]
+    lines.append(
+        f"Classes that share a text with a class of another split: {report.shared_across_splits:,}."
+    )
     if report.changed:
         lines.append(f"Against the export that it replaced, {report.changed}.")
     if missing := list(dict.fromkeys(t for ts in report.missing_titles.values() for t in ts)):

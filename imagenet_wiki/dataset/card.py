@@ -1,5 +1,6 @@
 """The dataset's card: YAML for `datasets` and the Hub, and the prose of dataset_card.md."""
 
+import datetime
 from collections.abc import Mapping
 from pathlib import Path
 from string import Template
@@ -13,8 +14,9 @@ from imagenet_wiki.dataset.folder import OUR_KEY
 from imagenet_wiki.dataset.schema import FORMAT
 from imagenet_wiki.decisions.status import STATUSES, Choice, Status
 from imagenet_wiki.matching.result import Relation
+from imagenet_wiki.sources.mediawiki.live import LIVE
 from imagenet_wiki.support import as_markdown
-from imagenet_wiki.workspace import StatusCounts, Workspace
+from imagenet_wiki.workspace import Workspace
 
 _CC_4_SINCE = "2023-06-07"  # when Wikimedia's terms of use moved to CC BY-SA 4.0
 # A wheel carries the template beside this file; a checkout keeps it at its top.
@@ -25,10 +27,10 @@ def write_card(
     path: Path,
     workspace: Workspace,
     files: Mapping[str, Mapping[str, str]],
-    counts: StatusCounts,
     with_text: Mapping[str, int],
     choices: Mapping[str, Choice],
     best_guess: bool,
+    shared: int,
 ) -> None:
     origin, site = workspace.origin, workspace.index.site
     date = origin.date or workspace.index.newest_revision[:10]
@@ -40,7 +42,7 @@ def write_card(
         Template(text).safe_substitute(facts)
         for text in (origin.description, origin.attribution, origin.licence)
     )
-    classes = len(workspace.classes)
+    classes, counts = len(workspace.classes), workspace.counts(choices)
     uses_list = any(by_status["published"] for by_status in counts.values())
     metadata = {
         "pretty_name": "ImageNet-Wiki",
@@ -77,6 +79,8 @@ def write_card(
         statuses=STATUSES,
         counts=counts,
         with_text=with_text,
+        shared=shared,
+        later=_fetched_later(workspace, choices),
         audit=workspace.audit(choices),
         links=bool(workspace.links) and ("wikidata" if workspace.wikidata_links else "other"),
         broader=sum(
@@ -86,6 +90,16 @@ def write_card(
     )
     card = f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---\n\n{prose}"
     path.write_text(card, encoding="utf-8", newline="\n")
+
+
+def _fetched_later(workspace: Workspace, choices: Mapping[str, Choice]) -> list[str]:
+    """The articles that a live wiki's date does not cover: a reviewer asked for them later."""
+    if workspace.origin.kind != LIVE:
+        return []
+    last = datetime.date.fromisoformat(workspace.origin.date) + datetime.timedelta(days=1)
+    days = workspace.index.revised_after(last.isoformat())
+    titles = {title for choice in choices.values() for title in choice.titles}
+    return [as_markdown(f"{title}, {days[title]}") for title in sorted(titles & days.keys())]
 
 
 def _config(name: str, paths: Mapping[str, str]) -> dict[str, Any]:

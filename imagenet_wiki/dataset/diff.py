@@ -1,5 +1,6 @@
 """What changed between two exports."""
 
+import operator
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,14 +17,14 @@ from imagenet_wiki.matching.result import Relation
 from imagenet_wiki.support import Error
 
 SHRANK_TO = 0.5  # of its length, or less
-_COLUMNS = ("wnid", "names", "status", "titles", "texts", "urls", "page_ids", "relations")
+_LABELS, _DESCRIPTIONS = ("label", "position"), ("names", "gloss", "group", "ancestors")
 
 
 @dataclass(frozen=True)
 class Change:
     wnid: str
     name: str
-    old: tuple[str, ...]  # articles, or else the one status or split
+    old: tuple[str, ...]  # articles, or else what changed: the status, split, labels or row
     new: tuple[str, ...]
 
 
@@ -46,6 +47,12 @@ class Diff:
     changed: list[Change] = field(default_factory=list)  # They have other articles.
     status: list[Change] = field(default_factory=list)
     split: list[Change] = field(default_factory=list)
+    relabelled: list[Change] = field(default_factory=list)  # in `label` or `position`
+    moved: list[Change] = field(default_factory=list)  # They are in another order in their split.
+    # `new` has the names of the columns, here and below.
+    described: list[Change] = field(default_factory=list)  # in names, gloss, group or ancestors
+    # In any other column, such as `prompts`, though their articles and texts are the same.
+    otherwise: list[Change] = field(default_factory=list)
     shrank: list[TextChange] = field(default_factory=list)  # the sharpest first
     edited: list[TextChange] = field(default_factory=list)  # the other texts that differ
 
@@ -60,12 +67,16 @@ class Diff:
             "changed article": self.changed,
             "changed status": self.status,
             "changed split": self.split,
+            "changed label": self.relabelled,
+            "changed row": self.moved,
+            "changed description": self.described,
+            "changed prompts or another column": self.otherwise,
             "shrank sharply": self.shrank,
             "changed text": self.edited,
         }
         wnids = {kind: {change.wnid for change in of} for kind, of in kinds.items() if of}
         if not wnids:
-            return "no class changed its articles, status or text"
+            return "no class changed"
         counts = ", ".join(f"{len(of):,} {kind}" for kind, of in wnids.items())
         return f"{len(set().union(*wnids.values())):,} of {self.classes:,} classes differ: {counts}"
 
@@ -91,6 +102,7 @@ class _Exported(NamedTuple):
     split: str
     status: str
     texts: tuple[_Text, ...]
+    cells: dict[str, int | None]  # the labels, and a digest of each other column
 
     @property
     def written(self) -> tuple[str, ...]:
@@ -120,14 +132,43 @@ def compare_exports(old: Path, new: Path) -> Diff:
             diff.status.append(Change(wnid, now.name, (then.status,), (now.status,)))
         if then.split != now.split:
             diff.split.append(Change(wnid, now.name, (then.split,), (now.split,)))
+        _compare_cells(diff, wnid, then, now)
         for was, text in _same_pages(then, now):
             if was.digest != text.digest:
                 is_sharp = text.length <= SHRANK_TO * was.length
                 change = TextChange(wnid, now.name, text.written, was.length, text.length)
                 (diff.shrank if is_sharp else diff.edited).append(change)
+    diff.moved.extend(_moved(before, after))
     for changes in (diff.shrank, diff.edited):
         changes.sort(key=lambda change: change.new_length / max(change.old_length, 1))
     return diff
+
+
+def _compare_cells(diff: Diff, wnid: str, then: _Exported, now: _Exported) -> None:
+    """Of the columns that both have: an earlier format lacks some."""
+    differ = [c for c, value in now.cells.items() if then.cells.get(c, value) != value]
+    if labels := [column for column in differ if column in _LABELS]:
+        old, new = (tuple(f"{c} {row.cells[c]}" for c in labels) for row in (then, now))
+        diff.relabelled.append(Change(wnid, now.name, old, new))
+    if described := tuple(column for column in differ if column in _DESCRIPTIONS):
+        diff.described.append(Change(wnid, now.name, (), described))
+    others = tuple(column for column in differ if column not in (*_LABELS, *_DESCRIPTIONS))
+    texts = ([(text.written, text.digest) for text in row.texts] for row in (then, now))
+    if others and operator.eq(*texts) and then.status == now.status:
+        diff.otherwise.append(Change(wnid, now.name, (), others))
+
+
+def _moved(before: dict[str, _Exported], after: dict[str, _Exported]) -> Iterator[Change]:
+    """Among the classes that stayed in their split, so that one more class moves no other."""
+    for split in dict.fromkeys(row.split for row in after.values()):
+        old, new = (
+            [w for w, row in rows.items() if row.split == split] for rows in (before, after)
+        )
+        was, now = ({wnid: row for row, wnid in enumerate(wnids)} for wnids in (old, new))
+        stayed = [w for w in old if w in now], [w for w in new if w in was]
+        for other, wnid in zip(*stayed, strict=True):
+            if other != wnid:
+                yield Change(wnid, after[wnid].name, (f"row {was[wnid]}",), (f"row {now[wnid]}",))
 
 
 def how_much_changed(old: Path, new: Path) -> str:
@@ -166,8 +207,7 @@ def _read(out: Path) -> dict[str, _Exported]:
 
 def _rows(path: Path, split: str) -> Iterator[tuple[str, _Exported]]:
     with pq.ParquetFile(path) as file:
-        columns = [name for name in _COLUMNS if name in file.schema_arrow.names]
-        for batch in file.iter_batches(250, columns=columns):
+        for batch in file.iter_batches(250):
             for row in batch.to_pylist():
                 relations = row.get("relations") or [Relation.SAME] * len(row["titles"])
                 parts = zip(
@@ -179,7 +219,12 @@ def _rows(path: Path, split: str) -> Iterator[tuple[str, _Exported]]:
                     strict=True,
                 )
                 texts = tuple(_text(*part) for part in parts)
-                yield row["wnid"], _Exported(row["names"][0], split, row["status"], texts)
+                cells = {c: v if c in _LABELS else _digest(v) for c, v in row.items()}
+                yield row["wnid"], _Exported(row["names"][0], split, row["status"], texts, cells)
+
+
+def _digest(cell: object) -> int:
+    return hash(tuple(cell) if isinstance(cell, list) else cell)
 
 
 def _text(title: str, text: str, url: str, page_id: int, relation: str) -> _Text:

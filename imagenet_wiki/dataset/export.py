@@ -13,6 +13,7 @@ from imagenet_wiki.dataset import schema
 from imagenet_wiki.dataset.card import write_card
 from imagenet_wiki.dataset.diff import how_much_changed
 from imagenet_wiki.dataset.folder import CARD, check_replaceable, reviewed_in, staged, write_parquet
+from imagenet_wiki.dataset.leaks import shared_texts
 from imagenet_wiki.dataset.prompts import class_prompts, prompts_text
 from imagenet_wiki.decisions.sections import remember_lengths
 from imagenet_wiki.decisions.status import Choice, Status
@@ -39,6 +40,8 @@ class Report:
     skipped_pages: dict[str, str]  # the reason, by title
     dropped_templates: dict[str, int]  # most frequent first
     turned_down: dict[str, str]  # why a class's imported titles are not used, by class
+    weak_guesses: int  # that `best_guess` left out
+    shared_across_splits: int  # classes whose text a class of another split has too
     changed: str  # one line on how it differs from the export that it replaced, if any
 
 
@@ -55,7 +58,7 @@ def export_dataset(
     counts = workspace.counts(choices)
     files: dict[str, dict[str, str]] = {"default": {}, "articles": {}}
     with_text = {}
-    prompts = _prompts(workspace, chosen)
+    prompts, shared = _prompts(workspace, chosen), _shared_across_splits(workspace, chosen)
     with staged(out) as staging:
         _warn_of_lost_reviews(out, choices, workspace.curation)
         for split in counts:
@@ -72,7 +75,7 @@ def export_dataset(
                 names = threads.map(lambda table: write_parquet(staging, *table), tables.values())
                 for config, name in zip(tables, names, strict=True):
                     files[config][split] = name
-        write_card(staging / CARD, workspace, files, counts, with_text, choices, best_guess)
+        write_card(staging / CARD, workspace, files, with_text, choices, best_guess, shared)
         changed = how_much_changed(out, staging)
     dropped: Counter[str] = Counter()
     for article in articles.values():
@@ -90,6 +93,8 @@ def export_dataset(
         skipped_pages=skipped,
         dropped_templates=by_count,
         turned_down=turned_down,
+        weak_guesses=len(workspace.weak_guesses(choices)) if best_guess else 0,
+        shared_across_splits=shared,
         changed=changed,
     )
 
@@ -119,6 +124,14 @@ def _fetch(
                     f"the article no longer has this section, for {wnid}"
                 )
     return articles, chosen, skipped
+
+
+def _shared_across_splits(workspace: Workspace, chosen: Mapping[str, Related]) -> int:
+    parts = {
+        wnid: [(a.title, a.url if relation == Relation.SECTION else "") for a, relation in related]
+        for wnid, related in chosen.items()
+    }
+    return len(shared_texts(parts, {c.wnid: c for c in workspace.classes}).across_splits)
 
 
 def _own(related: Related) -> list[Article]:

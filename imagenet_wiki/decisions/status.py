@@ -26,6 +26,7 @@ class Status(StrEnum):
 STATUSES = tuple(status.value for status in Status)
 BY_PEOPLE = (Status.REVIEWED, Status.PUBLISHED)
 QUEUED = (Status.PENDING, Status.UNMATCHED)
+LEAST_GUESS = 0.1  # A candidate with less confidence is almost always wrong.
 
 
 @dataclass(frozen=True)
@@ -126,10 +127,14 @@ def all_choices(
     return choices
 
 
+def is_worth_guessing(match: Match) -> bool:
+    return bool(match.candidates) and match.candidates[0].confidence >= LEAST_GUESS
+
+
 def _by_matcher(match: Match, best_guess: bool) -> Choice:
     if not match.candidates:
         return Choice(Status.UNMATCHED)
-    if not (match.automatic or best_guess):
+    if not (match.automatic or (best_guess and is_worth_guessing(match))):
         return Choice(Status.PENDING)
     top, status = match.candidates[0], Status.AUTOMATIC if match.automatic else Status.PENDING
     return Choice(

@@ -22,6 +22,15 @@ _CHUNK_BYTES = 2**18
 _AGAIN = "Download it again."
 
 
+class DamagedDump(Error):
+    def __init__(self, path: Path, fault: str):
+        super().__init__(path, fault)  # as pickle needs them, to bring it back from a worker
+        self.path, self.fault = path, fault
+
+    def __str__(self) -> str:
+        return f"{self.path} {self.fault}. {_AGAIN}"
+
+
 @dataclass(frozen=True)
 class DumpFile:
     path: Path
@@ -40,10 +49,10 @@ class DumpFile:
         return f"byte {byte:,}" if self.seekable else f"byte {byte:,} of its XML"
 
     def damaged(self, place: str, cause: str) -> Error:
-        return Error(f"{self.path} is corrupt near {place}: {cause}. {_AGAIN}")
+        return DamagedDump(self.path, f"is corrupt near {place}: {cause}")
 
     def truncated(self, cause: str) -> Error:
-        return Error(f"{self.path} is truncated at byte {self.size:,}: {cause}. {_AGAIN}")
+        return DamagedDump(self.path, f"is truncated at byte {self.size:,}: {cause}")
 
 
 def dump_file(path: Path) -> DumpFile:

@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -30,12 +31,13 @@ def scratch_index(extract: Extract, pages: Mapping[str, Fetched], folder: Path) 
 
 
 class GrowingIndex(Index):
-    """The added pages are held in memory. Only the extract's cache outlives the process."""
+    """The added pages are held in memory. Only their source's copies outlive the process."""
 
     def __init__(self, dump: Dump, work: Path, source: OnDemand):
         super().__init__(dump, work)
         self._source, self._lock = source, threading.Lock()
         self._scratch = TemporaryDirectory(prefix="imagenet-wiki-")
+        self._parts: list[Index] = []
         self._added: dict[TitleRow, Outline] = {}
         self._added_by_key: dict[str, list[TitleRow]] = defaultdict(list)
 
@@ -45,15 +47,17 @@ class GrowingIndex(Index):
             pages = self._source.at(wanted - self.entries(wanted).keys())
             present = self.entries(pages)
             if new := {title: p for title, p in pages.items() if p.xml and title not in present}:
-                self._take_in(
-                    scratch_index(self._source.extract, new, Path(self._scratch.name)), new
-                )
+                self._take_in(scratch_index(self._source.kept, new, Path(self._scratch.name)), new)
 
     def ask_wiki(self, query: str) -> list[str]:
         with self._lock:
             titles = self._source.search(query)
         self.fetch([query, *titles])
         return titles
+
+    def revised_after(self, day: str) -> dict[str, str]:
+        added = (part.revised_after(day).items() for part in self._parts)
+        return super().revised_after(day) | dict(chain.from_iterable(added))
 
     def by_page_id(self, page_ids: Collection[int]) -> dict[int, TitleRow]:
         added = {o.page_id: row for row, o in self._added.items() if not row.redirect}
@@ -73,6 +77,7 @@ class GrowingIndex(Index):
         return super()._rows(keys) + list(added)
 
     def _take_in(self, small: Index, titles: Iterable[str]) -> None:
+        self._parts.append(small)
         file = len(self.dump.files)
         self.dump = replace(self.dump, files=self.dump.files + small.dump.files)
         rows = set(small.entries(titles).values())

@@ -35,6 +35,7 @@ class Index:
             )
         self.counts: dict[str, int] = manifest["counts"]
         self.newest_revision: str = manifest["newest_revision"]
+        self._shards = str(Path(glob.escape(str(self.folder))) / "shards" / "*.parquet")
         self._database = connect(self.folder)
         for table in TABLES:
             add_view(self._database, table, [self.folder / f"{table}.parquet"])
@@ -105,10 +106,16 @@ class Index:
                 FROM read_parquet(?, hive_partitioning = false)
                 WHERE page_id IN (FROM wanted) AND namespace = {ARTICLE} AND redirect IS NULL
                 ORDER BY revision_id, shard DESC, row DESC""",
-            [str(Path(glob.escape(str(self.folder))) / "shards" / "*.parquet")],
+            [self._shards],
             wanted=pa.table({"page_id": sorted(page_ids)}),
         )
         return {page_id: TitleRow(*fields) for page_id, *fields in rows}
+
+    def revised_after(self, day: str) -> dict[str, str]:
+        """The day of each article's revision, where it is later. It reads every shard too."""
+        statement = f"""SELECT title, timestamp[:10] FROM read_parquet(?, hive_partitioning = false)
+                        WHERE namespace = {ARTICLE} AND timestamp[:10] > ?"""
+        return dict(self.sql(statement, [self._shards, day]))
 
     def choosable(self, titles: Iterable[str]) -> dict[str, Outline]:
         """Of these exact titles, in their order, those that are articles that a class can have."""

@@ -5,7 +5,7 @@ class that is still unsure gets other spellings, then a search. The matcher says
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -72,8 +72,9 @@ def gather(
         unsure = look(unsure)
     if unsure:
         unsure.sort(key=lambda concept: _best(matches[concept.source.wnid]))
-        _search(wiki, unsure, len(concepts))
+        unsearched = _search(wiki, unsure, len(concepts))
         look(unsure)
+        _name_the_unsearched(unsearched, matches)
     with TemporaryDirectory() as folder:
         index = scratch_index(wiki.extract, wiki.known, Path(folder))
         likely = {
@@ -115,7 +116,8 @@ def _otherwise(concept: Concept) -> Iterator[str]:
     yield from (ancestor.names[0] for ancestor in c.ancestors[:3])
 
 
-def _search(wiki: CurrentPages, unsure: Sequence[Concept], classes: int) -> None:
+def _search(wiki: CurrentPages, unsure: Sequence[Concept], classes: int) -> Sequence[Concept]:
+    """Gives those for which no request was left."""
     allowed = int(classes * (1 - _CATEGORY_SHARE))
     # The searches find further titles, which must be fetched within the same allowance.
     for_titles = _CLOSING_REQUESTS + len(unsure) * _TITLES_PER_SEARCH // TITLES_PER_REQUEST
@@ -132,11 +134,19 @@ def _search(wiki: CurrentPages, unsure: Sequence[Concept], classes: int) -> None
     wiki.add(namesakes)
     if not wiki.can_search:
         warn(f"{wiki.api.url} does not search its text, so fewer classes have candidates.")
-    if rest := [concept.source.names[0] for concept in unsure[len(searched) :]]:
-        warn(
-            f"To keep to a request a class, these were not searched for ({len(rest):,}): "
-            f"{some(rest)}. They have other candidates, and the review's search asks the wiki."
-        )
+    return unsure[len(searched) :]
+
+
+def _name_the_unsearched(concepts: Sequence[Concept], matches: Mapping[str, Match]) -> None:
+    for has_candidates, how in ((True, "have other candidates"), (False, "have no candidate")):
+        classes = (c.source for c in concepts)
+        if names := [
+            c.names[0] for c in classes if bool(matches[c.wnid].candidates) == has_candidates
+        ]:
+            warn(
+                f"To keep to a request a class, these were not searched for, and {how} "
+                f"({len(names):,}): {some(names)}. The review's search asks the wiki."
+            )
 
 
 def _add_categories(wiki: CurrentPages, index: Index, titles: Iterable[str], classes: int) -> None:

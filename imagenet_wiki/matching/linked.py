@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+import pyarrow as pa
+
 from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.matcher import KEPT
 from imagenet_wiki.matching.result import Candidate, Match, Packed, Relation, candidate_of
 from imagenet_wiki.matching.terms.lead import read_openings
+from imagenet_wiki.text.names import title_key
 
 _RIGHT = 0.94  # the share of links that agree with the published list, where both have a class
 
@@ -16,6 +19,11 @@ def linked_articles(index: Index, links: Correspondences) -> dict[str, tuple[str
     """Of the classes whose links lead to a whole article of this source."""
     targets = index.resolve(title for titles in links.values() for title in titles)
     whole = {t: to.entry for t, to in targets.items() if not (to.fragment or to.entry.kind)}
+    # A redirect may lead to something broader. It is the same thing if the article has its name.
+    moved = {t: title_key(t) for t, entry in whole.items() if title_key(t) != entry.key}
+    wanted = pa.table({"key": pa.array(moved.values(), pa.string())})
+    named = set(index.sql("SELECT key, title FROM names WHERE key IN (FROM wanted)", wanted=wanted))
+    whole = {t: e for t, e in whole.items() if t not in moved or (moved[t], e.title) in named}
     found = {w: tuple(whole[t].title for t in titles if t in whole) for w, titles in links.items()}
     return {wnid: titles for wnid, titles in found.items() if titles}
 
@@ -37,7 +45,9 @@ def with_links(
         elif linked:
             found[wnid] = _disputed(match, ranked, pages[linked[0]])
         elif match.automatic:
-            verdict = f"a link names {links[wnid][0]}, which is not an article of this source"
+            verdict = (
+                f"a link names {links[wnid][0]}, which has no article of its own in this source"
+            )
             found[wnid] = replace(match, automatic=False, verdict=verdict, before_links=match)
     return found
 

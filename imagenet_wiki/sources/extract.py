@@ -8,17 +8,21 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from xml.sax.saxutils import escape, quoteattr
 
 from imagenet_wiki.dumps.dump import Dump, open_dump
 from imagenet_wiki.dumps.header import CLOSING_TAG
-from imagenet_wiki.support import cache_folder, replacing, write_json
+from imagenet_wiki.support import Error, cache_folder, replacing, warn, write_json
 from imagenet_wiki.text.site import Page, Site
+
+T = TypeVar("T")
 
 _HEADER, _ABOUT = "header.xml", "about.json"
 
@@ -57,6 +61,10 @@ class Extract:
     @property
     def begun(self) -> float:
         return self._about.get("begun", 0)
+
+    @property
+    def day(self) -> str:
+        return datetime.fromtimestamp(self.begun, UTC).date().isoformat()
 
     @property
     def _about(self) -> dict[str, Any]:
@@ -115,7 +123,7 @@ class Extract:
         xml = header + body.encode() + CLOSING_TAG + b"\n"
         # The same pages are the same untouched file, whose index is then still good.
         path = (folder or self.folder) / f"{self.folder.parent.name}-{_digest(xml)}.xml"
-        if not path.exists() or path.stat().st_size != len(xml):
+        if not path.exists() or path.read_bytes() != xml:
             with replacing(path) as temporary:
                 temporary.write_bytes(xml)
         return open_dump(path)
@@ -142,6 +150,27 @@ def extracts_of(name: str, route: str) -> list[Extract]:
     """Those in the cache, newest first."""
     headers = (extracts_folder() / name).glob(f"{route}-*/{_HEADER}")
     return [Extract(header.parent) for header in sorted(headers, key=os.path.getmtime)[::-1]]
+
+
+def extract_to_fill(name: str, route: str, api: str, most_seconds: float) -> Extract:
+    """The newest that came from this API, unless it is older than that: then a new one."""
+    now = time.time()
+    kept = (e for e in extracts_of(name, route) if e.api == api and now - e.begun < most_seconds)
+    return next(kept, None) or Extract.of(name, route, f"{api} {now}")
+
+
+def from_newest(extracts: Sequence[Extract], read: Callable[[Extract], T]) -> T | None:
+    """What the first of them that needs no request gives. If it is an older one, that is said."""
+    for extract in extracts:
+        with suppress(Error):
+            found = read(extract)
+            if extract != extracts[0]:
+                warn(
+                    "The newest pages in the cache are damaged, or lack some that these classes "
+                    f"need. --offline takes older ones, fetched on {extract.day}."
+                )
+            return found
+    return None
 
 
 def header_xml(site: Site) -> bytes:

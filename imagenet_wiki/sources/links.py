@@ -1,23 +1,30 @@
 """`--links`: other people's links from classes to articles, which are evidence and not answers."""
 
 import json
+import time
 import tomllib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.alignments import read_alignment
 from imagenet_wiki.classes.correspondences import Correspondences, for_classes
 from imagenet_wiki.sources.mediawiki.client import Api
 from imagenet_wiki.sources.mediawiki.current import TITLES_PER_REQUEST
+from imagenet_wiki.sources.source import SourceOptions
 from imagenet_wiki.support import Error, address, cache_folder, progress, warn, write_json
 from imagenet_wiki.support.http import Web, WebError
 
 WIKIDATA, NONE = "wikidata", "none"
 WIKIDATA_API = "https://www.wikidata.org/w/api.php"
+
+_FRESH_DAYS, _DAY = 30, 24 * 3600
+# The badges of a sitelink to a redirect: the item is only a part of some other article.
+_TO_A_REDIRECT = {"Q70893996", "Q70894304"}
 
 Titles = dict[str, str | None]  # by item; None where the wiki has no article on it
 
@@ -27,7 +34,7 @@ def load_links(
     classes: Sequence[ImageClass],
     undecided: Collection[str],
     wiki: str,
-    web: Web,
+    options: SourceOptions,
 ) -> Correspondences:
     """None is the default: Wikidata's, if they could settle some class."""
     if links == NONE:
@@ -44,7 +51,8 @@ def load_links(
         return {}
     if not items:
         warn("--links wikidata is not used: it has links only for classes that are given by wnid.")
-    titles = _titles(sorted({i for found in items.values() for i in found}), wiki, web, bool(links))
+    wanted = sorted({item for found in items.values() for item in found})
+    titles = _titles(wanted, wiki, options, bool(links))
     linked = {w: tuple(filter(None, map(titles.get, found))) for w, found in items.items()}
     return {wnid: found for wnid, found in linked.items() if found}
 
@@ -56,39 +64,53 @@ def wikidata_items() -> dict[str, list[str]]:
     return {wnid: items.split("+") for wnid, items in pairs}
 
 
-def _titles(items: list[str], wiki: str, web: Web, is_asked_for: bool) -> Titles:
+def _titles(items: list[str], wiki: str, options: SourceOptions, is_asked_for: bool) -> Titles:
     """All of them or none, so that a dataset does not depend on where a connection failed."""
-    path, titles = cache_folder() / "links-v1" / f"{wiki}.json", Titles()
+    path, now = cache_folder() / "links-v2" / f"{wiki}.json", time.time()
+    kept: dict[str, tuple[str | None, float]] = {}  # each title, and when it was fetched
     with suppress(OSError, ValueError):
-        titles = json.loads(path.read_bytes())
-    lacking = [item for item in items if item not in titles]
-    batches = [
-        lacking[n : n + TITLES_PER_REQUEST] for n in range(0, len(lacking), TITLES_PER_REQUEST)
-    ]
-    if not batches:
-        return titles
-    if web.offline:
-        if is_asked_for or titles:
-            warn("The cache lacks some of Wikidata's links, so with --offline none is used.")
-        return {}
-    api = Api(web, address(None, WIKIDATA) or WIKIDATA_API, most_requests=len(batches))
-    progress.say(f"Fetching Wikidata's links, once ({len(lacking):,}). --links none does without.")
+        kept = json.loads(path.read_bytes())
+    oldest = now if options.refresh else now - _FRESH_DAYS * _DAY
+    due = [item for item in items if item not in kept or kept[item][1] < oldest]
     try:
-        for batch in batches:
-            titles |= _ask(api, batch, wiki)
-            write_json(path, titles)
-    except (WebError, LookupError, TypeError, AttributeError) as error:
-        cause = error if isinstance(error, WebError) else f"{api.url} answers strangely ({error!r})"
-        warn(f"Wikidata's links could not be fetched: {cause}. Going on with the matcher alone.")
-        return {}
-    return titles
+        for titles in _fetch(due, wiki, options.web):
+            kept |= {item: (title, now) for item, title in titles.items()}
+            write_json(path, kept)
+    except WebError as error:
+        if all(item in kept for item in items):
+            days = (now - min(kept[item][1] for item in items)) / _DAY
+            warn(f"Wikidata's links could not be renewed: {error}. They are {days:.0f} days old.")
+        else:
+            if is_asked_for or kept or not options.web.offline:
+                warn(f"Wikidata's links could not be fetched: {error}. Going on without them.")
+            return {}
+    return {item: kept[item][0] for item in items}
+
+
+def _fetch(items: list[str], wiki: str, web: Web) -> Iterator[Titles]:
+    starts = range(0, len(items), TITLES_PER_REQUEST)
+    api = Api(web, address(None, WIKIDATA) or WIKIDATA_API, most_requests=len(starts))
+    if items and not web.offline:
+        progress.say(f"Fetching Wikidata's links ({len(items):,}). --links none does without.")
+    try:
+        for start in starts:
+            yield _ask(api, items[start : start + TITLES_PER_REQUEST], wiki)
+    except (LookupError, TypeError, AttributeError) as error:
+        raise WebError(f"{api.url} answers strangely ({error!r})") from None
 
 
 def _ask(api: Api, items: list[str], wiki: str) -> Titles:
     # Wikidata counts its query service's lag too, and maxlag is meant for those who edit.
     query = {"ids": "|".join(items), "props": "sitelinks", "sitefilter": wiki, "maxlag": "600"}
-    titles: Titles = dict.fromkeys(items)
-    for key, entity in api.call(action="wbgetentities", **query)["entities"].items():
-        item = entity.get("redirects", {}).get("from", key)
-        titles[item] = (entity.get("sitelinks") or {}).get(wiki, {}).get("title")
+    query["action"] = "wbgetentities"
+    answer = api.call(lambda a: sorted(set(items) - _titles_in(a, wiki).keys()), query)
+    return _titles_in(answer, wiki)
+
+
+def _titles_in(answer: dict[str, Any], wiki: str) -> Titles:
+    titles: Titles = {}
+    for key, entity in answer.get("entities", {}).items():
+        link = (entity.get("sitelinks") or {}).get(wiki, {})
+        title = None if _TO_A_REDIRECT.intersection(link.get("badges", ())) else link.get("title")
+        titles |= dict.fromkeys([key, *entity.get("redirects", {}).values()], title)
     return titles

@@ -1,13 +1,12 @@
 """`--dump enwiki-20200120`: a dump on this machine, at a host, or else its date's revisions."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from imagenet_wiki.dumps.dump import open_dump
 from imagenet_wiki.dumps.names import DumpName, parse_name
-from imagenet_wiki.sources.extract import Fetched, extracts_of
+from imagenet_wiki.sources.extract import Extract, Fetched, extracts_of, from_newest
 from imagenet_wiki.sources.files import DumpFiles
 from imagenet_wiki.sources.hosts import RemoteDump, dumps_on_offer, find_remote
 from imagenet_wiki.sources.mediawiki.client import Api, usual_api
@@ -90,16 +89,19 @@ class NamedDump(Source):
     def _from_cache(self, known: KnownTitles) -> Pages:
         name, options = self.name, self.options
         origin = Origin(str(name), date=name.date)
-        for route in (STREAMS, API):
-            is_allowed = (
-                (known.titles or route == API) and known.wnids and options.route in (AUTO, route)
-            )
-            for extract in extracts_of(str(name), route) if is_allowed else ():
-                with suppress(WebError):
-                    if route == API:
-                        api = Api(options.web, extract.api or usual_api(name.wiki))
-                        return History(name, options).pages(api, extract, known)
-                    return or_else_scan(stream_pages(extract, origin, known, _refuse), self)
+
+        def streams(extract: Extract) -> Pages:
+            return or_else_scan(stream_pages(extract, origin, known, _refuse), self)
+
+        def history(extract: Extract) -> Pages:
+            api = Api(options.web, extract.api or usual_api(name.wiki))
+            return History(name, options).pages(api, extract, known)
+
+        for route, read in ((STREAMS, streams), (API, history)):
+            is_of_use = known.wnids and (known.titles or route == API)
+            is_allowed = is_of_use and options.route in (AUTO, route)
+            if is_allowed and (pages := from_newest(extracts_of(str(name), route), read)):
+                return pages
         raise Error(
             f"{name} is not in the current folder, --dump-dir or the cache, and --offline forbids "
             "a download. Give the dump's path, or leave --offline out."

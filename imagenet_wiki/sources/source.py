@@ -38,6 +38,7 @@ class SourceOptions:
     mirror: str | None = None
     api: str | None = None
     release: str | None = None
+    refresh: bool = False  # whether to ask an API again for what the cache holds
     indexed: frozenset[str] = frozenset()  # fingerprints of the dumps that need no new scan
     # The first is run during a dump's download, and the second is given the dump when it is whole.
     while_downloading: Callable[[Arrivals], None] = lambda _: None
@@ -46,6 +47,8 @@ class SourceOptions:
     def __post_init__(self) -> None:
         if self.route not in ROUTES:
             raise Error(f"--route {self.route} is not one of {', '.join(ROUTES)}.")
+        if self.refresh and self.web.offline:
+            raise Error("--refresh asks the wiki again, which --offline forbids. Leave one out.")
 
 
 @dataclass(frozen=True)

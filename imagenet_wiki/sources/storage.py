@@ -1,16 +1,21 @@
 """Named dumps on this machine: finding them, and downloading them to where they are found."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from imagenet_wiki.dumps.chunks import DamagedDump
 from imagenet_wiki.dumps.dump import open_dump, part_order
 from imagenet_wiki.dumps.names import DumpName, best_series, index_names, parse_name
 from imagenet_wiki.sources.extract import extracts_folder
 from imagenet_wiki.sources.hosts import RemoteDump
-from imagenet_wiki.support import Error, cache_folder, locked, warn
+from imagenet_wiki.support import Error, cache_folder, locked, warn, write_json
 from imagenet_wiki.support.download import Arrivals, download
 from imagenet_wiki.support.http import Web, WebError
+
+_UNVERIFIED = ".unverified.json"  # the parts in a folder that we downloaded with no checksum
 
 
 def download_folder(dump_dir: Path | None) -> Path:
@@ -88,6 +93,9 @@ def download_dump(
                 path.unlink()
                 raise WebError(f"what came was discarded ({error})") from None
         (unfinished / ".lock").unlink(missing_ok=True)
+        if not is_verified:
+            ours = [path.name for path in paths if not (folder / path.name).exists()]
+            write_json(unfinished / _UNVERIFIED, ours)
         if folder.exists():
             for path in unfinished.iterdir():
                 if (folder / path.name).exists():  # The user's own copy stays.
@@ -98,6 +106,29 @@ def download_dump(
         else:
             unfinished.rename(folder)
     return folder
+
+
+@contextmanager
+def damaged_download_discarded() -> Iterator[None]:
+    """A part with no checksum shows its damage only to the scan. Its download then goes on."""
+    try:
+        yield
+    except DamagedDump as error:
+        folder, record = error.path.parent, error.path.with_name(_UNVERIFIED)
+        if not record.exists() or error.path.name not in (ours := json.loads(record.read_bytes())):
+            raise
+        unfinished = folder.with_name(f"{folder.name}.partial")
+        unfinished.mkdir(exist_ok=True)
+        for path in filter(Path.exists, (folder / name for name in ours)):
+            path.replace(unfinished / path.name)
+        (unfinished / error.path.name).unlink()
+        record.unlink()
+        with suppress(OSError):
+            folder.rmdir()
+        raise Error(
+            f"{error.path.name} {error.fault}. It was discarded: run the same command again to "
+            "download it anew."
+        ) from None
 
 
 def _unfinished(remote: RemoteDump, dump_dir: Path | None) -> Path:

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from imagenet_wiki.support.errors import Error
@@ -20,12 +22,23 @@ WORK, CURATION, OUT = Path(".imagenet-wiki"), Path("curation"), Path("imagenet-w
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a temporary path that takes the place of `path` if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
+    """Yield a temporary path whose content goes to `path` if the block succeeds.
+
+    A symbolic link is followed, and a pipe or device is written to. Neither is replaced.
+    """
+    if path.is_dir():
+        raise Error(f"{path} is a folder. Give the name of a file.")
+    if path.exists() and not path.is_file():
+        with TemporaryDirectory() as folder:
+            yield (temporary := Path(folder, path.name))
+            path.write_bytes(temporary.read_bytes())
+        return
+    target = Path(os.path.realpath(path)) if path.is_symlink() else path
+    target.parent.mkdir(parents=True, exist_ok=True)
+    temporary = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.tmp")
     try:
         yield temporary
-        temporary.replace(path)
+        temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
 
@@ -63,7 +76,7 @@ def file_digest(path: Path, algorithm: str = "sha256") -> str:
 def write_new(path: Path, text: str, force: bool) -> None:
     """Write a file that a user named. One that is there, and differs, goes only by `force`."""
     data = text.encode(errors="replace")
-    if path.exists() and not force and path.read_bytes() != data:
+    if path.is_file() and not force and path.read_bytes() != data:
         raise Error(f"{path} exists, and may hold someone's work. Add --force to replace it.")
     with replacing(path) as temporary:
         temporary.write_bytes(data)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from email.utils import mktime_tz, parsedate_tz
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, NoReturn, Self, TypeVar
 from urllib.parse import quote
 
 import httpx2
@@ -140,8 +140,13 @@ def retrying(attempt: Callable[[], T]) -> T:
         stop=_is_hopeless,
         before_sleep=_announce,
         sleep=pause,
-        reraise=True,
+        retry_error_callback=_give_up,
     )(attempt)
+
+
+def _give_up(state: tenacity.RetryCallState) -> NoReturn:
+    """For good: an attempt that is made of several requests is not tried again for it."""
+    raise WebError(str(_failure(state)))
 
 
 def pause(seconds: float) -> None:

@@ -172,3 +172,17 @@ def test_the_extra_has_what_siglips_own_tokenizer_needs():
         sentence_iterator=text, model_prefix="s", vocab_size=14
     )
     assert transformers.SiglipTokenizer("s.model")("a red fox").input_ids
+
+
+def test_one_stray_gap_costs_one_sentence(world, capsys):
+    assert read({"thing1": ["one", "a {} here", "two"]}) == {"n00000002": ["one", "two"]}
+    assert "unfilled {}" in capsys.readouterr().err
+
+
+def test_siglip_reads_lower_case_whatever_its_tokenizer_does(world, cli, tmp_path):
+    towers = write_image_text(tmp_path / "cased", "Siglip")
+    world.rows[0]["prompts"] = ["A Red FOX"]
+    world.write()
+    assert not np.allclose(*(as_transformers_does(towers, [p]) for p in ("Red FOX", "red fox")))
+    expected = as_transformers_does(towers, ["a red fox"])
+    assert np.allclose(encoded(cli, towers, "prompts")[0], expected, atol=1e-4)

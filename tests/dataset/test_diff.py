@@ -35,6 +35,10 @@ def test_every_kind_of_change(old, cli):
         "changed": [CRANE],
         "status": [CRANE, SORREL, COSY],
         "split": [TENCH],
+        "relabelled": [],
+        "moved": [],
+        "described": [TENCH],
+        "otherwise": [],
         "shrank": [TENCH],
         "edited": [HOIST],
     }

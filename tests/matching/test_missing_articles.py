@@ -39,9 +39,10 @@ def test_a_parent_or_a_field_is_not_taken_for_the_class():
     assert [row["status"] for row in rows().values()] == ["pending"] * 4
 
 
-@pytest.mark.parametrize("option", ["--broader", "--best-guess"])
-def test_a_broader_article_or_a_section_says_what_it_is(cli, option):
-    cli("export", option)
+def test_a_broader_article_or_a_section_says_what_it_is(cli):
+    cli("export", "--best-guess")
+    assert given(SALMON) == (["Salmon"], ["broader"])
+    cli("export", "--broader")
     assert given(SALMON) == (["Salmon"], ["broader"])
     assert given(MARE) == (["Horse"], ["section"])
     assert "species of equine" not in rows()[MARE]["texts"][0]

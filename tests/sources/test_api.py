@@ -30,7 +30,7 @@ def page(text):
         "timestamp": "2020-01-01T00:00:00Z",
         "slots": {"main": {"content": text}},
     }
-    return {"pages": [{"pageid": 1, "revisions": [revision]}]}
+    return {"pages": [{"pageid": 1, "revisions": [revision]}], "logevents": []}
 
 
 class Wiki(Server):
@@ -89,12 +89,13 @@ def test_lag_429_and_passing_errors_are_waited_out(wiki, build, pauses):
 
 @pytest.mark.parametrize(
     ("reply", "cause"),
-    [(error("readapidenied"), "readapidenied (Some words.)"), (answer(), "does not answer as")],
+    [(error("readapidenied"), "readapidenied (Some words.)"), (answer(), "left out of its answer")],
 )
 def test_a_failure_is_named_and_the_next_run_resumes(wiki, build, reply, cause):
-    wiki.scripted = [None, reply]
+    wiki.scripted = [None, *[reply] * 5]
     assert cause in build(1, fox="Fox", yak="Yak")
     wiki.requests.clear()
+    wiki.scripted.clear()
     build(fox="Fox", yak="Yak")
     assert [query["titles"] for query in wiki.queries if "titles" in query] == ["Yak"]
     assert rows()["yak"]["texts"] == ["About Yak."]
@@ -121,7 +122,7 @@ def test_a_redirect_in_the_wikis_language_is_followed(wiki, build):
 
 def test_a_page_whose_history_was_merged_away_is_followed(wiki, build):
     wiki.scripted = [
-        answer(query={"pages": [{"pageid": 9, "title": "Fox", "redirect": True}]}),
+        answer(query={"pages": [{"pageid": 9, "title": "Fox", "redirect": True}], "logevents": []}),
         answer(query={"redirects": [{"from": "Fox", "to": "Red fox"}]}),
     ]
     build(fox="Fox")

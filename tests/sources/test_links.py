@@ -1,6 +1,7 @@
 """`--links`, with a scripted Wikidata."""
 
 import json
+import time
 from pathlib import Path
 from urllib.parse import parse_qs
 
@@ -31,6 +32,10 @@ BUILD = ("build", "--dump", "dump.xml", "--classes", "classes.csv", "--workers",
 
 
 class Wikidata(Server):
+    def __init__(self):
+        super().__init__()
+        self.changed = {}
+
     def answer(self, request):
         def item(title):
             return {"sitelinks": {"enwiki": {"title": title}}}
@@ -41,7 +46,8 @@ class Wikidata(Server):
             "Q33": item("Kettle") | {"redirects": {"from": "Q3", "to": "Q33"}},
             "Q4": {"missing": ""},
             "Q8": {"sitelinks": []},
-        }
+            "Q9": {"missing": ""},
+        } | self.changed
         assert parse_qs(request.query)["action"] == ["wbgetentities"]
         return Reply(200, json.dumps({"entities": entities}).encode())
 
@@ -92,6 +98,41 @@ def test_without_wikidata_the_build_says_so_and_goes_on(cli, wikidata, monkeypat
     message = cli(*BUILD, "--correspondences", "none", "--links", "wikidata").stderr
     assert "Wikidata's links could not be fetched" in message and "503" in message
     assert statuses() == ["automatic", "automatic", "pending"]
+
+
+LINKED = (*BUILD, "--correspondences", "none", "--links", "wikidata")
+
+
+def test_wikidatas_answers_are_asked_for_again_after_a_month(cli, wikidata, monkeypatch):
+    wikidata.changed = {"Q33": {"sitelinks": [], "redirects": {"from": "Q3", "to": "Q33"}}}
+    cli(*LINKED)
+    wikidata.changed = {}
+    cli(*LINKED)
+    assert statuses()[2] == "pending"
+    later = time.time() + 31 * 24 * 3600
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert "31 days old" in cli(*LINKED, "--offline").stderr
+    cli(*LINKED)
+    assert statuses()[2] == "automatic" and len(wikidata.requests) == 2
+    later += 1
+    cli(*LINKED, "--refresh")
+    assert len(wikidata.requests) == 3
+
+
+@pytest.mark.parametrize("link", [{"title": "Kettle", "badges": ["Q70893996"]}, {"title": "Spout"}])
+def test_a_link_to_a_redirect_is_not_the_same_thing(cli, wikidata, link):
+    write_dump("dump.xml", PAGES | {"Spout": "#REDIRECT [[Kettle]]"}, "enwiki")
+    wikidata.changed = {"Q33": {"sitelinks": {"enwiki": link}, "redirects": {"from": "Q3"}}}
+    cli(*LINKED)
+    assert statuses()[2] == "pending"
+
+
+def test_an_item_that_wikidata_leaves_out_is_not_one_without_an_article(cli, wikidata):
+    wikidata.changed = {"Q33": {"sitelinks": []}}
+    assert "left out of its answer: Q3" in cli(*LINKED).stderr
+    wikidata.changed = {}
+    cli(*LINKED)
+    assert statuses()[2] == "automatic"
 
 
 def test_the_table_has_items_for_thousands_of_classes():

@@ -4,59 +4,33 @@ import json
 import shutil
 from pathlib import Path
 
-import pytest
-
 from imagenet_wiki.sources import named
 from imagenet_wiki.sources.mediawiki import contact, live
 from imagenet_wiki.support.http import Web
-from tests import made_dumps
 from tests.sources.hosting import NAME, about, card, host_at_wikimedia, known, rows
-from tests.sources.mediawiki import MediaWiki, Proxy
+from tests.sources.mediawiki import Proxy
 from tests.sources.server import Reply, running
 
-PAGES = {
-    "Northern cardinal": "The '''northern cardinal''' (''Cardinalis cardinalis'') is a species of "
-    "crested finch of North America. The male has bright red plumage.\n[[Category:Finches]]",
-    "Cardinal": "'''Cardinal''' may refer to:\n* [[Northern cardinal]], a crested bird\n"
-    "* [[Cardinal (Catholic Church)]], a bishop\n{{disambiguation}}",
-    "Cardinal (Catholic Church)": "A '''cardinal''' is a senior bishop.",
-    "Brewer's blackbird": "'''Brewer's blackbird''' is a species of American blackbird, a bird.",
-    "Black-footed albatross": "The '''black-footed albatross''' is a species of albatross, a bird.",
-    "Mallard": "The '''mallard''' (''Anas platyrhynchos'') is a species of wild dabbling duck.",
-    "Wild duck": "#REDIRECT [[Mallard]]",
-    "Eastern whip-poor-will": "The '''eastern whip-poor-will''' or '''whippoorwill''' "
-    "(''Caprimulgus vociferus'') is a species of American nocturnal goatsucker with grey plumage.",
-    "Blue jay": "The '''blue jay''' (''Cyanocitta cristata'') is a species of American jay.",
-    "Category:Finches": "[[Category:Birds]]",
-    "Teapot": "A '''teapot''' is a vessel for steeping leaves.",
-    "Samovar": "A '''samovar''' is an urn that boils water.",
-}
 BIRDS = (
     *("001.Cardinal", "002.Brewer_Blackbird", "003.Black_footed_Albatross", "004.Mallard"),
-    *("005.Whip_poor_Will", "006.Blue_Jay", '007.Snark_insource:"x"_-bird'),
+    *("005.Whip_poor_Will", "006.Blue_Jay", "007.Snark_insource:x_-bird"),
 )
-
-
-@pytest.fixture(scope="module")
-def wiki(tmp_path_factory):
-    wiki = MediaWiki(tmp_path_factory.mktemp("wiki"))
-    pages = "".join(made_dumps.page(title, text, 1) for title, text in PAGES.items())
-    wiki.load(made_dumps.header() + pages + made_dumps.FOOTER)
-    return wiki
 
 
 def files(out):
     return {p.relative_to(out): p.read_bytes() for p in Path(out).rglob("*") if p.is_file()}
 
 
-def test_a_class_list_needs_no_dump(cli, wiki, server, monkeypatch, tmp_path):
+def test_a_class_list_needs_no_dump(cli, birds_wiki, server, monkeypatch, tmp_path):
     Path("birds.txt").write_text("".join(f"{n} {bird}\n" for n, bird in enumerate(BIRDS, 1)))
-    Path("backup.xml").write_text(wiki.run("dumpBackup", "--current", "--quiet"), encoding="utf-8")
+    Path("backup.xml").write_text(
+        birds_wiki.run("dumpBackup", "--current", "--quiet"), encoding="utf-8"
+    )
     options = ("--classes", "birds.txt", "--best-guess", "--workers", "1")
     cli("build", "--dump", "backup.xml", *options, "--out", "scanned")
     monkeypatch.setenv("IMAGENET_WIKI_CACHE", str(tmp_path / "first"))
 
-    with wiki.serving() as url, running(Proxy(url)) as proxy:
+    with birds_wiki.serving() as url, running(Proxy(url)) as proxy:
         build = ("build", "--dump", "enwiki-live", *options, "--api", proxy.url)
         message = cli(*build, "--contact", "me@example.org").stderr
         assert "without a contact" in message

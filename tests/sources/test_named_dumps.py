@@ -134,6 +134,15 @@ def test_a_mirror_may_be_a_bare_folder(cli, server, monkeypatch):
     assert "No checksum" in cli("ingest", "--dump", NAME, "--workers", 1).stderr
 
 
+def test_a_corrupt_download_with_no_checksum_is_fetched_anew(cli, server):
+    whole = usual_files()[DUMP]
+    server.files[f"/bare/{DUMP}"] = whole[:-60] + bytes(20) + whole[-40:]
+    ingest = ("ingest", "--dump", NAME, "--mirror", f"{server.url}/bare", "--workers", 1)
+    assert "discarded" in cli(*ingest, code=1).stderr
+    server.files[f"/bare/{DUMP}"] = whole
+    assert json.loads(cli(*ingest, "--json").stdout)["articles"] == 7
+
+
 def test_latest_is_the_newest_finished_run(cli, server):
     for stamp, status in (("20200101", "done"), ("20200120", "done"), ("20200201", "in-progress")):
         files = {DUMP.replace("20200120", stamp): multistream(FOX)[0]}

@@ -1,6 +1,7 @@
 """Anyone's prompts, from JSON: ours, CuPL's, CLIP_benchmark's, or a list of names."""
 
 import json
+import re
 from collections import Counter
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -11,6 +12,7 @@ from imagenet_wiki.benchmarks.data.joining import Names, plain
 from imagenet_wiki.support import Error, read_text, say, some, warn
 
 PHOTO = "a photo of a {}."
+_GAP = re.compile(r"\{c?\}")  # where a template takes the name
 Entries = list[tuple[str, list[str]]]  # Not a dict, since names repeat.
 
 
@@ -60,9 +62,15 @@ def _entries(path: Path) -> Entries:
     for key, prompts in entries:
         if type(prompts) is not list or not all(isinstance(prompt, str) for prompt in prompts):
             raise Error(f"{path}: {key!r} has something other than a list of sentences.")
-        if not plain(key) or any("{c}" in prompt or "{}" in prompt for prompt in prompts):
+        if not plain(key) or 2 * len(list(filter(_GAP.search, prompts))) > len(prompts):
             raise Error(f"{path}: {key!r} is not a class with its sentences. Is it a template?")
-    return [(key, [" ".join(p.split()) for p in prompts if p.strip()]) for key, prompts in entries]
+    if stray := [key for key, prompts in entries for _ in filter(_GAP.search, prompts)]:
+        count = f"({len(stray):,}), of {some(stray)}"
+        warn(f"{path.name}: sentences with an unfilled {{}} are not used {count}.")
+    return [
+        (key, [" ".join(p.split()) for p in prompts if p.strip() and not _GAP.search(p)])
+        for key, prompts in entries
+    ]
 
 
 def _orders(dataset: Dataset) -> list[list[ClassRow]]:

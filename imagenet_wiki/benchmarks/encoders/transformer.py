@@ -46,9 +46,11 @@ def encode(job: Job) -> Encoding:
     # One token's state has no mean to even out its rounding: ALBERT's falls to cosine 0.995.
     compute = replace(compute, float32=True) if spec.token_pooling == "cls" else compute
     settings = [job.version, WINDOW, OVERLAP, spec.max_tokens, compute.bfloat16]
-    keys = {text: digest([settings, text]) for text in texts}
+    is_lower = hub.reads_lower_case(spec.encoder, offline)
+    read = {text: text.lower() if is_lower else text for text in texts}
+    keys = {text: digest([settings, text]) for text in read.values()}
     stored = cache.get(list(keys.values()))
-    if missing := [text for text in texts if keys[text] not in stored]:
+    if missing := [text for text in keys if keys[text] not in stored]:
         model = load_encoder(spec.encoder, compute, offline)
         tokenizer = hub.load_tokenizer(spec.encoder, offline)
         windows = split_texts(tokenizer, model, missing, spec.max_tokens)
@@ -62,7 +64,7 @@ def encode(job: Job) -> Encoding:
                 cache.put(done)
                 stored |= done
                 advance(sum(tokens[text] for text in group))
-    encoding = job.pooled({text: _pool(stored[key], spec) for text, key in keys.items()})
+    encoding = job.pooled({text: _pool(stored[keys[read[text]]], spec) for text in texts})
     return encoding._replace(is_image_text=job.names_as_photo)
 
 

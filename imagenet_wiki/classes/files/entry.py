@@ -37,8 +37,7 @@ class ListedClass:
 
 def are_labels(numbers: Sequence[int]) -> bool:
     """Whether they count the classes from 0 or 1, with few gaps, and are no counts or settings."""
-    is_distinct = len(set(numbers)) == len(numbers)
-    return is_distinct and min(numbers) <= 1 and max(numbers) < 2 * len(numbers)
+    return min(numbers) <= 1 and len(set(numbers)) == len(numbers) > max(numbers) / 2
 
 
 def is_mostly_repeats(names: Sequence[str]) -> bool:

@@ -55,8 +55,10 @@ def _without_header(lines: dict[str, str], is_over_index: bool) -> dict[str, str
         and not re.search(r"\d|/m/", first)
         and any(all(map(form.fullmatch, rest)) for form in (_BEFORE, _AFTER, _CODE))
     )
-    is_from_pandas = first == "0" and not any(map(str.isdecimal, rest))
-    return dict([*lines.items()][1:]) if rest and (is_over_ids or is_from_pandas) else lines
+    if not (rest and (is_over_ids or (first == "0" and not any(map(str.isdecimal, rest))))):
+        return lines  # pandas writes 0 over a column that has no name.
+    warn(f"{next(iter(lines))}: {first[:40]!r} is taken for a header, and is no class.")
+    return dict([*lines.items()][1:])
 
 
 def _numbered(lines: dict[str, str]) -> dict[str, tuple[str, int | None]]:

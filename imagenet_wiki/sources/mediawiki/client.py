@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,17 +12,22 @@ from urllib.parse import urljoin, urlsplit
 
 from imagenet_wiki.sources.extract import Extract, header_xml
 from imagenet_wiki.sources.mediawiki.contact import PER_MINUTE_WITH, PER_MINUTE_WITHOUT, state_cost
-from imagenet_wiki.support import Error, http, warn
+from imagenet_wiki.support import Error, http, some, warn
 from imagenet_wiki.support.http import TryAgain, Web, WebError, retry_after, retrying
 from imagenet_wiki.text.site import Site
 
 WIKIPEDIA_API = "https://{language}.wikipedia.org/w/api.php"
 
 _ALWAYS = {"action": "query", "format": "json", "formatversion": "2", "maxlag": "5"}
-_PASSING_ERROR = re.compile("maxlag|ratelimited|readonly|internal_api_error.*")
+_BUSY = ("maxlag", "ratelimited", "cirrussearch-too-busy-error")
+_FAILED = re.compile("readonly|internal_api_error.*|search-error|cirrussearch-backend-error")
+_HARMLESS_WARNING = re.compile("deprecat|non-normalized|mediawiki-api-announce")
 _LAG_WAIT_SECONDS = 5
 # Wikimedia's robot policy asks for a longer pause after a request that was slow.
 _SLOW_SECONDS, _PAUSE_AFTER_SLOW_SECONDS = 1, 5
+
+
+Lacking = Callable[[dict[str, Any]], list[str]]  # What was asked for, and is not in an answer.
 
 
 class ApiError(WebError):
@@ -49,14 +54,15 @@ class Api:
     _was_slow: bool = False
     _last: float | None = None  # when the last request began
 
-    def query(self, **parameters: str) -> dict[str, Any]:
+    def query(self, *needed: str, **parameters: str) -> dict[str, Any]:
         """One batch of results: the answer's `query`, with its `continue` beside it."""
-        answer = self.call(**parameters)
+        answer = self.call(lambda a: [k for k in needed if k not in a.get("query", {})], parameters)
         # A search that finds nothing has no `query`. Any other answer without it is no wiki's.
         found = answer.get("query", {}) if "batchcomplete" in answer else answer["query"]
         return {**found, "continue": answer.get("continue", {})}
 
-    def call(self, **parameters: str) -> dict[str, Any]:
+    def call(self, lacking: Lacking, parameters: dict[str, str]) -> dict[str, Any]:
+        """A whole answer. One that has a warning, or is `lacking` something, is asked for again."""
         if self._last is None:
             if self.most_requests and not self.web.offline:
                 state_cost(self.web, self.most_requests)
@@ -65,7 +71,7 @@ class Api:
             due = self._last + apart - time.monotonic()
             http.pause(max(due, _PAUSE_AFTER_SLOW_SECONDS if self._was_slow else 0))
         self._last = time.monotonic()
-        return retrying(lambda: self._ask({**_ALWAYS, **parameters}))
+        return retrying(lambda: self._ask({**_ALWAYS, **parameters}, lacking))
 
     def rest(self, batch: dict[str, Any], key: str, **parameters: str) -> Iterator[dict[str, Any]]:
         """`batch`, and the batches that follow it in the module that continues by `key`."""
@@ -102,7 +108,7 @@ class Api:
             (word["aliases"] for word in words if word["name"] == "redirect"), ["#REDIRECT"]
         )
 
-    def _ask(self, parameters: dict[str, str]) -> dict[str, Any]:
+    def _ask(self, parameters: dict[str, str], lacking: Lacking) -> dict[str, Any]:
         started = time.monotonic()
         with self.web.request(self.url, params=parameters) as response:
             try:
@@ -110,14 +116,25 @@ class Api:
             except (ValueError, TypeError):
                 raise TryAgain(f"{self.url} did not answer in JSON, as an api.php does") from None
         self._was_slow = time.monotonic() - started > _SLOW_SECONDS
-        if not (error := answer.get("error")):
-            return answer
-        failure = ApiError(self.url, error.get("code", ""), error.get("info", ""))
-        if _PASSING_ERROR.fullmatch(failure.code):
+        if error := answer.get("error"):
+            failure = ApiError(self.url, error.get("code", ""), error.get("info", ""))
             wait = retry_after(response)
-            is_busy = failure.code in ("maxlag", "ratelimited")
-            raise TryAgain(str(failure), _LAG_WAIT_SECONDS if is_busy and wait is None else wait)
-        raise failure
+            if failure.code in _BUSY:
+                raise TryAgain(str(failure), _LAG_WAIT_SECONDS if wait is None else wait)
+            raise TryAgain(str(failure), wait) if _FAILED.fullmatch(failure.code) else failure
+        if warnings := _warnings(answer):
+            raise TryAgain(f"{self.url} may have left something out: it warns {warnings[0]!r}")
+        if left_out := lacking(answer):
+            raise TryAgain(f"{self.url} left out of its answer: {some(left_out, 3)}")
+        return answer
+
+
+def _warnings(answer: dict[str, Any]) -> list[str]:
+    said = answer.get("warnings") or {}
+    # An answer that is too large says so under `result`, and is continued.
+    modules = [said[name] for name in said if not (name == "result" and "continue" in answer)]
+    lines = (line for module in modules for text in module.values() for line in text.splitlines())
+    return [line[:200] for line in lines if not _HARMLESS_WARNING.search(line)]
 
 
 def begin_extract(extract: Extract, api: Api, wiki: str) -> None:

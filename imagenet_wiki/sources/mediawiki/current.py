@@ -4,11 +4,14 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from imagenet_wiki.sources.extract import Extract, Fetched, fetched
 from imagenet_wiki.sources.mediawiki.client import Api, ApiError
+from imagenet_wiki.support import some
+from imagenet_wiki.support.http import TryAgain, retrying
 from imagenet_wiki.text.rough import redirect_target
 from imagenet_wiki.text.site import ARTICLE, CATEGORY, Page
 
@@ -16,7 +19,9 @@ TITLES_PER_REQUEST = 50
 NO_TITLE = Fetched(absence="not an article's title")
 WITH_TEXT = {"rvprop": "ids|timestamp|content", "rvslots": "main"}
 
-_ILLEGAL_IN_TITLE = re.compile("[#<>\\[\\]|{}\x00-\x1f\ud800-\udfff]")
+_ABSENT, _NO_PAGE = Fetched(absence="no such page"), {"missing", "invalid", "special"}
+_NO_TEXT = {"texthidden", "textmissing"}
+_ILLEGAL_IN_TITLE = re.compile("[#<>\\[\\]|{}\x00-\x1f\ud800-\udfff\ufffd-\uffff]")
 _LONGEST_QUERY = 6000  # Servers refuse an address of over 8 kB.
 _RESULTS, _COMPLETIONS = 8, 20
 
@@ -66,28 +71,43 @@ class CurrentPages:
         usable = [t for t in titles if is_title(t) and self._namespace(t) in (ARTICLE, CATEGORY)]
         yield from ((title, NO_TITLE) for title in set(titles).difference(usable))
         for batch in _batches(usable):
-            query = {"titles": "|".join(batch), "prop": "revisions", **WITH_TEXT}
-            found: dict[str, Fetched] = {}
-            renamed: dict[str, str] = {}
-            for answer in self.api.rest(self.api.query(**query), "rvcontinue", **query):
-                found |= self._pages_in(answer)
-                renamed |= {n["from"]: n["to"] for n in answer.get("normalized", [])}
-            for title in batch:
-                yield title, found.get(renamed.get(title, title), Fetched(absence="no such page"))
+            while batch:
+                answered = retrying(partial(self._some_of, batch))
+                yield from answered.items()
+                batch = [title for title in batch if title not in answered]
+
+    def _some_of(self, titles: list[str]) -> dict[str, Fetched]:
+        """At least one. A title is absent only if the wiki says so, and not if it says nothing."""
+        query = {"titles": "|".join(titles), "prop": "revisions", **WITH_TEXT}
+        found: dict[str, Fetched] = {}
+        renamed: dict[str, str] = {}
+        for answer in self.api.rest(self.api.query(**query), "rvcontinue", **query):
+            absent = [page for page in answer.get("pages", []) if page.keys() & _NO_PAGE]
+            found |= {page["title"]: _ABSENT for page in absent + answer.get("interwiki", [])}
+            found |= self._pages_in(answer)
+            for name in answer.get("normalized", []):
+                given = unquote(name["from"]) if name.get("fromencoded") else name["from"]
+                renamed[given] = name["to"]
+        # One that is not in Unicode's normal form is renamed twice.
+        final = {t: renamed.get(renamed.get(t, t), renamed.get(t, t)) for t in titles}
+        if answered := {title: found[name] for title, name in final.items() if name in found}:
+            return answered
+        raise TryAgain(f"{self.api.url} left out of its answer: {some(titles, 3)}")
 
     def _ask(self, words: str, start: str) -> dict[str, Any]:
         completions = {"list": "prefixsearch", "pssearch": start, "pslimit": str(_COMPLETIONS)}
         search = {"generator": "search", "gsrsearch": words, "gsrwhat": "text"}
-        contents = {"prop": "revisions|redirects", "rdprop": "title|fragment", "rdlimit": "max"}
+        search |= {"gsrlimit": str(_RESULTS), "rdnamespace": str(ARTICLE)}
+        search |= {"prop": "redirects", "rdprop": "title|fragment", "rdlimit": "max"}
+        # SQLite takes 200 times as long over a search that names a namespace.
+        search |= {"gsrnamespace": "*"} if self.api.is_on_sqlite else {}
         try:
-            limits = {"gsrlimit": str(_RESULTS), "rdnamespace": str(ARTICLE)}
-            # SQLite takes 200 times as long over a search that names a namespace.
-            limits |= {"gsrnamespace": "*"} if self.api.is_on_sqlite else {}
-            answer = self.api.query(**search, **limits, **contents, **WITH_TEXT, **completions)
+            whole = search | completions | WITH_TEXT | {"prop": "revisions|redirects"}
+            answer = self.api.query("prefixsearch", **whole)
         except ApiError as error:
-            if not error.code.startswith("search-"):
+            if not re.fullmatch(r"search-\w+-disabled", error.code):
                 raise
-            answer = self.api.query(**completions) | {"searched": False}
+            answer = self.api.query("prefixsearch", **completions) | {"searched": False}
         answer["pages"] = [page for page in answer.get("pages", []) if page["ns"] == ARTICLE]
         for title, page in self._pages_in(answer).items():
             self.extract.save(title, page)
@@ -97,17 +117,22 @@ class CurrentPages:
             "articles": [page["title"] for page in pages],
             "redirects": [
                 [redirect["title"], page["title"], redirect.get("fragment", "")]
-                for page in pages
+                for batch in self.api.rest(answer, "rdcontinue", **search)
+                for page in batch.get("pages", [])
                 for redirect in page.get("redirects", [])
+                if page["ns"] == ARTICLE
             ],
-            "completions": [entry["title"] for entry in answer.get("prefixsearch", [])],
+            "completions": [entry["title"] for entry in answer["prefixsearch"]],
         }
 
     def _pages_in(self, answer: dict[str, Any]) -> dict[str, Fetched]:
         pages = {}
         for page in answer.get("pages", []):
             for revision in page.get("revisions", []):
-                text = text_of(revision) or ""
+                if (text := text_of(revision)) is None:
+                    if revision.get("slots", {}).get("main", {}).keys() & _NO_TEXT:
+                        pages[page["title"]] = Fetched(absence="its text is hidden or lost")
+                    continue
                 target = redirect_target(self.extract.site, text, self.api.redirect_words)
                 ids = page["pageid"], revision["revid"], revision["timestamp"]
                 pages[page["title"]] = fetched(Page(page["title"], page["ns"], *ids, target, text))

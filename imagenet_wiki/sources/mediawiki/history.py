@@ -5,6 +5,7 @@ only if the title's log shows no move or deletion since. Most titles cost one re
 for the revision and the log together.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -13,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from imagenet_wiki.dumps.names import DumpName, parse_name
-from imagenet_wiki.sources.extract import Extract, Fetched, fetched
+from imagenet_wiki.sources.extract import Extract, Fetched, extract_to_fill, fetched
 from imagenet_wiki.sources.mediawiki.client import (
     Api,
     ApiError,
@@ -30,6 +31,7 @@ from imagenet_wiki.sources.mediawiki.current import (
 )
 from imagenet_wiki.sources.source import API, KnownTitles, Origin, Pages, Source, SourceOptions
 from imagenet_wiki.support import Error, progress, say, some, warn
+from imagenet_wiki.support.http import TryAgain, retrying
 from imagenet_wiki.text.rough import redirect_target
 from imagenet_wiki.text.site import ARTICLE, CATEGORY, Page
 
@@ -61,7 +63,7 @@ class History(Source):
         url = self.options.api or usual_api(name.wiki)
         api = Api(self.options.web, url, len(known.titles) + 3 * len(known.undecided()))
         say(f"Fetching the articles from {api.url}, as they stood on {name.date}.")
-        extract = Extract.of(str(name), API, f"{api.url} {_STALE_DAYS}")
+        extract = extract_to_fill(str(name), API, api.url, 0 if self.options.refresh else math.inf)
         with failures_named(api):
             begin_extract(extract, api, name.wiki)
             return self.pages(api, extract, known)
@@ -113,7 +115,7 @@ def fetch_as_of(api: Api, date: str, titles: list[str]) -> Iterator[tuple[str, F
     with progress.bar(f"Fetching pages ({len(titles):,})", len(titles)) as advance:
         for title in titles:
             try:
-                yield title, _page_as_of(api, title, f"{date}T23:59:59Z")
+                yield title, retrying(partial(_page_as_of, api, title, f"{date}T23:59:59Z"))
             except ApiError as error:
                 if error.code not in ("invalidtitle", "badtitle"):
                     raise
@@ -124,7 +126,7 @@ def fetch_as_of(api: Api, date: str, titles: list[str]) -> Iterator[tuple[str, F
 def _page_as_of(api: Api, title: str, moment: str) -> Fetched:
     if not is_title(title) or api.site.namespace_of(title) != ARTICLE:
         return NO_TITLE
-    page = _follow(api, title, moment, (moment, float("inf")))
+    page = _follow(api, title, moment, (moment, math.inf))
     if "deleted" in page:
         return Fetched(absence=f"deleted on {page['deleted']}")
     for revision in page.get("revisions", []):
@@ -150,7 +152,7 @@ def _page_as_of(api: Api, title: str, moment: str) -> Fetched:
 def _follow(api: Api, title: str, moment: str, since: tuple[str, float]) -> dict[str, Any]:
     """The page that had `title` at `since`, wherever it is now, with its revision of `moment`."""
     of_log = _log_query(title, moment)
-    batch = api.query(**_revision_query(title, moment), **of_log)
+    batch = api.query("logevents", **_revision_query(title, moment), **of_log)
     events = [e for b in api.rest(batch, "lecontinue", **of_log) for e in b.get("logevents", [])]
     log = sorted((event for event in events if _when(event) > since), key=_when)
     if (departure := _departure(log)) is None:
@@ -202,7 +204,9 @@ def _log_query(title: str, moment: str) -> dict[str, str]:
 
 
 def _page_in(batch: dict[str, Any]) -> dict[str, Any]:
-    return next(iter(batch.get("pages", [])), {})  # An interwiki title has no entry.
+    if not (batch.get("pages") or "interwiki" in batch):  # An interwiki title has no entry.
+        raise TryAgain("the wiki left a page out of its answer")
+    return next(iter(batch.get("pages", [])), {})
 
 
 def _when(event: Event) -> tuple[str, float]:

@@ -1,13 +1,10 @@
 """`--dump enwiki-live`: the pages that a list's classes may need, from the wiki as it is today."""
 
 import re
-import time
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
-from imagenet_wiki.sources.extract import Extract, extracts_of
+from imagenet_wiki.sources.extract import Extract, extract_to_fill, extracts_of, from_newest
 from imagenet_wiki.sources.mediawiki.client import Api, begin_extract, failures_named, usual_api
 from imagenet_wiki.sources.mediawiki.current import CurrentPages
 from imagenet_wiki.sources.source import (
@@ -20,7 +17,6 @@ from imagenet_wiki.sources.source import (
     SourceOptions,
 )
 from imagenet_wiki.support import Error, say
-from imagenet_wiki.support.http import WebError
 
 LIVE = "live"
 
@@ -43,30 +39,31 @@ class Live(Source):
         web, given = self.options.web, self.options.api
         if not known.wnids:
             raise Error(f"{self.name} has no dump to index. Give it to `imagenet-wiki build`.")
-        kept = extracts_of(self.name, LIVE)
         if web.offline:
-            for extract in (e for e in kept if given in (None, e.api)):
-                with suppress(WebError):
-                    return self._pages(Api(web, extract.api), extract, known)
+            # One that has lost its record of the API stays among them, to be named as damaged.
+            kept = [e for e in extracts_of(self.name, LIVE) if not given or e.api in (given, "")]
+            if pages := from_newest(kept, lambda e: self._pages(Api(web, e.api), e, known)):
+                return pages
             raise Error(
                 f"The cache lacks pages of {self.name} that these classes need, and --offline "
                 "forbids a request. Run the same command once without it."
             )
         api = Api(web, given or usual_api(self.wiki), most_requests=len(known.wnids) + 10)
-        fresh = (e for e in kept if e.api == api.url and time.time() - e.begun < _FRESH_SECONDS)
-        extract = next(fresh, None) or Extract.of(self.name, LIVE, f"{api.url} {time.time()}")
-        say(f"Gathering candidates from {api.url}. What was fetched in the last 24 hours is kept.")
+        seconds = 0 if self.options.refresh else _FRESH_SECONDS
+        extract = extract_to_fill(self.name, LIVE, api.url, seconds)
+        say(f"Gathering candidates from {api.url}. What is fetched is kept for 24 hours.")
         with failures_named(api):
             begin_extract(extract, api, self.wiki)
             return self._pages(api, extract, known)
 
     def _pages(self, api: Api, extract: Extract, known: KnownTitles) -> Pages:
+        if not extract.api:
+            raise Error(f"{extract.folder} is damaged.")
         wiki = CurrentPages(api, extract)
         # Known titles come last, so that no class's candidates follow from what was chosen for it.
         known.gather(wiki, known.wnids)
         wiki.add(known.titles)
-        date = datetime.fromtimestamp(extract.begun, UTC).date().isoformat()
-        origin = Origin(self.name, LIVE, date, _DESCRIPTION, api=api.url)
+        origin = Origin(self.name, LIVE, extract.day, _DESCRIPTION, api=api.url)
         return Pages(extract.write(wiki.known), origin, gathered_for=frozenset(known.wnids))
 
 

@@ -1,17 +1,15 @@
 """Further pages for a finished build whose source was an API: those that a reviewer asks for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
 
-from imagenet_wiki.sources.extract import Extract, Fetched
+from imagenet_wiki.sources.extract import Extract, Fetched, header_xml
 from imagenet_wiki.sources.mediawiki.client import Api, begin_extract, failures_named
 from imagenet_wiki.sources.mediawiki.current import CurrentPages
 from imagenet_wiki.sources.mediawiki.history import fetch_as_of, today_of
 from imagenet_wiki.sources.mediawiki.live import LIVE
 from imagenet_wiki.sources.source import Origin
-from imagenet_wiki.support.http import Web
+from imagenet_wiki.text.site import Site
 
 _SHOWN = 6  # of each kind of result. On a past date, each costs a request.
 
@@ -19,32 +17,42 @@ _SHOWN = 6  # of each kind of result. On a past date, each costs a request.
 @dataclass
 class OnDemand:
     origin: Origin
-    extract: Extract
+    site: Site
     api: Api
-
-    @classmethod
-    def of(cls, origin: Origin, dump: Path, offline: bool) -> "OnDemand | None":
-        """None for a source that has no more pages to give."""
-        api = Api(Web(offline), origin.api)
-        return cls(origin, Extract(dump.parent), api) if origin.api else None
+    cached: Extract  # the build's own, which a later build reads, unless the cache was deleted
+    kept: Extract  # in the work folder, for the exports of this build
 
     def at(self, titles: Iterable[str]) -> dict[str, Fetched]:
-        """With the pages that they redirect to. Offline, only those that the cache has."""
-        if self.api.web.offline:
-            return self.extract.collect(titles, lambda _: iter(()))
-        today, then = (
-            CurrentPages(self.api, self.extract).fetch,
-            partial(fetch_as_of, self.api, self.origin.date),
-        )
+        """With the pages that they redirect to. Offline, only those that were fetched before."""
+        if not (titles := list(titles)):
+            return {}
         with failures_named(self.api):
-            return self.extract.collect(titles, today if self.origin.kind == LIVE else then)
+            return self._begun().collect(titles, self._through_cache)
 
     def search(self, query: str) -> list[str]:
         """Titles of today, the likeliest first."""
         if self.api.web.offline:
             return []
-        today = self.extract if self.origin.kind == LIVE else today_of(self.extract)
+        extract = self.cached if self.cached.is_begun else self._begun()
+        today = extract if self.origin.kind == LIVE else today_of(extract)
         with failures_named(self.api):
-            begin_extract(today, self.api, self.extract.site.name)
+            begin_extract(today, self.api, self.site.name)
             articles, completions = CurrentPages(self.api, today).search(query, query)
         return list(dict.fromkeys([*completions[:_SHOWN], *articles[:_SHOWN]]))
+
+    def _begun(self) -> Extract:
+        if not self.kept.is_begun:
+            self.kept.begin(header_xml(self.site), self.api.url)
+        return self.kept
+
+    def _through_cache(self, titles: list[str]) -> Iterator[tuple[str, Fetched]]:
+        if not self.cached.is_begun:
+            return self._from_wiki(titles)
+        return iter(self.cached.collect(titles, self._from_wiki).items())
+
+    def _from_wiki(self, titles: list[str]) -> Iterator[tuple[str, Fetched]]:
+        if self.api.web.offline:
+            return iter(())
+        if self.origin.kind == LIVE:
+            return CurrentPages(self.api, self.kept).fetch(titles)
+        return fetch_as_of(self.api, self.origin.date, titles)
