@@ -30,6 +30,7 @@ def write_card(
     with_text: Mapping[str, int],
     choices: Mapping[str, Choice],
     best_guess: bool,
+    broader: bool,
     shared: int,
 ) -> None:
     origin, site = workspace.origin, workspace.index.site
@@ -61,6 +62,7 @@ def write_card(
             "route": origin.kind,
             "date": date,
             "best_guess": best_guess,
+            "broader": broader,
             "published_correspondences": uses_list and workspace.authors_list,
         },
     }
@@ -83,7 +85,7 @@ def write_card(
         later=_fetched_later(workspace, choices),
         audit=workspace.audit(choices),
         links=bool(workspace.links) and ("wikidata" if workspace.wikidata_links else "other"),
-        broader=sum(
+        with_broader=sum(
             c.status != Status.REVIEWED and Relation.SAME not in (c.relations or [Relation.SAME])
             for c in choices.values()
         ),

@@ -75,7 +75,9 @@ def export_dataset(
                 names = threads.map(lambda table: write_parquet(staging, *table), tables.values())
                 for config, name in zip(tables, names, strict=True):
                     files[config][split] = name
-        write_card(staging / CARD, workspace, files, with_text, choices, best_guess, shared)
+        write_card(
+            staging / CARD, workspace, files, with_text, choices, best_guess, broader, shared
+        )
         changed = how_much_changed(out, staging)
     dropped: Counter[str] = Counter()
     for article in articles.values():

@@ -31,6 +31,12 @@ class Answer:
     place: str = ""  # the file and line, for messages
     is_copy: bool = False  # a sheet's cell as it was exported, which overrides no decision
     is_listed: bool = False  # from a list in the published form, which has titles and no more
+    stamp: str = ""  # the class's, when the sheet was written
+    saw: tuple[str, ...] | None = None  # the decision that the sheet showed, as `written`
+
+    def is_up_to_date(self, stamp: str, choice: Choice) -> bool:
+        """Whether it was given in sight of the class's present state. Old sheets have no stamp."""
+        return self.stamp == stamp if self.stamp else self.saw == choice.written
 
 
 @dataclass(frozen=True)
@@ -72,7 +78,9 @@ def record_answers(
         ):
             unchanged.add(c.wnid)
         elif (answer.is_copy and is_reviewed) or (
-            file and _was_taken_back(pages, history, standing, file)
+            file
+            and not answer.is_up_to_date(log.stamp(c.wnid), choice)
+            and _was_taken_back(pages, history, standing, file)
         ):
             outdated[c.wnid] = c.names[0]
         else:

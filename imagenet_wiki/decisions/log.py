@@ -1,6 +1,7 @@
 """The decision log: only ever appended to, and the same whatever the order of its lines."""
 
 import codecs
+import hashlib
 import json
 import os
 import re
@@ -109,6 +110,12 @@ class DecisionLog:
     def history(self, wnid: str) -> list[LogEntry]:
         """Every entry of a class, undone or not."""
         return list(self._by_class.get(wnid, {}).values())
+
+    def stamp(self, wnid: str) -> str:
+        """It changes whenever the class is decided, undone or clicked out of a grid."""
+        ids = sorted(e.id for e in self.history(wnid) if e.action != NOTE or e.via)
+        # With a letter first, no spreadsheet takes it for a number.
+        return "s" + hashlib.sha256(ascii(ids).encode()).hexdigest()[:8]
 
     def notes(self, wnid: str) -> list[LogEntry]:
         return self._live(wnid, NOTE)

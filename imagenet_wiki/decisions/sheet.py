@@ -34,7 +34,7 @@ def sheet_text(
     header = ["wnid", "names", "gloss", "split", "status", "current", "decision", "note"]
     for number in range(1, _CANDIDATES + 1):
         header += [f"candidate_{number}", f"confidence_{number}", f"opening_{number}"]
-    rows = [header]
+    rows = [[*header, "stamp"]]
     for c in classes:
         choice = choices[c.wnid]
         current = " | ".join(choice.written) or ("" if choice.status in QUEUED else NO_ARTICLE)
@@ -47,7 +47,7 @@ def sheet_text(
                 f"{candidate.confidence:.0%}",
                 candidate.opening,
             ]
-        rows.append(row + [""] * (len(header) - len(row)))
+        rows.append(row + [""] * (len(header) - len(row)) + [log.stamp(c.wnid)])
     text = io.StringIO()
     csv.writer(text).writerows([_FORMULA.sub(r"\1'", cell) for cell in row] for row in rows)
     return "\ufeff" + text.getvalue()  # Without the mark, Excel does not read UTF-8.
@@ -69,7 +69,8 @@ def _answer(row: Row, place: str) -> Answer:
     current, note = cells.get("current", ""), cells.get("note", cells.get("notes", ""))
     if (typed or note) and not name:
         raise Error(f"{place} has an answer, but no class. Nothing was recorded.")
-    is_copy = cells.get("status", "").lower() == "reviewed" and typed == current
+    is_reviewed = cells.get("status", "").lower() == "reviewed"
+    is_copy = is_reviewed and typed == current
     if not typed:
         titles = None
     elif is_copy:
@@ -82,7 +83,8 @@ def _answer(row: Row, place: str) -> Answer:
         if re.fullmatch(r"\d([ ,;+]+\d)+", typed):
             typed = re.sub(r"\D+", "|", typed)
         titles = tuple(_numbered(title, cells, place) for title in _titles(typed))
-    return Answer(name, titles, note, place, is_copy)
+    saw = _titles(current) if is_reviewed and current else None
+    return Answer(name, titles, note, place, is_copy, stamp=cells.get("stamp", ""), saw=saw)
 
 
 def _titles(cell: str) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from imagenet_wiki.decisions.entries import BROADER_MARK, ChosenPage
 from imagenet_wiki.decisions.sections import section_lengths
-from imagenet_wiki.index.rows import Outline, Target, TitleRow
+from imagenet_wiki.index.rows import Outline, Target
 from imagenet_wiki.index.search import search_titles
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import Candidate, Relation, candidate_of
@@ -74,23 +74,30 @@ def read_written(text: str) -> ChosenPage:
     return ChosenPage(title.strip(), 0, "", Relation.SECTION if section else relation, section)
 
 
-def search_candidates(
-    index: Index, query: str, ranked: Sequence[Candidate] = ()
-) -> list[Candidate]:
-    """The nearest articles. A disambiguation page, which cannot be chosen, gives its entries."""
-    found: dict[str, str] = {}
-    for entry, how in _hits(index, title_of(query)[:255]):
+def search_candidates(index: Index, query: str) -> list[Candidate]:
+    """The nearest articles. A disambiguation page, which cannot be chosen, gives its entries.
+
+    One that was found by a redirect to a section comes as that section, and then whole.
+    """
+    found: dict[str, tuple[str, str]] = {}  # by title: how it was found, and in what section
+    for target, how in _hits(index, title_of(query)[:255]):
+        entry = target.entry
         if not entry.is_disambiguation:
-            found.setdefault(entry.title, how)
+            found.setdefault(entry.title, (how, target.fragment or ""))
         elif len(found) < 2:  # The entries of a page further down would crowd out better titles.
             links = [
                 link for link, *_ in list_entries(index.outlines([entry])[entry.title].opening)
             ]
             listed = index.resolve(links[:_LISTED])
-            for link in filter(listed.__contains__, links):
-                found.setdefault(listed[link].entry.title, f"listed on {entry.title}")
-    candidates = list(load_candidates(index, found, ranked).values())[:MAX_CANDIDATES]
-    return [replace(candidate, how=found[candidate.title]) for candidate in candidates]
+            for to in (listed[link] for link in links if link in listed):
+                found.setdefault(to.entry.title, (f"listed on {entry.title}", to.fragment or ""))
+    candidates = []
+    for page in load_candidates(index, found).values():
+        how, section = found[page.title]
+        if section:
+            candidates.append(replace(page, how=how, relation=Relation.SECTION, section=section))
+        candidates.append(replace(page, how="the whole of that article" if section else how))
+    return candidates[:MAX_CANDIDATES]
 
 
 def find_titles(index: Index, typed: set[str]) -> dict[str, Target]:
@@ -118,14 +125,14 @@ def title_of(text: str) -> str:
     return parse_qs(address.query).get("title", [in_path or text])[0].replace("_", " ")
 
 
-def _hits(index: Index, query: str) -> Iterator[tuple[TitleRow, str]]:
+def _hits(index: Index, query: str) -> Iterator[tuple[Target, str]]:
     for name, target in search_titles(index, query, MAX_CANDIDATES).items():
         how = "" if name == target.entry.title else f"the redirect {name}"
-        yield target.entry, how + (f" to the section {target.fragment}" if target.fragment else "")
+        yield target, how + (f" to the section {target.fragment}" if target.fragment else "")
     if len(words := query.split()) > 1:  # The last word of a name is mostly what it is a kind of.
         for word, target in index.resolve(reversed(words[-3:])).items():
             if len(word) > 2:
-                yield target.entry, f"the word “{word}”"
+                yield target, f"the word “{word}”"
 
 
 def _opening(page: Outline, site: Site) -> str:
@@ -149,7 +156,7 @@ def articles_meant(
             advice = f'If you mean the one title "{joined}", put it in quotes.'
         elif origin.limitation:
             advice = origin.limitation
-        elif nearest := [found.title for found in search_candidates(index, title)[:5]]:
+        elif nearest := [c.title for c in search_candidates(index, title) if not c.section][:5]:
             advice = f"The nearest: {' | '.join(nearest)}"
         else:
             advice = "No title is like it."

@@ -1,13 +1,15 @@
 """What the reviewer sees and has marked, and what each answer does, by key or by line."""
 
 import webbrowser
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.decisions.entries import CHOOSE
 from imagenet_wiki.decisions.status import choice_of
-from imagenet_wiki.decisions.titles import MAX_CANDIDATES, search_candidates
+from imagenet_wiki.decisions.titles import MAX_CANDIDATES
 from imagenet_wiki.matching.result import Candidate, Relation
 from imagenet_wiki.review import remarks
 from imagenet_wiki.review.candidates import (
@@ -15,10 +17,11 @@ from imagenet_wiki.review.candidates import (
     as_parts,
     label,
     read_article,
+    search,
     section_candidates,
     stubs,
 )
-from imagenet_wiki.review.session import Session
+from imagenet_wiki.review.session import Session, Step
 from imagenet_wiki.support.http import WebError
 from imagenet_wiki.text import Article
 
@@ -31,13 +34,32 @@ class ReviewState:
     def __init__(self, session: Session, offline: bool = False):
         self.session, self.live, self.offline = session, session.live, offline
         self.message = ""
-        if damaged := self.live.log.damaged:
-            self.message = f"Line {damaged[-1]} of the log is half-written. The rest is kept."
         self._next_class()
+
+    @property
+    def current(self) -> ImageClass | None:
+        return self.session.current
+
+    def answer_keys(self) -> dict[str, Callable[[], object]]:
+        """The keys that do the same in a terminal and a browser, by prompt_toolkit's names."""
+        return {
+            "a enter": self.accept,
+            **{str(number % 10): partial(self.pick, number) for number in range(1, 11)},
+            "space": self.toggle,
+            "m": partial(setattr, self, "is_marking", True),
+            "up k": partial(self.move, -1),
+            "down j": partial(self.move, 1),
+            "n": partial(self.choose, []),
+            "b": self.broader,
+            "c": self.sections,
+            "s": self.skip,
+            "escape backspace": self.back,
+        }
 
     def _next_class(self) -> None:
         self.session.resume()
         self._open_class()
+        self.session.look_ahead()
 
     def _open_class(self) -> None:
         self.candidates: list[Candidate] = []
@@ -45,9 +67,8 @@ class ReviewState:
         self.cursor = 0
         self.is_marking = False  # Digits then mark, and do not pick.
         self.marked: list[Candidate] = []
-        if c := self.session.current:
+        if c := self.current:
             self.c, self.offers = c, self.live.offers(c)
-            self.session.look_ahead()
             self.candidates = list(self.offers.candidates)
             self.confidences, self.named_by = self.live.confidences(c), self.live.named_by(c)
             self.long_shots = self.live.long_shots(c, self.candidates)
@@ -95,13 +116,28 @@ class ReviewState:
 
     def broader(self, number: int | None = None) -> None:
         """Accept it, or those that are marked, as an article on more than the class."""
-        pages = self.marked if self.is_marking and not number else []
-        pages = pages or [self.candidate(number)]
-        self.choose([replace(page, relation=Relation.BROADER, section="") for page in pages])
+        if number or not self.marked:
+            self.choose_too(number, Relation.BROADER)
+        else:
+            self.choose([self._part(page, Relation.BROADER) for page in self.marked])
+
+    def choose_too(
+        self, number: int | None, relation: Relation | None = None, section: str = ""
+    ) -> None:
+        """Accept a candidate with those that are marked: as it is offered, or in this relation."""
+        offered = self.candidate(number)
+        page = self._part(offered, relation, section) if relation else offered
+        pages = self.marked if offered in self.marked else [*self.marked, offered]
+        self.choose([page if other == offered else other for other in pages])
 
     def choose(self, candidates: Sequence[Candidate]) -> None:
         """No candidates: the class has no article."""
-        c = self.c
+        c, candidates = self.c, list({label(page): page for page in candidates}.values())
+        times = Counter(page.title for page in candidates)
+        for page in candidates:
+            if not page.section and times[page.title] > 1:
+                both = " and ".join(label(p) for p in candidates if p.title == page.title)
+                raise Refusal(f"{both} have the same text. Choose one of them.")
         self.session.decide(c, candidates)
         self._next_class()
         self.message = remarks.decided(self.session, c, candidates)
@@ -117,7 +153,10 @@ class ReviewState:
             self.message = "Noted"
 
     def undo(self) -> None:
-        step = self.session.undo()
+        self._reopen(self.session.undo())
+
+    def _reopen(self, step: Step) -> None:
+        """Show the class of a step that was undone, with the answer that it had."""
         self._open_class()
         self.message = remarks.undone(step)
         if len(step.entries) == 1 and (entry := step.entries[0]).action == CHOOSE:
@@ -131,7 +170,7 @@ class ReviewState:
         """Show the nearest titles, below any articles that the reviewer has marked."""
         query = query.strip() or self.c.names[0]
         try:
-            found = search_candidates(self.live.workspace.index, query)
+            found = search(self.live.workspace, query)
         except WebError as error:  # A wiki that does not answer need not end the review.
             raise Refusal(str(error)) from None
         if not found:
@@ -164,6 +203,15 @@ class ReviewState:
         # A dump's header gives the address, and only a web address goes to the browser.
         is_open = not self.offline and url.startswith(("http://", "https://"))
         self.message = f"Opened {candidate.title}" if is_open and webbrowser.open(url) else url
+
+    def _part(self, page: Candidate, relation: Relation, section: str = "") -> Candidate:
+        wanted = replace(page, relation=relation, section=section)
+        if page.section == section:
+            return wanted
+        [found] = as_parts(self.live.workspace, [replace(wanted, opening="")])
+        if not found or found.relation != relation:
+            raise Refusal(f"{label(wanted)} is not in this dump.")
+        return found
 
     def _show(self, found: Sequence[Candidate], heading: str, most: int = MAX_CANDIDATES) -> None:
         self.marked = self.marked if self.is_marking else []

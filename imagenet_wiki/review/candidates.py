@@ -8,7 +8,14 @@ from textwrap import shorten
 from imagenet_wiki.decisions.entries import written
 from imagenet_wiki.decisions.sections import remember_lengths, sections_of
 from imagenet_wiki.decisions.status import Choice
-from imagenet_wiki.decisions.titles import MAX_CANDIDATES, OPENING_CHARACTERS, load_candidates
+from imagenet_wiki.decisions.titles import (
+    MAX_CANDIDATES,
+    OPENING_CHARACTERS,
+    find_titles,
+    load_candidates,
+    read_written,
+    search_candidates,
+)
 from imagenet_wiki.index.articles import render_pages
 from imagenet_wiki.matching.result import Candidate, Relation
 from imagenet_wiki.support import Error
@@ -127,6 +134,23 @@ def as_parts(
         return replace(page, relation=Relation.BROADER)
 
     return list(map(part, wanted))
+
+
+def search(workspace: Workspace, query: str) -> list[Candidate]:
+    """The articles nearest to a title or an address. `Title#Heading` gives that section first."""
+    index, typed = workspace.index, read_written(query)
+    found = search_candidates(index, typed.title or query)
+    if typed.section and (target := find_titles(index, {typed.title}).get(typed.title)):
+        asked = Candidate(target.entry.title, 0, relation=Relation.SECTION, section=typed.section)
+        [part] = as_parts(workspace, [asked])
+        if not (part and part.section):
+            raise Refusal(
+                f"{asked.title} has no section “{typed.section}”. Search for the title alone, "
+                "and list its sections with c."
+            )
+        found.insert(0, part)
+    parts = (as_parts(workspace, [c])[0] if c.section else c for c in found)
+    return list({label(part): part for part in parts if part}.values())
 
 
 def read_article(workspace: Workspace, title: str) -> Article:

@@ -54,6 +54,11 @@ class Filters:
         paths = tuple(map(Path, against))
         return cls(names, classes, split, status, everything, disputed, paths, under, *last)
 
+    @property
+    def takes_doubted(self) -> bool:
+        """Whether the queue has the classes that were clicked out of a grid."""
+        return self.disputed or not (self.statuses or self.names or self.audit)
+
     def __post_init__(self) -> None:
         _among(ORDERS, [] if self.order is None else [self.order], "--order")
         _shard(self.shard)

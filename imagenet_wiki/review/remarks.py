@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.decisions.entries import CHOOSE
+from imagenet_wiki.decisions.entries import CHOOSE, NOTE, UNDO, LogEntry
 from imagenet_wiki.matching.evidence.wording import in_words
 from imagenet_wiki.matching.result import Candidate
 from imagenet_wiki.review.candidates import Offers, label
@@ -66,6 +66,28 @@ def decided(session: Session, c: ImageClass, candidates: Sequence[Candidate]) ->
     if session.live.log.is_contested(c.wnid):
         message += ". Another reviewer has just chosen otherwise: see --disputed."
     return message
+
+
+def saved(entries: Sequence[LogEntry]) -> str:
+    """What the lines of one answer say, for someone who never got the reply to it."""
+    first = entries[0]
+    if first.action == UNDO:
+        return f"Undid a step, on {first.name}"
+    if first.via:
+        return f"Confirmed {sum(entry.action == CHOOSE for entry in entries)}."
+    return f"{first.name} → {titles_text(first.written)}" if first.action == CHOOSE else "Noted"
+
+
+def changed(live: LiveBuild, c: ImageClass) -> str:
+    """The last thing that anyone did to a class."""
+    for entry in sorted(live.log.history(c.wnid), key=lambda entry: entry.at, reverse=True):
+        if entry.action == UNDO:
+            return f"{entry.by} has undone a step on {c.names[0]}."
+        if entry.action != NOTE:
+            return f"{entry.by} has decided {c.names[0]}: {titles_text(entry.written)}."
+        if entry.via:
+            return f"{entry.by} has clicked {c.names[0]} out of a grid."
+    return f"The log has changed for {c.names[0]}."
 
 
 def undone(step: Step) -> str:

@@ -27,7 +27,7 @@ def review_queue(
 
     with loading():
         live = LiveBuild(open_workspace(work, curation, offline), filters.against)
-        queue = select_classes(live, filters, in_scope(live, filters))
+        queue = select_classes(live, filters, scope := in_scope(live, filters))
     if not queue:
         hint = " --all goes through the matches that no one has checked."
         say("No class is waiting for review." + (hint if filters == Filters() else ""))
@@ -35,8 +35,10 @@ def review_queue(
         return
     if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows is not UTF-8.
         sys.stdout.reconfigure(errors="replace")
-    with closing(live), closing(Session(live, filters, queue, reviewer)) as session:
+    with closing(live), closing(Session(live, filters, queue, reviewer, scope)) as session:
         state, console = ReviewState(session, is_offline(offline)), Console()
+        if damaged := live.log.damaged:
+            state.message = f"Line {damaged[-1]} of the log is half-written. The rest is kept."
         if sys.stdin.isatty() and sys.stdout.isatty() and not console.is_dumb_terminal:
             from imagenet_wiki.review.terminal.app import Terminal
 

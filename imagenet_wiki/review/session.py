@@ -6,10 +6,11 @@ from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from itertools import islice
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.decisions.entries import CHOOSE, GRID, NOTE, UNDO, LogEntry
+from imagenet_wiki.decisions.entries import ACTIONS, CHOOSE, GRID, NOTE, UNDO, LogEntry
 from imagenet_wiki.decisions.titles import chosen_page
 from imagenet_wiki.matching.result import Candidate
 from imagenet_wiki.review.candidates import Refusal, label
@@ -39,7 +40,14 @@ class Session:
         filters: Filters,
         queue: Sequence[ImageClass],
         reviewer: str | None = None,
+        scope: Sequence[ImageClass] = (),
+        browser: str = "",
     ):
+        """A class of `scope` joins the queue when someone clicks it out of a grid.
+
+        `browser` starts the id of each line that is written, so that two people who give one
+        name do not undo each other's work.
+        """
         self.live, self.workspace, self.filters = live, live.workspace, filters
         self.author = live.workspace.author(reviewer)
         self._bookmarks = Bookmarks(live.workspace.work, filters.order)
@@ -54,7 +62,11 @@ class Session:
         self._steps: list[Step] = []
         self._claims = Claims(live.log.path, uuid.uuid4().hex)
         self._seconds: deque[float] = deque(maxlen=_PACE_OVER_CLASSES)
-        self._shown_at = time.monotonic()
+        self._shown_at, self._began = time.monotonic(), datetime.now(UTC)
+        self._scope = {c.wnid for c in scope} if filters.takes_doubted else set()
+        self._changes_read = 0
+        self._browser = browser
+        self.receipt = ""  # the page's name for the answer that is being written
 
     @property
     def position(self) -> int:
@@ -76,18 +88,26 @@ class Session:
         """Stay on the current class if it is still to do, and else take the next."""
         with self._claiming():
             self._grid = []
+            self._queue_the_doubted()
             if not (self.current and self._is_free(self.current)):
                 self.current = next(filter(self._is_free, self.queue), None)
                 self._shown_at = time.monotonic()
+
+    def return_to(self, c: ImageClass | None) -> None:
+        """The class that a page still shows, whoever has decided or taken it since."""
+        with self._claiming():
+            self._grid, self.current = [], c
 
     def sign(self, name: str) -> None:
         """Another person at the same browser has none of the last one's steps to undo."""
         if name != self.author.name:
             self.author, self._steps = replace(self.author, name=name), []
 
-    def renew(self) -> None:
+    def renew(self, on_screen: Sequence[ImageClass] = ()) -> None:
+        """After a restart, a page that is still open says which classes it has."""
         with self._claiming():
-            pass
+            if not (self._shown or self._grid or self._steps):
+                self._grid = list(on_screen)
 
     def close(self) -> None:
         with self._claims.of_others():
@@ -96,22 +116,17 @@ class Session:
     def look_ahead(self) -> None:
         self.live.look_ahead(islice(filter(self._is_free, self.queue), 1 + _AHEAD))
 
-    def decide(
-        self, c: ImageClass, candidates: Sequence[Candidate], seen: Collection[str] | None = None
-    ) -> None:
-        """`seen` has the ids of the decisions that were on screen. Any other is not overridden."""
-        before = [
-            decision
-            for decision in self.live.log.decisions(c.wnid)
-            if seen is None or decision.id in seen or decision.by == self.author.name
-        ]
+    def decide(self, c: ImageClass, candidates: Sequence[Candidate]) -> None:
+        before = self.live.log.decisions(c.wnid)
         entry = self.author.record(CHOOSE, c, list(map(chosen_page, candidates)), before)
         audit = self.filters.audit if c.wnid in self._sample else 0
         self._write(c, [replace(entry, audit=audit or 0)])
         self._pass(c)
 
     def note(self, c: ImageClass, text: str) -> None:
-        self._write(c, [self.author.record(NOTE, c, note=text)])
+        last = [(note.by, note.note) for note in self.live.log.notes(c.wnid)[-1:]]
+        if last != [(self.author.name, text)]:
+            self._write(c, [self.author.record(NOTE, c, note=text)])
 
     def skip(self, c: ImageClass) -> None:
         self._steps.append(Step(c))
@@ -127,7 +142,7 @@ class Session:
     def decide_grid(
         self, answers: Mapping[str, Sequence[Candidate]], wrong: Collection[str]
     ) -> None:
-        """A class that was clicked out gets a note that says so, and is asked about next."""
+        """A class that was clicked out gets a note that says so, and comes first for everyone."""
         entries = []
         for wnid, candidates in answers.items():
             c = self.live.classes[wnid]
@@ -144,22 +159,23 @@ class Session:
         self._write(self.live.classes[entries[0].wnid], entries)
         if doubted := [self.live.classes[wnid] for wnid in answers if wnid in wrong]:
             self._put_first(doubted)
-            self._shown.update(c.wnid for c in doubted)
+            self._shown -= set(wrong)
             self.current = None
 
-    def undo(self) -> Step:
+    def undo(self, keep_place: bool = False) -> Step:
         """Go back a step, and return what was taken back. A log line says so; none is erased."""
         step = self._steps[-1] if self._steps else self._earlier_step()
         classes = self.live.classes
         with self._claiming():
             undone = [self.author.record(UNDO, classes[e.wnid], (), [e]) for e in step.entries]
-            self.live.write(undone)
+            self.live.write(self._identified(undone))
             del self._steps[-1:]
             if not step.entries or step.entries[0].action == CHOOSE:
                 self._skipped.discard(step.c.wnid)
             if step.c.wnid not in self._queued and not (step.entries and step.entries[0].via):
                 self._put_first([step.c])
-            self.current, self._shown_at = step.c, time.monotonic()
+            if not keep_place:
+                self.current, self._shown_at = step.c, time.monotonic()
         self._bookmarks.mark(step.c.wnid, passed=False)
         return step
 
@@ -168,12 +184,36 @@ class Session:
         log = self.live.log
         mine = [e for e in log.standing().values() if e.action == CHOOSE]
         mine += [e for e in log.live(NOTE) if e.via]
-        mine = [e for e in mine if e.by == self.author.name and e.wnid in self.live.classes]
+        mine = [e for e in mine if self.is_mine(e) and e.wnid in self.live.classes]
         if not mine:
             raise Refusal("There is nothing to undo.")
         last = max(mine, key=lambda entry: entry.at)
         entries = [e for e in mine if e.via and e.at == last.at] if last.via else [last]
         return Step(self.live.classes[last.wnid], tuple(entries))
+
+    def written_for(self, receipt: str) -> list[LogEntry]:
+        start = f"{self._browser}-{receipt}-"
+        return [e for e in self.live.log.live(*ACTIONS) if e.id.startswith(start)]
+
+    def is_mine(self, entry: LogEntry) -> bool:
+        """One that came from elsewhere while this review was open is a namesake's."""
+        browser = entry.id.partition("-")[0] if "-" in entry.id else ""
+        if browser and self._browser:
+            return entry.by == self.author.name and browser == self._browser
+        return entry.by == self.author.name and entry.at < self._began
+
+    def _identified(self, entries: Sequence[LogEntry]) -> list[LogEntry]:
+        if not self._browser:
+            return list(entries)
+        start = f"{self._browser}-{self.receipt}"
+        return [replace(entry, id=f"{start}-{n}") for n, entry in enumerate(entries)]
+
+    def _queue_the_doubted(self) -> None:
+        live = self.live
+        changed, self._changes_read = live.changes[self._changes_read :], len(live.changes)
+        new = (w for w in dict.fromkeys(changed) if w in self._scope and live.log.is_doubted(w))
+        if doubted := [live.classes[wnid] for wnid in new]:
+            self._put_first(doubted)
 
     @contextmanager
     def _claiming(self) -> Iterator[None]:
@@ -195,7 +235,7 @@ class Session:
         self.queue = [*classes, *(c for c in self.queue if c.wnid not in first)]
 
     def _write(self, c: ImageClass, entries: Sequence[LogEntry]) -> None:
-        self.live.write(entries)
+        self.live.write(entries := self._identified(entries))
         self._steps.append(Step(c, tuple(entries)))
 
     def _pass(self, c: ImageClass) -> None:

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 
 from imagenet_wiki.classes import Ancestor, ImageClass, find_class
 from imagenet_wiki.support import Error
+from imagenet_wiki.text.languages.english import ENGLISH
 from imagenet_wiki.text.names import as_typed
 
 _NEAR = 2  # levels. In a small set of classes, few have a child or sibling one level away.
@@ -58,6 +59,8 @@ class ClassTree:
         names, below = self.kinds
         keys = [key for key in names if key.casefold() in (wanted, query.casefold())]
         keys = keys or [key for key, of in names.items() if wanted in map(str.casefold, of)]
+        singular = ENGLISH.grammar.singular(wanted)
+        keys = keys or [key for key, of in names.items() if singular in map(str.casefold, of)]
         if not keys:
             find_class(self._classes, query)  # It refuses, and names the nearest.
             raise Error(f"No class is under {query[:255]!r}.")

@@ -68,7 +68,7 @@ def test_in_the_browser_and_in_shards(cli):
     assert "takes only --shard" in cli("review", "--audit", 8, "--split", "train", code=1).stderr
     with Server("--offline", "--audit", 8) as server:
         client = server.client()
-        wnid = client.post("/api/next").json()["class"]["id"]
-        client.post("/api/decide", json={"id": wnid, "articles": [{"title": "Hat"}]})
-        assert client.get("/api/summary").json()["audit"].items() >= audit(cli).items()
+        client.press(client.show(), "a")
+        shown = client.get("/api/table").json()["summary"]["audit"]
+        assert f"{shown['precision']} (95% interval {shown['interval']})" in cli("status").stdout
         assert client.post("/api/grid", json={"kind": "matches"}).status_code == 400

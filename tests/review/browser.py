@@ -1,6 +1,7 @@
 """The real command as a server, and Debian's chromium to drive its page."""
 
 import os
+import secrets
 import shutil
 import subprocess
 import tempfile
@@ -12,6 +13,17 @@ import httpx2
 from tests.helpers import COMMAND
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+class Client(httpx2.Client):
+    def answer(self, name, **body):
+        return self.post(f"/api/{name}", json={"receipt": secrets.token_hex(6), **body})
+
+    def show(self, visit=None):
+        return self.post("/api/show", json={"visit": visit}).json()
+
+    def press(self, screen, key):
+        return self.answer("act", shown=screen["shown"], act="key", text=key).json()
 
 
 class Server:
@@ -48,7 +60,7 @@ class Server:
         self.process.stdout.close()
 
     def client(self, is_let_in=True):
-        client = httpx2.Client(base_url=self.origin, trust_env=False, timeout=90)
+        client = Client(base_url=self.origin, trust_env=False, timeout=90)
         if is_let_in:
             client.get(self.address).raise_for_status()
         return client

@@ -7,49 +7,15 @@ from threading import Thread
 from urllib.parse import parse_qs, urlsplit
 
 import pyarrow.parquet as pq
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from imagenet_wiki.matching.result import Candidate, Match
 from tests import made_dumps
-from tests.helpers import require
 from tests.review import world
-from tests.review.browser import CHROMIUM, Server, chromium, open_page
+from tests.review.browser import Server
+from tests.review.page import click, give_name, press, says, shows
 from tests.review.world import COSY, CRANE, HOIST, SORREL, TENCH, logged, reviewed
-
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture
-def visit():
-    require(CHROMIUM, "needs Debian's chromium")
-    pages = []
-
-    def open_address(address, **options):
-        pages.append(open_page(browser, address, **options))
-        return pages[-1]
-
-    with chromium() as browser:
-        yield open_address
-    assert [problem for page in pages for problem in page.problems] == []
-
-
-def shows(page, wnid):
-    expect(page.locator(".review")).to_have_attribute("data-id", wnid)
-
-
-def says(page, text, place="#message"):
-    expect(page.locator(place)).to_contain_text(text)
-
-
-def press(page, keys):
-    for key in keys.split():
-        page.keyboard.press(key)
-
-
-def click(page, name):
-    page.get_by_role("button", name=name).first.click()
 
 
 def test_by_key_with_undo_search_a_section_and_a_note(built, visit):
@@ -71,11 +37,11 @@ def test_by_key_with_undo_search_a_section_and_a_note(built, visit):
         expect(page.locator("dialog")).to_be_hidden()
         press(page, "j b")
         shows(page, COSY)
-        press(page, "Enter")
+        press(page, "a")
         says(page, "There is no candidate")
         page.keyboard.type("/tea wormer\n")
         says(page, "Tea warmer", ".candidates")
-        press(page, "1")
+        press(page, "ArrowDown 1")
         says(page, "That was the last class", "main")
         press(page, "u")
         says(page, "Accept Tea warmer", "footer")
@@ -140,8 +106,7 @@ def test_a_lab_of_two_through_a_killed_server(built, visit):
     with Server(*lab, env=env) as server:
         ada, bob = visit(server.address), visit(server.address)
         for page, name, first in ((ada, "ada", CRANE), (bob, "Bob Ö", HOIST)):
-            page.get_by_role("textbox").fill(name)
-            press(page, "Enter")
+            give_name(page, name)
             shows(page, first)
         press(ada, "s")
         shows(ada, SORREL)
@@ -163,8 +128,7 @@ def test_a_lab_of_two_through_a_killed_server(built, visit):
         says(bob, "Undid crane → Crane (machine)")
         click(bob, "Link")
         colleague = visit(bob.get_by_role("textbox").input_value())
-        colleague.get_by_role("textbox").fill("cy")
-        press(colleague, "Enter")
+        give_name(colleague, "cy")
         says(colleague, "Bob Ö has this class open", ".class")
     assert [line["by"] for line in logged()] == ["Bob Ö", "Bob Ö"] and not reviewed()
 
@@ -205,10 +169,71 @@ def test_markup_stays_text_and_pictures_load(visit, monkeypatch):
             for picture in (".photos img", "img.lead"):
                 expect(page.locator(picture)).to_have_js_property("naturalWidth", 8)
             press(page, "Enter")
-            says(page, "Enter takes none")
+            says(page, "No candidate is likely")
             press(page, "1")
             says(page, f"{markup} → {markup}")
             page.get_by_role("link", name="Dataset", exact=True).click()
             says(page, markup, "td.article")
             assert page.locator("b, img").count() == 0 and page.title() != "1"
         wiki.shutdown()
+
+
+def test_the_table_follows_the_log_and_an_export_is_always_reported(built, visit, cli):
+    cli("export", "--best-guess", "--workers", 1)
+    with Server("--offline") as server:
+        page = visit(server.address.replace("/?", "/table?status=reviewed&"))
+        says(page, "0 classes", "footer")
+        cli("decide", SORREL, "Sorrel (horse)", "--reviewer", "bob")
+        says(page, "Sorrel (horse)", ".classes")
+        says(page, "bob1", ".reviewers")
+        page.locator(".classes tbody a").click()
+        shows(page, SORREL)
+        page.get_by_role("link", name="Dataset", exact=True).click()
+        click(page, "Link")
+        assert "status=reviewed&token=" in page.get_by_role("textbox").input_value()
+        click(page, "Close")
+        click(page, "Clear the filters")
+        says(page, "5 classes", "footer")
+
+        click(page, "Export")
+        expect(page.get_by_label("top candidate")).to_be_checked()
+        with page.expect_download() as download:
+            page.get_by_role("link", name="a list").click()
+        assert "Crane (bird)" in Path(download.value.path()).read_text()
+        Path("imagenet-wiki/README.md").write_text("Mine now.")
+        click(page, "Export the dataset")
+        says(page, "Exporting", "dialog")
+        page.reload()
+        says(page, "The export failed", "#notice")
+
+
+def test_a_visit_leaves_the_queue_as_it_was(built, visit):
+    with Server("--offline", "--host", "127.0.0.1") as server:
+        page = visit(server.address.replace("/?", "/class/absent?"))
+        page.get_by_role("textbox").wait_for()
+        press(page, "Escape Escape")
+        give_name(page, "ada")
+        says(page, "This build has no class absent", "main")
+        page.get_by_role("link", name="Go to the queue").click()
+        shows(page, CRANE)
+        press(page, "1")
+        shows(page, HOIST)
+        press(page, "m 3")
+        page.keyboard.type("/derri")
+        page.locator(".sharing a").first.click()
+        shows(page, CRANE)
+        press(page, "u")
+        says(page, "Undid")
+        press(page, "s")
+        shows(page, HOIST)
+        says(page, "Accept Hoist", "footer")
+        expect(page.get_by_role("searchbox")).to_have_value("derri")
+
+
+def test_an_audit_ends_with_its_result(built, visit):
+    with Server("--offline", "--audit", 1) as server:
+        page = visit(server.address)
+        shows(page, TENCH)
+        press(page, "Enter")
+        says(page, "Audited precision: 100.0%", "main")
+        expect(page.locator("a[href^='/grid']:visible")).to_have_count(0)

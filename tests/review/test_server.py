@@ -11,7 +11,7 @@ from tests.review import world
 from tests.review.browser import Server
 from tests.review.world import COSY, CRANE, HOIST, LOG, SORREL, TENCH, logged, reviewed
 
-NO_ARTICLE = {"id": CRANE, "articles": []}
+NOTE = {"id": CRANE, "text": "x", "receipt": "0" * 12}
 
 
 def test_the_guards(built, cli):
@@ -23,12 +23,12 @@ def test_the_guards(built, cli):
     Path("photos", HOIST).symlink_to(Path.cwd())
     with Server("--offline", "--images", "photos") as server:
         stranger, client = server.client(is_let_in=False), server.client()
-        [photo] = client.post("/api/next").json()["class"]["photos"]
+        [photo] = client.show()["c"]["photos"]
         for path in ("/", "/static/main.js", "/api/table", "/download/list.csv", photo):
             assert client.get(path).status_code == 200
             for params in ({}, {"token": "é"}, {"token": server.token[:-1]}):
                 assert stranger.get(path, params=params).status_code == 401
-        assert stranger.post("/api/decide", json=NO_ARTICLE).status_code == 401
+        assert stranger.post("/api/note", json=NOTE).status_code == 401
         for headers in (
             {"Host": f"other.invalid:{server.port}"},
             {"Host": "127.0.0.1.other.invalid"},
@@ -38,7 +38,7 @@ def test_the_guards(built, cli):
             {"Sec-Fetch-Site": "same-site"},
         ):
             assert client.get(server.address, headers=headers).status_code == 403
-            assert client.post("/api/decide", json=NO_ARTICLE, headers=headers).status_code == 403
+            assert client.post("/api/note", json=NOTE, headers=headers).status_code == 403
         for name in ("a.svg", "notes.txt", "link.jpg", "..%2F..%2Foutside.jpg", "%00.jpg"):
             assert client.get(f"/images/{CRANE}/{name}").status_code == 404
         for path in (f"{HOIST}/outside.jpg", "%2E%2E/outside.jpg"):
@@ -46,14 +46,12 @@ def test_the_guards(built, cli):
         for content in (b" " * 300_000, iter([b" " * 100_000] * 3)):
             assert client.post("/api/note", content=content).status_code == 413
         for content in (b"{", b"[" * 100_000, b"\xff", b'{"id": "\\ud800"}', b"[]", b'{"id": 1}'):
-            assert client.post("/api/skip", content=content).status_code == 400
+            assert client.post("/api/note", content=content).status_code == 400
         for part in ({"title": "Crane"}, {"title": "Hoist", "relation": "section", "section": "X"}):
-            assert (
-                client.post("/api/decide", json={"id": CRANE, "articles": [part]}).status_code
-                == 400
-            )
-        assert client.get("/api/class", params={"id": "absent"}).status_code == 404
-        assert client.get("/api/decide").status_code == 405
+            shown = client.show()["shown"] | {"candidates": [part]}
+            assert client.press({"shown": shown}, "1")["outcome"] == "stale"
+        assert client.post("/api/show", json={"visit": "absent"}).status_code == 404
+        assert client.get("/api/act").status_code == 405
         policy = stranger.get("/").headers["Content-Security-Policy"]
         assert "script-src 'self';" in policy and "http" not in policy
         assert "is in use" in cli("review", "--web", "--port", server.port, code=1).stderr
@@ -80,10 +78,10 @@ def test_reviewers_on_two_servers_never_meet():
 
     def review(server):
         client, seen = server.client(), []
-        screen = client.post("/api/next").json()
-        while c := screen["class"]:
-            seen.append(c["id"])
-            screen = client.post("/api/decide", json={"id": c["id"], "articles": []}).json()
+        screen = client.show()
+        while screen["c"]:
+            seen.append(screen["shown"]["id"])
+            screen = client.press(screen, "n")
         return seen
 
     with Server("--offline") as one, Server("--offline") as other, ThreadPoolExecutor(4) as pool:
@@ -99,37 +97,71 @@ def test_the_table_and_answers_that_come_late(cli):
         client = server.client()
 
         def rows(**query):
-            return [row["id"] for row in client.get("/api/table", params=query).json()["rows"]]
+            found = client.get("/api/table", params=query).json()
+            return [row["brief"]["id"] for row in found["rows"]]
 
         assert rows(q="CRANE bird") == [CRANE] and rows(split="test") == [COSY]
         assert rows(under="animal", status="pending", sort="name", descending=1) == [SORREL, CRANE]
         assert rows(low=0.5, high=0.6, sort="confidence") == [SORREL, HOIST]
         assert rows(problem="disputed") == [TENCH] and not rows(problem="shared")
-        assert "nearest" in client.get("/api/table", params={"under": "tensh"}).json()["error"]
-        shown = client.get("/api/class", params={"id": HOIST}).json()["class"]
-        assert "missing from this dump: Derrick" in shown["warnings"][0]
+        assert "nearest" in client.get("/api/table", params={"under": "tensh"}).json()["problem"]
+        assert rows(under="wading birds") == [CRANE] and rows(q="(machine)") == [HOIST]
+        assert rows(status="pending", sort="article", descending=1) == [SORREL, HOIST, CRANE]
+        assert "“status”" in client.get("/api/table", params={"status": "x"}).json()["error"]
+        screen = client.show(HOIST)
+        assert "missing from this dump: Derrick" in screen["c"]["warnings"][0]
+        grid = client.post("/api/grid", json={"kind": "none"}).json()["cards"]
 
         cli("decide", HOIST, "Hoist", "--reviewer", "bob")
         cli("decide", COSY, "Hoist", "--reviewer", "bob")
         cli("decide", SORREL, "Sorrel (horse)")
         assert rows(problem="leak") == [HOIST, TENCH, COSY] and rows(by="bob") == [HOIST, COSY]
-        while client.get("/api/summary").json()["unmeasured"]:
+        while client.get("/api/table").json()["summary"]["unmeasured"]:
             pass
         assert rows(problem="short") == [HOIST, TENCH, COSY]
 
-        late = client.post("/api/decide", json={"id": HOIST, "articles": [], "seen": shown["seen"]})
-        assert "Another reviewer" in late.json()["message"] and HOIST in rows(problem="disputed")
-        cards = [{"id": COSY, "articles": []}, NO_ARTICLE]
-        said = client.post("/api/confirm", json={"cards": cards}).json()["message"]
-        assert said == "Confirmed 1. Already decided: cosy." and reviewed()[COSY] == ("Hoist",)
+        late = client.press(screen, "n")
+        assert late["outcome"] == "stale" and "bob has decided crane: Hoist" in late["message"]
+        said = client.answer("confirm", cards=list(map(answer_to, grid))).json()["message"]
+        assert said == "Confirmed 0. Changed by someone else meanwhile, and not saved: cosy."
+        assert reviewed()[HOIST] == reviewed()[COSY] == ("Hoist",)
+
+
+def answer_to(card, is_wrong=False):
+    articles = [one["part"] for one in card["candidates"]]
+    return {"id": card["brief"]["id"], "stamp": card["stamp"], "articles": articles} | {
+        "is_wrong": is_wrong
+    }
+
+
+def test_an_answer_counts_once_and_not_after_the_page_gave_it_up(built):
+    with Server("--offline") as server:
+        client = server.client()
+        first = {"shown": client.show()["shown"], "act": "key", "text": "1", "receipt": "a" * 12}
+        second = first | {"shown": client.answer("act", **first).json()["shown"]}
+        assert client.answer("act", **second).status_code == 400
+        for receipt, saved in (("a" * 12, "crane → Crane (bird)"), ("b" * 12, "")):
+            assert client.post("/api/ping", json={"unsettled": receipt}).json()["saved"] == saved
+        assert client.answer("act", **second | {"receipt": "b" * 12}).status_code == 400
+    assert len(logged()) == 1
+
+
+def test_a_whole_percent_finds_the_rows_that_show_it():
+    world.build(matches={CRANE: Match((Candidate("Hoist", 0.796),))})
+    with Server("--offline") as server:
+        for bound, count in ((0.78, 0), (0.79, 1), (0.8, 0)):
+            found = server.client().get("/api/table", params={"low": bound, "high": bound})
+            assert found.json()["count"] == count
 
 
 def test_a_grid_outlasts_its_server(cli):
     sure = {wnid: Match((Candidate("Hoist", 0.99),), automatic=True) for wnid in (HOIST, COSY)}
     world.build(matches=sure)
     with Server("--offline") as server:
-        cards = [{"id": w, "articles": [{"title": "Hoist"}], "is_wrong": w == COSY} for w in sure]
-        server.client().post("/api/confirm", json={"cards": cards}).raise_for_status()
+        client = server.client()
+        grid = client.post("/api/grid", json={"kind": "matches"}).json()["cards"]
+        cards = [answer_to(card, card["brief"]["id"] == COSY) for card in grid]
+        client.answer("confirm", cards=cards).raise_for_status()
     assert reviewed() == {HOIST: ("Hoist",)}
     result = cli("review", input="u\n")
     assert COSY in result.stdout.partition("Undid")[0] and "Undid a grid of 2" in result.stderr

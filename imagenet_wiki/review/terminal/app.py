@@ -97,22 +97,13 @@ class Terminal:
     def _answer_keys(self) -> Any:
         state = self.state
         answers: dict[str, Callable[[], object]] = {
-            "a enter c-j": state.accept,
-            **{str(number % 10): partial(state.pick, number) for number in range(1, 11)},
-            "space": state.toggle,
-            "m": partial(setattr, state, "is_marking", True),
-            "up k": partial(state.move, -1),
-            "down j": partial(state.move, 1),
-            "n": partial(state.choose, []),
-            "b": state.broader,
-            "c": state.sections,
-            "s": state.skip,
+            **state.answer_keys(),
+            "c-j": state.accept,
             "/": partial(self._ask, "Search"),
             "t": partial(self._ask, "Note"),
             "r": self._read,
             "o": state.open_in_browser,
             "? h": self._help,
-            "escape backspace": state.back,
             # A paste is one event, so text that is pasted by mistake is not a run of decisions.
             "<any> <bracketed-paste>": _refuse,
         }

@@ -1,43 +1,38 @@
 """What each request of the page does."""
 
+import secrets
 import threading
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.decisions.entries import CHOOSE, ChosenPage
-from imagenet_wiki.decisions.status import Status, choice_of
-from imagenet_wiki.decisions.titles import (
-    articles_meant,
-    find_titles,
-    load_candidates,
-    search_candidates,
-)
-from imagenet_wiki.matching.result import Candidate, Relation
 from imagenet_wiki.review import remarks
-from imagenet_wiki.review.candidates import (
-    Refusal,
-    as_parts,
-    label,
-    read_article,
-    section_candidates,
-    stubs,
-)
+from imagenet_wiki.review.candidates import Refusal
 from imagenet_wiki.review.live import LiveBuild
 from imagenet_wiki.review.queue import Filters
 from imagenet_wiki.review.session import Session
-from imagenet_wiki.review.web import bodies, views
-from imagenet_wiki.review.web.exports import export_lines
-from imagenet_wiki.review.web.grid import next_grid
+from imagenet_wiki.review.web import bodies, replies, views
+from imagenet_wiki.review.web.exports import Exports
+from imagenet_wiki.review.web.grid import confirm_grid, next_grid
 from imagenet_wiki.review.web.photos import Photos
+from imagenet_wiki.review.web.state import TabState
 from imagenet_wiki.review.web.table import DatasetTable, TableQuery
-from imagenet_wiki.review.web.views import Json
-from imagenet_wiki.support import Error, some
+from imagenet_wiki.support import Error
 
 
 class NoSuchClass(Error):
     pass
+
+
+@dataclass
+class Tab:
+    """Each tab of a browser has its own place, so that closing one frees no other's classes."""
+
+    session: Session
+    state: TabState | None = None
+    receipts: set[str] = field(default_factory=set)  # that are used, or were given up by the page
+    lock: threading.Lock = field(default_factory=threading.Lock)  # for `state`
 
 
 @dataclass
@@ -49,197 +44,175 @@ class WebReview:
     scope: Sequence[ImageClass]
     queue: Sequence[ImageClass]
     photos: Photos
-    out: Path
-    offline: bool
-    sessions: dict[str, Session] = field(default_factory=dict)  # by browser
+    exports: Exports
+    tabs: dict[tuple[str, str], Tab] = field(default_factory=dict)  # by browser and tab
 
     def __post_init__(self) -> None:
-        self.lock, self._exporting = threading.RLock(), threading.Lock()
+        self.lock, self._run = threading.RLock(), secrets.token_hex(4)
         self.dataset = DatasetTable(self.live)
 
-    def session_of(self, browser: str, name: str | None) -> Session:
+    def tab_of(self, browser: str, tab: str, name: str) -> Tab:
         with self.lock:
-            if browser not in self.sessions:
-                self.sessions[browser] = Session(self.live, self.filters, self.queue, name)
-            return self.sessions[browser]
+            if (browser, tab) not in self.tabs:
+                session = Session(self.live, self.filters, self.queue, name, self.scope, browser)
+                self.tabs[browser, tab] = Tab(session)
+            self.tabs[browser, tab].session.sign(name)
+            return self.tabs[browser, tab]
 
-    def look_ahead(self, session: Session) -> None:
+    def look_ahead(self, tab: Tab) -> None:
         with self.lock:
-            if session.current:
-                session.look_ahead()
+            if tab.session.current:
+                tab.session.look_ahead()
 
     def warm_up(self) -> None:
         """Do now what the table's first answer would otherwise wait for."""
-        _ = self.live.tree.kinds
+        _ = self.live.tree.kinds, self.dataset.top_candidates
         with self.lock:
             self.dataset.update()
 
-    def next(self, session: Session, _: bodies.Nothing) -> Json:
-        with self.lock:
-            session.resume()
-            return self._screen(session, session.current)
-
-    def show(self, session: Session, asked: bodies.OfClass) -> Json:
-        with self.lock:
+    def show(self, tab: Tab, asked: bodies.Showing) -> replies.Screen:
+        """What the page had, unless this reviewer has since answered it; or else a new screen."""
+        session, shown = tab.session, asked.shown
+        with tab.lock, self.lock:
             session.renew()
-            return self._screen(session, self._class(asked.id))
+            if shown and shown.id in self.live.classes and not self._has_answered(session, shown):
+                state = self._state_for(tab, shown)
+                return self._if_stale(state, shown, "") or self._screen(state)
+            if asked.visit is None:
+                session.resume()
+            tab.state = TabState(session, None if asked.visit is None else self._class(asked.visit))
+            return self._screen(tab.state)
 
-    def decide(self, session: Session, answer: bodies.Deciding) -> Json:
-        c = self._class(answer.id)
-        with self.lock:
-            offered = self.live.offers(c).candidates
-        [candidates] = self._meant([answer.articles], offered)
-        with self.lock:
-            self.live.refresh()
-            session.decide(c, candidates, answer.seen)
-            message = remarks.decided(session, c, candidates)
-            screen = (
-                self._screen(session, c) if answer.stay else self.next(session, bodies.Nothing())
-            )
-            return screen | {"message": message}
+    def act(self, tab: Tab, intent: bodies.Intent) -> replies.Screen:
+        is_slow = intent.act in ("search", "sections", "read")
+        is_slow |= (intent.act, intent.text) == ("key", "c")
+        with tab.lock:
+            with self._answering(tab, intent):
+                state = self._state_for(tab, intent.shown)
+                if stale := self._if_stale(state, intent.shown, " Nothing was saved."):
+                    return stale
+                if not is_slow:
+                    return self._do(state, intent)
+            return self._do(state, intent)  # It writes nothing, and holds up no one else.
 
-    def skip(self, session: Session, asked: bodies.OfClass) -> Json:
-        with self.lock:
-            session.skip(c := self._class(asked.id))
-            return self.next(session, bodies.Nothing()) | {"message": f"Skipped {c.names[0]}"}
+    def note(self, tab: Tab, note: bodies.Noting) -> replies.Said:
+        with self._answering(tab, note):
+            tab.session.note(self._class(note.id), " ".join(note.text.split()))
+        return replies.Said("Noted")
 
-    def note(self, session: Session, note: bodies.Noting) -> Json:
-        with self.lock:
-            session.note(c := self._class(note.id), " ".join(note.text.split()))
-            return self._screen(session, c) | {"message": "Noted"}
+    def undo(self, tab: Tab, asked: bodies.Answering) -> replies.Said:
+        with self._answering(tab, asked):
+            return replies.Said(remarks.undone(tab.session.undo()))
 
-    def undo(self, session: Session, _: bodies.Nothing) -> Json:
-        """`undone` has the articles that were taken back, for the page to offer again."""
+    def grid(self, tab: Tab, wanted: bodies.GridWanted) -> replies.Grid:
         with self.lock:
-            step = session.undo()
-            screen = self._screen(session, step.c) | {"message": remarks.undone(step)}
-            if len(step.entries) == 1 and step.entries[0].action == CHOOSE:
-                offered = {label(c): c for c in self.live.offers(step.c).candidates}
-                found = [
-                    offered.get(label(stub)) or as_parts(self.live.workspace, [stub])[0]
-                    for stub in stubs(choice_of(step.entries[0]))
-                ]
-                screen["undone"] = views.candidate_views(self.live, step.c, [*filter(None, found)])
-            return screen
+            cards = next_grid(tab.session, self.scope, wanted, self.photos)
+            return replies.Grid(cards, views.progress_view(tab.session))
 
-    def ping(self, session: Session, _: bodies.Nothing) -> Json:
+    def confirm(self, tab: Tab, grid: bodies.Confirming) -> replies.Said:
+        cards = {self._class(card.id): card for card in grid.cards}
+        with self._answering(tab, grid):
+            return replies.Said(confirm_grid(tab.session, cards))
+
+    def ping(self, tab: Tab, ping: bodies.Pinging) -> replies.Pong:
         """While the page is open, its classes stay its own."""
+        session, classes, saved = tab.session, self.live.classes, []
         with self.lock:
-            session.renew()
-            c = session.current
-            return {
-                "progress": views.progress_view(session),
-                "lost": c and c.wnid in session.held and c.wnid,
-            }
+            session.renew([classes[wnid] for wnid in ping.on_screen if wnid in classes])
+            if ping.unsettled:
+                tab.receipts.add(ping.unsettled)  # If it is still on its way, it comes too late.
+                saved = session.written_for(ping.unsettled)
+            said = remarks.saved(saved) if saved else ""
+            return replies.Pong(
+                views.progress_view(session), session.author.name, self._version, said
+            )
 
-    def leave(self, session: Session, _: bodies.Nothing) -> Json:
+    def leave(self, tab: Tab, _: bodies.Nothing) -> replies.Said:
         with self.lock:
-            session.close()
-        return {}
+            tab.session.close()
+        return replies.Said("")
 
-    def search(self, _: Session, asked: bodies.Searching) -> Json:
-        c, workspace = self._class(asked.id), self.live.workspace
-        query = asked.q.strip() or c.names[0]
-        if not (found := search_candidates(workspace.index, query)):
-            raise Refusal(f"No title in the dump is like “{query}”.")
-        with self.lock:
-            return {"query": query, "candidates": views.candidate_views(self.live, c, found)}
+    def guidelines(self, _: Tab, __: bodies.Nothing) -> replies.Prose:
+        return views.prose_view(self.live, remarks.guidelines(self.live.workspace.curation))
 
-    def article(self, _: Session, asked: bodies.Reading) -> Json:
-        c, workspace = self._class(asked.id), self.live.workspace
-        article = read_article(workspace, asked.title)
-        [page] = load_candidates(workspace.index, [asked.title]).values()
-        parts, prose = (
-            section_candidates(page, article),
-            views.prose_view(self.live, article.sections, c),
-        )
-        with self.lock:
-            return {"prose": prose, "sections": views.candidate_views(self.live, c, parts)}
-
-    def guidelines(self, _: Session, __: bodies.Nothing) -> Json:
-        return {
-            "prose": views.prose_view(self.live, remarks.guidelines(self.live.workspace.curation))
-        }
-
-    def grid(self, session: Session, wanted: bodies.GridWanted) -> Json:
-        with self.lock:
-            cards = next_grid(session, self.scope, wanted.kind, wanted.size)
-            cards = [card | {"photos": self.photos.addresses(card["id"])[:1]} for card in cards]
-            return {"cards": cards, "progress": views.progress_view(session)}
-
-    def confirm(self, session: Session, grid: bodies.Confirming) -> Json:
-        classes = [self._class(card.id) for card in grid.cards]
-        meant = self._meant([card.articles for card in grid.cards])
+    def table(self, _: Tab, query: TableQuery) -> replies.Table:
         with self.lock:
             self.live.refresh()
-            # A glance overrides no one who has decided a class in the meantime.
-            late = [c for c in classes if self.live.choices[c.wnid].status == Status.REVIEWED]
-            answers = {c.wnid: of for c, of in zip(classes, meant, strict=True) if c not in late}
-            wrong = {card.id for card in grid.cards if card.is_wrong} & answers.keys()
-            session.decide_grid(answers, wrong)
-        message = f"Confirmed {len(answers) - len(wrong)}."
-        message += f" Clicked out, and now first in your queue: {len(wrong)}." if wrong else ""
-        message += f" Already decided: {some([c.names[0] for c in late])}." if late else ""
-        return {"message": message}
+            return self.dataset.view(query, self._version)
 
-    def table(self, _: Session, query: TableQuery) -> Json:
+    def export(self, _: Tab, options: bodies.Exporting) -> replies.ExportState:
+        self.exports.start(options)
+        return self.exports.state()
+
+    def export_state(self, _: Tab, __: bodies.Nothing) -> replies.ExportState:
+        return self.exports.state()
+
+    @property
+    def _version(self) -> str:
+        return f"{self._run}.{len(self.live.changes)}"
+
+    @contextmanager
+    def _answering(self, tab: Tab, answer: bodies.Answering) -> Iterator[None]:
+        """An answer counts once, and is checked against the log as it is now."""
         with self.lock:
+            if answer.receipt in tab.receipts:
+                raise Refusal(
+                    "That answer came twice, or too late. Reload the page to see the class."
+                )
+            tab.receipts.add(answer.receipt)
+            tab.session.receipt = answer.receipt
             self.live.refresh()
-            return self.dataset.rows(query)
+            yield
 
-    def summary(self, _: Session, __: bodies.Nothing) -> Json:
-        with self.lock:
-            self.live.refresh()
-            return self.dataset.summary() | {"out": str(self.out)}
+    def _state_for(self, tab: Tab, shown: bodies.Shown) -> TabState:
+        """The tab's own, unless the page shows another, as after a restart or the Back button."""
+        if not ((state := tab.state) and state.shows(shown)):
+            c = None if shown.id is None else self._class(shown.id)
+            if not shown.is_visit:
+                tab.session.return_to(c)
+            state = tab.state = TabState(tab.session, c if shown.is_visit else None)
+            if c:
+                state.restore(shown)
+        state.message = ""
+        return state
 
-    def export(self, _: Session, options: bodies.Exporting) -> Json:
-        if not self._exporting.acquire(blocking=False):
-            raise Refusal("Someone's export is still running.")
+    def _if_stale(self, state: TabState, shown: bodies.Shown, tail: str) -> replies.Screen | None:
+        """The screen that refuses. It keeps the list and the marks, for a second try."""
+        if not state.current:
+            return None
+        state.stamp = self.live.log.stamp(state.c.wnid)
+        if state.shown == shown:
+            return None
+        if state.stamp == shown.stamp:
+            state.message = f"The build has changed, and with it the candidates.{tail}"
+        else:
+            state.message = f"{remarks.changed(self.live, state.c)}{tail} Answer to replace it."
+        return self._screen(state, "stale")
+
+    def _has_answered(self, session: Session, shown: bodies.Shown) -> bool:
+        history = self.live.log.history(shown.id or "")
+        is_changed = self.live.log.stamp(shown.id or "") != shown.stamp
+        return is_changed and any(map(session.is_mine, sorted(history, key=lambda e: e.at)[-1:]))
+
+    def _do(self, state: TabState, intent: bodies.Intent) -> replies.Screen:
         try:
-            flags = options.model_dump() | {"offline": self.offline}
-            return {"lines": export_lines(self.live.workspace, self.out, **flags)}
-        finally:
-            self._exporting.release()
+            state.do(intent)
+            reading = views.reading_view(state) if intent.act == "read" else None
+        except Refusal as refusal:
+            state.message = str(refusal)
+            return self._screen(state, "refused")
+        return self._screen(state, reading=reading)
 
-    def _screen(self, session: Session, c: ImageClass | None) -> Json:
-        return {
-            "class": c and views.class_view(session, c, self.photos.addresses(c.wnid)),
-            "end": "" if c else remarks.at_the_end(session),
-            "progress": views.progress_view(session),
-        }
+    def _screen(
+        self,
+        state: TabState,
+        outcome: replies.Outcome = "done",
+        reading: replies.Reading | None = None,
+    ) -> replies.Screen:
+        with self.lock:
+            return views.screen_view(state, self.photos, outcome, reading)
 
     def _class(self, wnid: str) -> ImageClass:
         if wnid not in self.live.classes:
             raise NoSuchClass(f"This build has no class {wnid}.")
         return self.live.classes[wnid]
-
-    def _meant(
-        self, answers: Sequence[Sequence[bodies.Part]], offered: Sequence[Candidate] = ()
-    ) -> list[list[Candidate]]:
-        """Checked as `decide` checks them, but what was on offer needs no looking up."""
-        parts = [part for answer in answers for part in answer]
-        if any(bool(part.section) != (part.relation == Relation.SECTION) for part in parts):
-            raise Refusal("The relation `section` and a section's heading go together.")
-        known = {(c.title, c.section): c for c in offered}
-        if (
-            len(keys := {(part.title, part.section) for part in parts}) == len(parts)
-            and keys <= known.keys()
-        ):
-            return [
-                [replace(known[p.title, p.section], relation=p.relation) for p in of]
-                for of in answers
-            ]
-        index, origin = self.live.workspace.index, self.live.workspace.origin
-        targets = find_titles(index, {part.title for part in parts})
-        try:
-            typed = (
-                [ChosenPage(p.title, 0, "", p.relation, p.section) for p in of] for of in answers
-            )
-            meant = [articles_meant(index, pages, targets, origin) for pages in typed]
-        except Error as error:
-            raise Refusal(str(error)) from None
-        found = load_candidates(index, (page.title for pages in meant for page in pages))
-        return [
-            [replace(found[p.title], relation=p.relation, section=p.section) for p in pages]
-            for pages in meant
-        ]

@@ -1,13 +1,15 @@
 """The addresses that the server answers."""
 
 import asyncio
+import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
+from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
@@ -16,16 +18,17 @@ from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from imagenet_wiki.review.candidates import Refusal
-from imagenet_wiki.review.session import Session
 from imagenet_wiki.review.web import bodies
-from imagenet_wiki.review.web.answers import NoSuchClass, WebReview
+from imagenet_wiki.review.web.answers import NoSuchClass, Tab, WebReview
 from imagenet_wiki.review.web.exports import csv_text
 from imagenet_wiki.review.web.guard import BROWSER_COOKIE, COOKIE_SECONDS
 from imagenet_wiki.review.web.photos import MEDIA_TYPES
+from imagenet_wiki.review.web.replies import About
 from imagenet_wiki.review.web.table import TableQuery
-from imagenet_wiki.review.web.views import Json
 from imagenet_wiki.support import Error, printable
-from imagenet_wiki.support.validation import Strict, parse
+from imagenet_wiki.support.validation import Strict
+
+Body = TypeVar("Body", bound=Strict)
 
 _STATIC = Path(__file__).with_name("static")
 # Python's own guess is the system's, which on Windows may call a script plain text.
@@ -42,7 +45,8 @@ class Nameless(Error):
 class Routes:
     review: WebReview
     reviewer: str | None  # None in a lab, where each person gives a name
-    about: Json  # what the page is told when it opens
+    about: About
+    names: dict[str, str] = field(default_factory=dict)  # that people gave, by browser
 
     def app(self) -> Starlette:
         review = self.review
@@ -55,59 +59,53 @@ class Routes:
             Route("/download/sheet.csv", self._download),
             Route("/api/about", self._about),
             Route("/api/name", self._name, methods=["POST"]),
-            self._api("GET", "class", bodies.OfClass, review.show),
-            self._api("GET", "search", bodies.Searching, review.search),
-            self._api("GET", "article", bodies.Reading, review.article),
             self._api("GET", "guidelines", bodies.Nothing, review.guidelines),
             self._api("GET", "table", TableQuery, review.table),
-            self._api("GET", "summary", bodies.Nothing, review.summary),
-            self._api("POST", "next", bodies.Nothing, review.next),
-            self._api("POST", "decide", bodies.Deciding, review.decide),
-            self._api("POST", "skip", bodies.OfClass, review.skip),
+            self._api("GET", "exported", bodies.Nothing, review.export_state),
+            self._api("POST", "show", bodies.Showing, review.show),
+            self._api("POST", "act", bodies.Intent, review.act),
             self._api("POST", "note", bodies.Noting, review.note),
-            self._api("POST", "undo", bodies.Nothing, review.undo),
+            self._api("POST", "undo", bodies.Answering, review.undo),
             self._api("POST", "grid", bodies.GridWanted, review.grid),
             self._api("POST", "confirm", bodies.Confirming, review.confirm),
             self._api("POST", "export", bodies.Exporting, review.export),
-            self._api("POST", "ping", bodies.Nothing, review.ping),
+            self._api("POST", "ping", bodies.Pinging, review.ping),
             self._api("POST", "leave", bodies.Nothing, review.leave),
         ]
         return Starlette(routes=routes, exception_handlers={Error: _failure, OSError: _failure})
 
     def _api(
-        self, method: str, name: str, kind: type[Strict], answer: Callable[[Session, Any], Json]
+        self, method: str, name: str, kind: type[Body], answer: Callable[[Tab, Body], object]
     ) -> Route:
         def endpoint(request: Request) -> Response:
-            asked, session = _read(request, kind), self._session(request)
-            response = _json(answer(session, asked))
-            response.background = BackgroundTask(self._look_ahead, session)
+            asked, tab = _read(request, kind), self._tab(request)
+            response = _json(answer(tab, asked))
+            response.background = BackgroundTask(self._look_ahead, tab)
             return response
 
         return Route(f"/api/{name}", endpoint, methods=[method])
 
-    async def _look_ahead(self, session: Session) -> None:
+    async def _look_ahead(self, tab: Tab) -> None:
         await asyncio.sleep(_DRAWING_SECONDS)
-        await run_in_threadpool(self.review.look_ahead, session)
+        await run_in_threadpool(self.review.look_ahead, tab)
 
-    def _session(self, request: Request, name: str = "") -> Session:
-        name = name or self.reviewer or _one_line(unquote(request.cookies.get(_NAME_COOKIE, "")))
-        if not name:
+    def _tab(self, request: Request) -> Tab:
+        if not (name := self._reviewer(request)):
             raise Nameless("Give your name first: the log says who decided what.")
-        return self.review.session_of(request.cookies.get(BROWSER_COOKIE, name), name)
+        return self.review.tab_of(_browser(request), request.query_params.get("tab", "")[:32], name)
+
+    def _reviewer(self, request: Request) -> str | None:
+        remembered = _one_line(unquote(request.cookies.get(_NAME_COOKIE, "")))
+        return self.names.get(_browser(request)) or self.reviewer or remembered or None
 
     def _about(self, request: Request) -> Response:
-        try:
-            return _json(self.about | {"reviewer": self._session(request).author.name})
-        except Nameless:
-            return _json(self.about | {"reviewer": None})
+        return _json(replace(self.about, reviewer=self._reviewer(request)))
 
     def _name(self, request: Request) -> Response:
         if not (name := _one_line(_read(request, bodies.Naming).name)):
             raise Refusal("A name cannot be empty.")
-        session = self._session(request, name)
-        with self.review.lock:
-            session.sign(name)
-        response = _json({"reviewer": name})
+        self.names[_browser(request)] = name
+        response = self._about(request)
         if self.reviewer is None:
             response.set_cookie(_NAME_COOKIE, quote(name, safe=""), COOKIE_SECONDS, httponly=True)
         return response
@@ -119,7 +117,8 @@ class Routes:
         return FileResponse(path, media_type=MEDIA_TYPES[path.suffix.lower()], headers=headers)
 
     def _download(self, request: Request) -> Response:
-        text = csv_text(self.review.live.workspace, Path(request.url.path).stem)
+        options = _read(request, bodies.Exporting)
+        text = csv_text(self.review.live.workspace, Path(request.url.path).stem, options)
         headers = {"Content-Disposition": "attachment"}
         return Response(text.encode(errors="replace"), headers=headers, media_type="text/csv")
 
@@ -133,26 +132,41 @@ def _static(path: Path) -> Route:
     return Route(f"/static/{path.name}", lambda _: Response(content, media_type=kind))
 
 
-def _read(request: Request, kind: type[Strict]) -> Any:
-    values: Any = {key: value for key, value in request.query_params.items() if key != "token"}
+def _browser(request: Request) -> str:
+    """It goes into the log, so it is not the cookie itself."""
+    return hashlib.sha256(ascii(request.cookies.get(BROWSER_COOKIE)).encode()).hexdigest()[:6]
+
+
+def _read(request: Request, kind: type[Body]) -> Body:
+    values: Any = {k: v for k, v in request.query_params.items() if k not in ("token", "tab")}
     try:
         if request.method == "POST":
             values = json.loads(request.scope["body"] or "{}")
-        return parse(kind, values, "The request")
+        return kind.model_validate(values)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = problem["loc"][0] if problem["loc"] else "part"
+        fault = {"string_too_short": "is empty", "string_too_long": "is too long"}
+        if problem["type"] in fault:
+            raise Refusal(f"The {name} {fault[problem['type']]}.") from None
+        if request.method == "GET":
+            raise Refusal(f"The address has a “{name}” that this page does not know.") from None
     except (ValueError, RecursionError):
-        raise Refusal("The request is not JSON.") from None
-    except Error as error:
-        raise Refusal(str(error)) from None
+        pass
+    raise Refusal("The server did not understand the page. Reload it.")
 
 
 def _one_line(name: str) -> str:
     return printable(" ".join(name.split()))[:60]
 
 
-def _json(value: Json, status: int = 200) -> Response:
-    return Response(json.dumps(value), status, media_type="application/json")
+def _json(reply: object, status: int = 200) -> Response:
+    return Response(json.dumps(reply, default=vars), status, media_type="application/json")
 
 
 def _failure(_: Request, error: Exception) -> Response:
     statuses: dict[type, int] = {Refusal: 400, Nameless: 403, NoSuchClass: 404}
-    return _json({"error": str(error)}, statuses.get(type(error), 500))
+    said = str(error)
+    if isinstance(error, OSError):
+        said = f"The server could not use {error.filename or 'a file'}: {error.strerror}."
+    return _json({"error": said}, statuses.get(type(error), 500))

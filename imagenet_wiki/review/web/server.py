@@ -19,8 +19,10 @@ from imagenet_wiki.review.live import LiveBuild
 from imagenet_wiki.review.queue import Filters, in_scope, select_classes
 from imagenet_wiki.review.run import loading, say_farewell
 from imagenet_wiki.review.web.answers import WebReview
+from imagenet_wiki.review.web.exports import Exports
 from imagenet_wiki.review.web.guard import Access, Guard
 from imagenet_wiki.review.web.photos import Photos
+from imagenet_wiki.review.web.replies import About
 from imagenet_wiki.review.web.routes import Routes
 from imagenet_wiki.support import OUT, Error, is_offline, say, warn
 from imagenet_wiki.workspace import Workspace, open_workspace
@@ -51,18 +53,14 @@ def serve(
             live = LiveBuild(open_workspace(work, curation, offline), filters.against)
             scope = in_scope(live, filters)
             queue, photos = select_classes(live, filters, scope), Photos(images, live.classes)
-        review = WebReview(live, filters, scope, queue, photos, out, offline)
+        review = WebReview(
+            live, filters, scope, queue, photos, Exports(live.workspace, out, offline)
+        )
         api = None if offline else _wiki_api(live.workspace)
         sites = ["://".join(urlsplit(api)[:2]), _WIKIMEDIA_PICTURES] if api else []
         names = _own_names(host)
         access = Access(token, listener.getsockname()[1], {*names, *_LOOPBACK}, sites)
-        about = {
-            "source": live.workspace.origin.name,
-            "wiki_api": api,
-            "token": token,
-            "audit": filters.audit,
-            "damaged": live.log.damaged[:10],
-        }
+        about = About(live.workspace.origin.name, api, token, filters.audit, live.log.damaged[:10])
         routes = Routes(review, None if host else live.workspace.author(reviewer).name, about)
         config = uvicorn.Config(
             Guard(routes.app(), access),
@@ -82,9 +80,10 @@ def serve(
             _announce(f"http://{name}:{access.port}/?token={token}", len(queue), bool(host))
             uvicorn.Server(config).run([listener])
     with review.lock, closing(live):
-        for session in review.sessions.values():
+        sessions = [tab.session for tab in review.tabs.values()]
+        for session in sessions:
             session.close()
-        say_farewell(live, filters, sum((s.tally for s in review.sessions.values()), Counter()))
+        say_farewell(live, filters, sum((session.tally for session in sessions), Counter()))
 
 
 def _token() -> str:

@@ -2,24 +2,26 @@
 
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import Any, Literal
 
 from pydantic import Field
 
 from imagenet_wiki.classes import SPLITS, ImageClass
 from imagenet_wiki.dataset.leaks import shared_texts
-from imagenet_wiki.decisions.audit import audited_precision
+from imagenet_wiki.decisions.audit import Audit, audited_precision
 from imagenet_wiki.decisions.entries import BULK, LogEntry
 from imagenet_wiki.decisions.sections import known_lengths, remember_lengths, section_lengths
 from imagenet_wiki.decisions.status import QUEUED, STATUSES, Choice, Status
 from imagenet_wiki.index.articles import fetch_articles
-from imagenet_wiki.review.candidates import Refusal, label
+from imagenet_wiki.review.candidates import label
 from imagenet_wiki.review.live import LiveBuild
-from imagenet_wiki.review.web.views import Json, brief
+from imagenet_wiki.review.tree import Subtree, key_of
+from imagenet_wiki.review.web import replies
+from imagenet_wiki.review.web.views import brief
 from imagenet_wiki.support import Error
 from imagenet_wiki.support.validation import Strict
 from imagenet_wiki.text.sections import heading_in
@@ -27,6 +29,7 @@ from imagenet_wiki.workspace import Workspace
 
 SHORT_TEXT = 200  # characters
 PAGE = 50
+_PERCENT, _ROUNDING = 0.01, 1e-8
 _FEW, _MEASURED_AT_ONCE, _MEASURING_SECONDS = 40, 1000, 0.02
 
 
@@ -42,6 +45,7 @@ class TableQuery(Strict):
     sort: Literal["", "id", "name", "split", "status", "article", "confidence", "length", "by"] = ""
     descending: bool = False
     page: int = Field(1, ge=1)
+    known: str = ""  # the version whose summary the page has
 
 
 class DatasetTable:
@@ -59,16 +63,39 @@ class DatasetTable:
         self._measuring: threading.Thread | None = None
         self._audit_order: tuple[set[str], Mapping[str, Choice]] | None = None
 
-    def rows(self, query: TableQuery) -> Json:
+    def view(self, query: TableQuery, version: str) -> replies.Table:
+        """The rows and the summary together, so that the two never disagree."""
         self.update()
         self._measure()
-        live, classes = self._live, self._live.workspace.classes
+        version = f"{version}.{len(self._unmeasured)}"
+        under, problem = [], ""
         try:
-            under = live.tree.subtrees(query.under)[0] if query.under.strip() else None
+            under = self._live.tree.subtrees(query.under) if query.under.strip() else []
         except Error as error:
-            raise Refusal(str(error)) from None
+            problem = str(error)
+        classes = [] if problem else self._sorted(self._filtered(query, under), query)
+        page = min(query.page, max(1, -(-len(classes) // PAGE)))
+        return replies.Table(
+            version=version,
+            summary=None if query.known == version else self._summary(),
+            count=len(classes),
+            page=page,
+            page_size=PAGE,
+            under=[replies.Meaning(s.key, s.name, self._parent(s), len(s.wnids)) for s in under],
+            rows=[self._row(c) for c in classes[(page - 1) * PAGE : page * PAGE]],
+            problem=problem,
+        )
+
+    def _parent(self, subtree: Subtree) -> str:
+        """What tells one meaning of a name from another."""
+        c = self._live.classes.get(subtree.key) or self._live.classes[min(subtree.wnids)]
+        depth = next((a.depth for a in c.ancestors if key_of(a) == subtree.key), 0)
+        return next((a.names[0] for a in c.ancestors if a.depth == depth + 1), "")
+
+    def _filtered(self, query: TableQuery, under: Sequence[Subtree]) -> list[ImageClass]:
+        live, classes = self._live, self._live.workspace.classes
         if under:
-            classes = [c for c in classes if c.wnid in under.wnids]
+            classes = [c for c in classes if c.wnid in under[0].wnids]
         if query.problem:
             classes = [c for c in classes if c.wnid in self._flagged[query.problem]]
         if query.status:
@@ -82,37 +109,26 @@ class DatasetTable:
         if query.low is not None or query.high is not None:
             low, high = query.low or 0, 1 if query.high is None else query.high
             known = ((c, self._confidence(c)) for c in classes)
-            classes = [c for c, value in known if value is not None and low <= value <= high]
-        classes = self._sorted(classes, query)
-        page = min(query.page, max(1, -(-len(classes) // PAGE)))
-        return {
-            "count": len(classes),
-            "page": page,
-            "page_size": PAGE,
-            "under": under and {"id": under.key, "name": under.name},
-            "rows": [self._row(c) for c in classes[(page - 1) * PAGE : page * PAGE]],
-        }
+            # A row shows whole percent, rounded down, and 79 to 79 finds those that show 79%.
+            end = high + _PERCENT - _ROUNDING
+            classes = [c for c, v in known if v is not None and low - _ROUNDING <= v < end]
+        return classes
 
-    def summary(self) -> Json:
-        self.update()
-        self._measure()
-        live = self._live
-        since, reviewers = (
-            datetime.now(UTC) - timedelta(days=1),
-            defaultdict[str, Counter[str]](Counter),
-        )
+    def _summary(self) -> replies.Summary:
+        live, since = self._live, datetime.now(UTC) - timedelta(days=1)
+        reviewers = defaultdict[str, Counter[str]](Counter)
         for entry in self._standing.values():
             reviewers[entry.by][BULK if entry.action == BULK else entry.via or "single"] += 1
             reviewers[entry.by]["recent"] += entry.at > since
         audit = audited_precision(self._order_of_audit, live.choices, live.log)
-        return {
-            "counts": live.workspace.counts(live.choices),
-            "reviewers": [{"name": name, **counts} for name, counts in sorted(reviewers.items())],
-            "audit": audit and asdict(audit) | {"summary": audit.summary, "advice": audit.advice},
-            "problems": {problem: len(wnids) for problem, wnids in self._flagged.items()},
-            "short_text": SHORT_TEXT,
-            "unmeasured": len(self._unmeasured),
-        }
+        return replies.Summary(
+            counts=live.workspace.counts(live.choices),
+            reviewers=[replies.Reviewer(name, **of) for name, of in sorted(reviewers.items())],
+            audit=_audit_view(audit) if audit else None,
+            problems={problem: len(wnids) for problem, wnids in self._flagged.items()},
+            short_text=SHORT_TEXT,
+            unmeasured=len(self._unmeasured),
+        )
 
     def update(self) -> None:
         live = self._live
@@ -127,7 +143,8 @@ class DatasetTable:
     def _take_in(self, c: ImageClass, is_logged: bool) -> None:
         live, wnid, choice = self._live, c.wnid, self._live.choices[c.wnid]
         notes = [note.note for note in live.log.notes(wnid)] if is_logged else []
-        self._words[wnid] = " ".join([wnid, *c.names, c.gloss, *choice.titles, *notes]).casefold()
+        words = [wnid, *c.names, c.gloss, *choice.titles, self._guess(c), *notes]
+        self._words[wnid] = " ".join(words).casefold()
         self._names[wnid] = "\n".join(["", *c.names, ""]).casefold()
         for known in (self._standing, self._parts, self._lengths):
             known.pop(wnid, None)
@@ -184,7 +201,9 @@ class DatasetTable:
             "name": lambda c: c.names[0].casefold(),
             "split": lambda c: SPLITS.index(c.split),
             "status": lambda c: STATUSES.index(choices[c.wnid].status),
-            "article": lambda c: " ".join(choices[c.wnid].titles).casefold() or None,
+            "article": lambda c: (
+                (" ".join(choices[c.wnid].titles) or self._guess(c)).casefold() or None
+            ),
             "confidence": self._confidence,
             "length": lambda c: self._lengths.get(c.wnid),
             "by": self._by,
@@ -203,19 +222,36 @@ class DatasetTable:
             )
         return classes
 
-    def _row(self, c: ImageClass) -> Json:
-        live, entry = self._live, self._standing.get(c.wnid)
-        is_open = live.choices[c.wnid].status in QUEUED
-        best = live.workspace.matches[c.wnid].candidates[:1] if is_open else ()
-        return brief(live, c) | {
-            "gloss": c.gloss,
-            "guess": "".join(map(label, best)),
-            "confidence": self._confidence(c),
-            "length": self._lengths.get(c.wnid),
-            "by": self._by(c),
-            "via": entry and (BULK if entry.action == BULK else entry.via),
-            "problems": [problem for problem, wnids in self._flagged.items() if c.wnid in wnids],
-        }
+    def _guess(self, c: ImageClass) -> str:
+        return self.top_candidates[c.wnid] if self._live.choices[c.wnid].status in QUEUED else ""
+
+    @cached_property
+    def top_candidates(self) -> dict[str, str]:
+        matches = self._live.workspace.matches
+        return {wnid: "".join(map(label, m.candidates[:1])) for wnid, m in matches.items()}
+
+    def _row(self, c: ImageClass) -> replies.TableRow:
+        entry = self._standing.get(c.wnid)
+        return replies.TableRow(
+            brief=brief(self._live, c),
+            gloss=c.gloss,
+            guess=self._guess(c),
+            confidence=self._confidence(c),
+            length=self._lengths.get(c.wnid),
+            by=self._by(c),
+            via=(BULK if entry.action == BULK else entry.via) if entry else None,
+            problems=[problem for problem, wnids in self._flagged.items() if c.wnid in wnids],
+        )
+
+
+def _audit_view(audit: Audit) -> replies.AuditView:
+    return replies.AuditView(
+        precision=f"{audit.precision:.1%}",
+        interval=f"{audit.low:.1%} to {audit.high:.1%}",
+        sample=f"{audit.right:,} right of {audit.checked:,}, drawn at random from "
+        f"{audit.automatic:,} automatic matches.",
+        advice=audit.advice,
+    )
 
 
 def _render(workspace: Workspace, titles: list[str]) -> None:

@@ -1,22 +1,41 @@
 // Which view an address shows, and where a key goes.
 
+/** @import { View } from "./page.js" */
+
+import { followExport } from "./export.js";
 import { gridView } from "./grid.js";
-import { $, about, ask, attempt, fill, h, openDialog, setFooter, tell } from "./page.js";
+import {
+  $,
+  about,
+  ask,
+  attempt,
+  dialog,
+  fill,
+  h,
+  hush,
+  isHushed,
+  messageOf,
+  openDialog,
+  recall,
+  remember,
+  setFooter,
+  tell,
+} from "./page.js";
 import { prose } from "./parts.js";
 import { reviewView } from "./review.js";
-import { get, keepInTouch, post } from "./server.js";
+import { dropWaiting, get, isWaiting, keepInTouch, ping, post } from "./server.js";
 import { tableView } from "./table.js";
 
 const KEYS = [
-  ["Enter a", "accept the highlighted candidate, or the marked ones"],
+  ["Enter a", "accept the highlighted candidate, or the ticked ones"],
   ["1–9 0", "pick that candidate"],
   ["↑ ↓ k j", "move the highlight"],
-  ["m Space", "mark several, with the digits or Space"],
+  ["m Space", "tick several, with the digits or Space"],
   ["c", "list the article's sections, to pick one"],
   ["b", "accept the article as broader than the class"],
   ["n", "no article. This is a decision"],
   ["s", "skip, and decide nothing"],
-  ["/", "search. Tab types the class's names"],
+  ["/", "search. Tab types the class's names, and ↓ goes to the results"],
   ["Esc", "back to the candidates"],
   ["r o", "read the article here, or open it on the wiki"],
   ["t", "add a note"],
@@ -24,104 +43,130 @@ const KEYS = [
   ["q", "leave the queue, for the dataset"],
 ];
 
-let view = { keys: {} };
+/** @type {View | undefined} */
+let view;
 
-function open() {
+async function open() {
   const [, first, ...rest] = location.pathname.split("/");
   const name = { grid: rest[0], table: "table" }[first] ?? "review";
   // In the queue, the address is that of the class on screen. Only a visit to one leaves the queue.
-  const id =
-    first === "class" && !history.state?.inQueue ? decodeURIComponent(rest.join("/")) : null;
+  const isVisit = first === "class" && !history.state?.inQueue;
   for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.dataset.view === name && !id ? "page" : null;
+    link.ariaCurrent = link.getAttribute("data-view") === name && !isVisit ? "page" : null;
   }
-  $("dialog").close();
+  if (about.reviewer) dialog.close();
+  dropWaiting();
   setFooter();
   const root = h(`div.view.${first === "grid" ? "grid" : name}`);
   fill($("main"), root);
-  view =
-    name === "review"
-      ? reviewView(root, id, go)
-      : name === "table"
-        ? tableView(root, go)
-        : gridView(root, name, go);
-  return attempt(view.load);
+  try {
+    if (name === "table") view = tableView(root, go);
+    else if (name !== "review") view = gridView(root, name, go);
+    else view = reviewView(root, isVisit ? decodeURIComponent(rest.join("/")) : null, go);
+    await view.load();
+  } catch (error) {
+    const links = [
+      h("a", { href: "/" }, "Go to the queue"),
+      h("a", { href: "/table" }, "See all the classes"),
+    ];
+    fill(root, h("div.empty.failed", {}, h("h1", {}, messageOf(error)), h("p.line", {}, links)));
+  }
 }
 
 function go(address) {
-  history.pushState(null, "", address);
+  history.pushState(null, "", address === "/table" ? (recall("table") ?? address) : address);
   tell("");
   return open();
 }
 
 async function help() {
-  const keys = KEYS.map(([names, what]) => [
-    h(
-      "dt",
-      {},
-      names.split(" ").map((name) => h("kbd", {}, name)),
-    ),
-    h("dd", {}, what),
-  ]);
-  const guidelines = h("div.prose", {}, prose((await get("guidelines")).prose));
+  const keys = KEYS.map(([names, what]) => {
+    const caps = names.split(" ").map((name) => h("kbd", {}, name));
+    return [h("dt", {}, caps), h("dd", {}, what)];
+  });
+  const guidelines = h("div.prose");
   openDialog("Keys and guidelines", [h("dl.keys", {}, keys), guidelines], "wide");
+  fill(guidelines, prose(await get("guidelines")));
+}
+
+function showReviewer(name) {
+  about.reviewer = $("#reviewer").textContent = name;
 }
 
 function askName(then = () => {}) {
   const submit = async (name) => {
-    about.reviewer = $("#reviewer").textContent = (await post("name", { name })).reviewer;
-    then();
+    showReviewer((await post("name", { name })).reviewer);
+    setTimeout(then);
   };
-  const input = {
+  const line = {
     value: about.reviewer ?? "",
     maxLength: 60,
     placeholder: "It is kept with each decision",
   };
-  ask("Your name", input, "Continue", submit, about.reviewer ? "" : "required");
+  ask("Your name", line, "Continue", submit, about.reviewer ? "" : "required");
 }
 
 function onKey(event) {
   const { target } = event;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  if (
-    event.ctrlKey ||
-    event.metaKey ||
-    event.altKey ||
-    target.closest("input:not([type=checkbox]), select")
-  )
-    return;
-  if ($("dialog").open) {
-    if (about.reviewer && ["q", "r", "?"].includes(key)) $("dialog").close();
+  const isTyping = target.closest("input:not([type=checkbox]), select");
+  if (event.ctrlKey || event.metaKey || event.altKey || isTyping) return;
+  if (dialog.open) {
+    if (about.reviewer && ["q", "r", "?"].includes(key)) dialog.close();
     return;
   }
+  if (isHushed(key)) return event.preventDefault();
   if (["Enter", " "].includes(key) && target.closest("a, button, summary, input")) return;
-  const action = ["?", "h"].includes(key) ? help : view.keys[key];
+  const action = ["?", "h"].includes(key) ? help : view?.action(key);
   if (!action) return;
   event.preventDefault();
   // A key that is held down moves the highlight, but does not decide class after class.
-  if (!event.repeat || /^(Arrow|[jk]$)/.test(key)) attempt(action);
+  if (!event.repeat || (/^(Arrow|[jk]$)/.test(key) && !isWaiting())) attempt(action);
+}
+
+/** It runs before the element's own handler, which may open a dialog that gives the focus back. */
+function beforeClick(event) {
+  // If what was clicked kept the focus, Enter would press it again.
+  if (event.detail && !dialog.open)
+    event.target.closest("a, button, summary, input[type=checkbox]")?.blur();
+  if (event.detail > 1 && isHushed()) {
+    event.stopPropagation();
+    event.preventDefault();
+  }
 }
 
 function onClick(event) {
   const link = event.target.closest("a[href^='/']:not([download], [target])");
-  if (event.detail) event.target.closest("a, button, summary, input[type=checkbox]")?.blur();
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   go(link.getAttribute("href"));
 }
 
-function begin() {
+/** Nothing here redraws a class or a grid, unless the person's own answer turns out to be saved. */
+async function check() {
+  const { reviewer, version, saved } = await ping(view?.classes?.() ?? []);
+  showReviewer(reviewer);
+  if (saved) {
+    hush();
+    await view?.load();
+    tell(`Saved, though the reply was lost: ${saved}`);
+  } else if (saved !== null) tell("The server is back. Your last answer was not saved.", true);
+  if ($("main .failed") && wasGone) await open();
+  wasGone = false;
+  await view?.logIsAt?.(version);
+  followExport();
+}
+
+let wasGone = false;
+
+async function begin() {
   addEventListener("popstate", open);
-  addEventListener("server-back", () =>
-    attempt(async () => {
-      tell("The server is back.");
-      Object.assign(about, await get("about"));
-      $("#reviewer").textContent = about.reviewer;
-      await view.load();
-    }),
-  );
-  addEventListener("class-lost", (event) => attempt(() => view.lose?.(event.detail)));
-  keepInTouch();
+  addEventListener("server-back", () => {
+    wasGone = true;
+    tell("The server is back.");
+  });
+  if (recall("receipt")) await attempt(check);
+  keepInTouch(check);
   open();
   if (about.damaged.length) {
     tell(`Line ${about.damaged.join(", ")} of the log is half-written. The rest is kept.`, true);
@@ -129,15 +174,18 @@ function begin() {
 }
 
 attempt(async () => {
-  const address = new URL(location);
+  const address = new URL(location.href);
+  if (address.searchParams.has("token")) remember("queue", null); // It may be another review's.
   address.searchParams.delete("token"); // It is in a cookie now, and stays out of the history.
   history.replaceState(history.state, "", address);
   Object.assign(about, await get("about"));
   addEventListener("keydown", onKey);
+  addEventListener("click", beforeClick, { capture: true });
   addEventListener("click", onClick);
   $("#help").onclick = () => attempt(help);
   $("#reviewer").onclick = () => askName();
-  $("#reviewer").textContent = about.reviewer;
-  if (about.reviewer) begin();
+  document.body.classList.toggle("is-audit", Boolean(about.audit));
+  showReviewer(about.reviewer);
+  if (about.reviewer) await begin();
   else askName(begin);
 });

@@ -1,15 +1,19 @@
 // The pieces of a class's screen that hold no state.
 
-import { button, classAddress, fill, h, openDialog, percent } from "./page.js";
+/** @import { Brief, CandidateView, ClassView, Kin } from "./protocol" */
+
+import { button, classAddress, fill, h, openDialog, percent, share } from "./page.js";
 import { answerText, statusTag } from "./parts.js";
 
-export function classPanel(c, share) {
-  const path = c.path.map(({ id, name }) =>
-    h("a", { href: `/table?under=${encodeURIComponent(id)}` }, name),
+/** @param {ClassView} c */
+export function classPanel(c) {
+  const { id, name, split, status, articles } = c.brief;
+  const path = c.path.map((kind) =>
+    h("a", { href: `/table?under=${encodeURIComponent(kind.id)}` }, kind.name),
   );
   const enlarge = () =>
     openDialog(
-      c.name,
+      name,
       h(
         "div.gallery",
         {},
@@ -26,39 +30,41 @@ export function classPanel(c, share) {
     h(
       "div.about",
       {},
-      h("h1", {}, c.name),
+      h("h1", {}, name),
       c.names.length > 1 && h("p.names", {}, c.names.slice(1).join(", ")),
       h("p.gloss", {}, c.gloss),
       h("p.path", {}, path),
       h(
         "p.facts",
         {},
-        statusTag(c.status),
-        h("span.dim", {}, `${c.id} · ${c.split}`),
-        button("Link", "", share, "small"),
+        statusTag(status),
+        h("span.dim", {}, `${id} · ${split}`),
+        button("Link", "", () => share(name, classAddress(id)), "small"),
       ),
-      c.articles &&
-        h("p.answer", {}, "Now: ", h("strong", {}, answerText(c.articles)), c.by && `, by ${c.by}`),
+      articles &&
+        h("p.answer", {}, "Now: ", h("strong", {}, answerText(articles)), c.by && `, by ${c.by}`),
       c.warnings.map((text) => h("p.warning", {}, text[0].toUpperCase() + text.slice(1))),
       notes(c.notes),
     ),
     photos.length > 0 &&
       h(
         `button.photos.${photos.length > 4 ? "" : "few"}`,
-        { onclick: enlarge, "aria-label": `Photographs of ${c.name}` },
+        { onclick: enlarge, "aria-label": `Photographs of ${name}` },
         photos,
       ),
   );
 }
 
-export const notes = (all) =>
+const notes = (all) =>
   h(
     "div.notes",
     {},
-    all.map(({ by, text }) => h("p.note", {}, h("strong", {}, `${by}: `), text)),
+    all.map(([by, text]) => h("p.note", {}, h("strong", {}, `${by}: `), text)),
   );
 
+/** @param {ClassView} c */
 export function familyPanel(c) {
+  /** @param {Brief} relative */
   const row = ({ id, name, articles }) =>
     h(
       "li",
@@ -70,6 +76,7 @@ export function familyPanel(c) {
         answerText(articles ?? ["undecided"]),
       ),
     );
+  /** @param {Kin} kin */
   const group = ({ heading, count, classes }) => {
     const rows = h("ul", {}, classes.slice(0, 5).map(row));
     const text = count > classes.length ? `Show ${classes.length} of them` : "Show all";
@@ -106,8 +113,9 @@ export const confidence = (value) =>
     percent(value),
   );
 
+/** @param {CandidateView} candidate */
 export function sharing({ others, more_others: more }) {
-  const links = others.map(({ id, name, split, what }, place) => [
+  const links = others.map(({ c: { id, name, split }, what }, place) => [
     place > 0 && ", ",
     h("a", { href: classAddress(id) }, name),
     ` (${what}${split === "extra" ? "" : `, ${split}`})`,
@@ -118,6 +126,7 @@ export function sharing({ others, more_others: more }) {
   );
 }
 
+/** @param {CandidateView} candidate */
 export function why({ how, pros, cons, categories }) {
   const facts = {
     Found: how,
@@ -144,6 +153,6 @@ export const rejected = (pages) =>
     h(
       "ul",
       {},
-      pages.map(({ title, reason }) => h("li", {}, h("strong", {}, title), `: ${reason}`)),
+      pages.map(([title, reason]) => h("li", {}, h("strong", {}, title), `: ${reason}`)),
     ),
   );

@@ -1,5 +1,7 @@
 // What the views draw alike: marked text, answers, and pictures.
 
+/** @import { CandidateView, Part, Prose } from "./protocol" */
+
 import { about, h } from "./page.js";
 
 export const marked = (pieces) =>
@@ -7,16 +9,21 @@ export const marked = (pieces) =>
 
 export const answerText = (articles) => articles.join(" + ") || "no article";
 export const statusTag = (status) => h(`span.tag.${status}`, {}, status);
-export const partOf = ({ title, relation, section }) => ({ title, relation, section });
 
+/** @param {CandidateView} candidate */
+export const wikiLink = ({ url }) =>
+  url && h("a", { href: url, target: "_blank", rel: "noreferrer" }, "Open on the wiki");
+
+/** @param {Part} part */
 export const articleName = ({ title, relation, section }) => [
   h("span.title", {}, title, section && h("span.section", {}, ` § ${section}`)),
   relation === "broader" && h("span.tag.broader", {}, "broader"),
 ];
 
-/** `beside` gives what stands next to a heading. */
-export const prose = (sections, beside = () => null) =>
-  sections.map(({ heading, level, paragraphs }) => [
+/** `beside` gives what stands next to a heading.
+ * @type {(text: Prose, beside?: (heading: string) => unknown) => unknown[]} */
+export const prose = ({ passages }, beside = () => null) =>
+  passages.map(({ heading, level, paragraphs }) => [
     heading && h("div.heading", {}, h(level > 2 ? "h4" : "h3", {}, heading), beside(heading)),
     paragraphs.map(paragraph),
   ]);
@@ -35,6 +42,7 @@ function paragraph(pieces) {
 }
 
 const leadPictures = new Map(); // by title, a promise of its address
+/** @type {{titles: string[], found: Promise<(title: string) => string | undefined>} | null} */
 let waiting = null;
 
 /** It stays hidden unless the wiki has one. Those that are drawn together cost one request. */
@@ -42,8 +50,11 @@ export function leadPicture(title) {
   if (!about.wiki_api) return null;
   if (!leadPictures.has(title)) {
     if (!waiting || waiting.titles.length === 50) {
-      const batch = (waiting = { titles: [] });
-      batch.found = Promise.resolve().then(() => ((waiting = null), askWiki(batch.titles)));
+      const titles = [];
+      waiting = {
+        titles,
+        found: Promise.resolve().then(() => ((waiting = null), askWiki(titles))),
+      };
     }
     waiting.titles.push(title);
     leadPictures.set(
@@ -53,7 +64,7 @@ export function leadPicture(title) {
   }
   const image = h("img.lead", { alt: `The lead picture of ${title}`, hidden: true });
   image.onload = () => (image.hidden = false);
-  leadPictures.get(title).then((address) => address && (image.src = address));
+  leadPictures.get(title).then((address) => address && image.setAttribute("src", address));
   return image;
 }
 
@@ -61,14 +72,14 @@ async function askWiki(titles) {
   const query = new URLSearchParams({
     action: "query",
     format: "json",
-    formatversion: 2,
+    formatversion: "2",
     origin: "*",
-    redirects: 1,
+    redirects: "1",
     prop: "pageimages",
     piprop: "thumbnail",
-    pithumbsize: 250,
+    pithumbsize: "250",
     pilicense: "any",
-    pilimit: 50,
+    pilimit: "50",
     titles: titles.join("|"),
   });
   try {
@@ -79,6 +90,6 @@ async function askWiki(titles) {
       return pages?.find((page) => page.title === title)?.thumbnail?.source;
     };
   } catch {
-    return () => null; // The review does not depend on the wiki.
+    return () => undefined; // The review does not depend on the wiki.
   }
 }

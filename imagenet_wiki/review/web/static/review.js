@@ -1,4 +1,7 @@
-// One class at a time: the next of the queue, or the one that an address names.
+// One class at a time. The server says what is on screen, and what each key and click does to it.
+
+/** @import { CandidateView, ClassView, Intent, Reading, Screen } from "./protocol" */
+/** @import { View } from "./page.js" */
 
 import {
   $,
@@ -7,362 +10,309 @@ import {
   attempt,
   button,
   classAddress,
+  dialog,
   fill,
   h,
+  hush,
+  input,
   openDialog,
+  recall,
+  remember,
   setFooter,
   tell,
 } from "./page.js";
-import { classPanel, confidence, familyPanel, notes, rejected, sharing, why } from "./panels.js";
-import { answerText, articleName, leadPicture, marked, partOf, prose } from "./parts.js";
-import { get, oneAtATime, post } from "./server.js";
+import { classPanel, confidence, familyPanel, rejected, sharing, why } from "./panels.js";
+import { answerText, articleName, leadPicture, marked, prose, wikiLink } from "./parts.js";
+import { answer, dropWaiting, inTurn, post } from "./server.js";
 
-export function reviewView(root, visited, go) {
-  let c = null; // the class on screen
-  let candidates = [],
-    heading = "",
-    cursor = 0,
-    marks = [],
-    isMarking = false;
+const KEY_NAMES = {
+  Enter: "enter",
+  " ": "space",
+  ArrowUp: "up",
+  ArrowDown: "down",
+  Escape: "escape",
+  Backspace: "backspace",
+};
+
+/** `visit` is the id of a class to show outside the queue, or null.
+ * @returns {View} */
+export function reviewView(root, visit, go) {
+  const before = visit === null ? recall("queue") : history.state;
+  /** @type {Screen} */
+  let screen;
+  let drawnClass = "";
   const list = h("ol.candidates", { "aria-label": "Candidates" });
-  const above = h("div.above");
-  const searchBox = h("input", {
+  const [left, above, below] = [h("div.left"), h("div.above"), h("div")];
+  // It is never drawn anew: if it lost the focus, the letters being typed would be answers.
+  const searchBox = input({
     type: "search",
     maxLength: 255,
+    value: before?.search ?? "",
+    placeholder: "Search for another article, or paste its address",
     "aria-label": "Search for an article",
     onkeydown: onSearchKey,
-    placeholder: "Search for another article, or paste its address",
+    oninput: keepPlace,
   });
+  const searchLine = h("div.search", {}, searchBox, h("kbd", { "aria-hidden": true }, "/"));
+  const right = h("section.offers", {}, searchLine, above, list, below);
 
-  const isMarked = ({ label }) => marks.some((mark) => mark.label === label);
-  // A long shot comes first only for want of a better, so Enter does not take it.
-  const selection = () =>
-    marks.length || isMarking
-      ? marks
-      : candidates
-          .slice(cursor, cursor + 1)
-          .filter((one) => cursor || heading || !one.is_long_shot);
+  // Asking the server
 
-  function candidate(place = cursor) {
-    if (candidates[place]) return candidates[place];
-    throw new Error(
-      candidates.length
-        ? `There is no candidate ${place + 1}.`
-        : "There is no candidate. Search with /, or press n for no article.",
-    );
-  }
-
-  // Answers
-
-  const send = (name, body) => oneAtATime(async () => show(await post(name, body)));
-  const choose = (chosen) =>
-    send("decide", {
-      id: c.id,
-      articles: chosen.map(partOf),
-      seen: c.seen,
-      stay: Boolean(visited),
+  /** It is dropped if another class or list has come by its turn: it was not meant for that.
+   * @param {Partial<Intent>} intent */
+  const send = (intent, scene = screen.scene) =>
+    inTurn(async () => {
+      if (scene === screen.scene) show(await answer("act", { ...intent, shown: screen.shown }));
     });
-  const asBroader = (chosen) =>
-    choose(chosen.map(({ title }) => ({ title, relation: "broader", section: "" })));
-  const broader = () => asBroader(isMarking && marks.length ? marks : [candidate()]);
-  const skip = () => (visited ? go("/") : send("skip", { id: c.id }));
-  const undo = () => send("undo");
-  const pick = (place) => (isMarking ? toggle(place) : choose([candidate(place)]));
-
-  function accept() {
-    if (selection().length) return choose(selection());
-    if (isMarking) throw new Error("Nothing is marked. Mark with the digits, or leave with Esc.");
-    candidate();
-    throw new Error(
-      "No candidate is likely, so Enter takes none. Pick one by its digit, search, or press n.",
-    );
-  }
-
-  function note() {
-    const { id, name } = c;
-    ask(`A note on ${name}`, { maxLength: 2000 }, "Save", async (text) => {
-      const screen = await post("note", { id, text });
-      if (c?.id === id)
-        root.querySelector(".notes").replaceWith(notes((c.notes = screen.class.notes)));
-      tell(screen.message);
+  const press = (key) => send({ act: "key", text: key });
+  const load = () =>
+    inTurn(async () => {
+      const shown = screen?.shown ?? before?.shown;
+      show(await post("show", { visit: shown?.is_visit ? shown.id : visit, shown }));
     });
-  }
 
-  // Looking further
-
-  async function search() {
-    const { id } = c;
-    const found = await get("search", { id, q: searchBox.value });
-    if (c?.id !== id) return;
-    searchBox.blur();
-    offer(found.candidates, `Titles like “${found.query}”`);
+  /** @param {ClassView} c */
+  function note({ brief }) {
+    ask(`A note on ${brief.name}`, { maxLength: 2000 }, "Save", async (text) => {
+      let message = "";
+      await inTurn(async () => ({ message } = await answer("note", { id: brief.id, text })));
+      if (!message) throw new Error("That was not saved. Try again.");
+      await attempt(load);
+      if (screen.outcome === "done") tell(message);
+    });
   }
 
   function onSearchKey(event) {
-    if (event.key === "Enter") attempt(search);
-    else if (event.key === "Escape") searchBox.blur();
-    else if (event.key === "Tab" && !event.shiftKey && ["", ...c.names].includes(searchBox.value)) {
-      const next = c.names[c.names.indexOf(searchBox.value) + 1];
+    const names = screen.c?.names ?? [];
+    if (event.key === "Enter") attempt(() => send({ act: "search", text: searchBox.value }));
+    else if (["Escape", "ArrowDown"].includes(event.key)) searchBox.blur();
+    else if (event.key === "Tab" && !event.shiftKey && ["", ...names].includes(searchBox.value)) {
+      const next = names[names.indexOf(searchBox.value) + 1];
       if (next === undefined) return; // After the last name, Tab leaves the box as it usually does.
       searchBox.value = next;
     } else return;
     event.preventDefault();
   }
 
-  const sections = ({ title }) =>
-    oneAtATime(async () => {
-      const found = (await get("article", { id: c.id, title })).sections;
-      if (!found.length) throw new Error(`${title} has no sections.`);
-      offer(found, `Sections of ${title}`);
-    });
-
-  const read = (page) =>
-    oneAtATime(async () => {
-      const article = await get("article", { id: c.id, title: page.title });
-      const taking = (text, action, style) =>
-        button(text, "", () => ($("dialog").close(), action()), style);
-      const unused = [...article.sections];
-      const beside = (text) => {
-        const place = unused.findIndex((part) => part.section === text);
-        const part = place < 0 ? [] : unused.splice(place, 1);
-        return part.length > 0 && taking("Choose this section", () => choose(part), "small");
-      };
-      const whole = [{ title: page.title, relation: "same", section: "" }];
-      const actions = h(
-        "div.line",
-        {},
-        taking("Choose this article", () => choose(whole), "primary"),
-        taking("As broader", () => asBroader(whole)),
-        page.url &&
-          h("a", { href: page.url, target: "_blank", rel: "noreferrer" }, "Open on the wiki"),
-      );
-      const text = h("div.prose", {}, leadPicture(page.title), prose(article.prose, beside));
-      const dialog = openDialog(page.title, [actions, text], "wide");
-      [...dialog.querySelectorAll("h3, h4")]
-        .find((e) => e.textContent === page.section)
-        ?.scrollIntoView();
-    });
-
   function openOnWiki() {
-    const { url } = candidate();
+    const url = screen.candidates[screen.shown.cursor]?.url;
     if (!url) throw new Error("This wiki is on no site. Read the article with r.");
     if (about.wiki_api) window.open(url, "_blank", "noreferrer");
     else tell(url);
   }
 
-  function share() {
-    const value = `${location.origin}${classAddress(c.id)}?token=${about.token}`;
-    const input = h("input", { type: "text", value, readOnly: true, "aria-label": "Address" });
-    const advice = h("p.dim", {}, "It holds the token, so whoever has it can read and decide.");
-    openDialog(`The address of ${c.name}`, [h("div.line", {}, input), advice]);
-    input.select();
-    navigator.clipboard?.writeText(value).then(
-      () => advice.prepend("Copied. "),
-      () => {},
-    );
-  }
-
-  // The highlight and the marks
-
-  function move(to) {
-    cursor = Math.max(0, Math.min(to, candidates.length - 1));
-    refresh();
-    list.children[cursor]?.scrollIntoView({ block: "nearest" });
-  }
-
-  function toggle(place = cursor) {
-    const one = candidate(place);
-    marks = isMarked(one) ? marks.filter((mark) => mark.label !== one.label) : [...marks, one];
-    isMarking = true;
-    move(place);
-  }
-
-  function offer(found, text) {
-    if (!isMarking) marks = [];
-    candidates = [...marks, ...found.filter((one) => !isMarked(one))];
-    heading = text;
-    cursor = Math.max(0, Math.min(marks.length, candidates.length - 1));
-    tell("");
-    list.parentElement.scrollTop = 0;
-    drawCandidates();
-  }
-
-  function back() {
-    searchBox.value = "";
-    if (heading && isMarking) offer(c.candidates, "");
-    else start();
-  }
-
-  function start(undone = []) {
-    const labels = undone.length ? undone.map((one) => one.label) : (c.articles ?? []);
-    const others = undone.filter((one) => !c.candidates.some(({ label }) => label === one.label));
-    candidates = [
-      ...others,
-      ...c.candidates.map((one) => undone.find((u) => u.label === one.label) ?? one),
-    ];
-    const chosen = labels.flatMap((label) => candidates.filter((one) => one.label === label));
-    [heading, isMarking, marks] = ["", false, chosen.length > 1 ? chosen : []];
-    cursor = Math.max(0, candidates.indexOf(chosen[0]));
-    drawCandidates();
-  }
-
   // Drawing
 
-  function show(screen) {
+  function keepPlace() {
+    const place = { shown: screen.shown, search: searchBox.value };
+    const address = screen.c ? classAddress(screen.c.brief.id) : "/";
+    if (visit !== null) return history.replaceState(place, "", address);
+    remember("queue", place);
+    if (location.pathname !== address) history.replaceState({ inQueue: true }, "", address);
+  }
+
+  /** @param {Screen} next */
+  function show(next) {
     if (!root.isConnected) return;
-    c = screen.class;
-    if (screen.message) tell(screen.message);
-    history.replaceState({ inQueue: !visited }, "", c ? classAddress(c.id) : "/");
-    document.title = `${c?.name ?? "Review"} · imagenet-wiki`;
-    root.dataset.id = c?.id ?? "";
-    if (!c) return drawEnd(screen);
-    searchBox.value = "";
-    const form = h("div.search", {}, searchBox, h("kbd", { "aria-hidden": true }, "/"));
-    const right = h("section.offers", {}, form, above, list, rejected(c.rejected));
-    fill(root, h("div.left", {}, classPanel(c, share), familyPanel(c)), right);
-    start(screen.undone);
-    root.scrollTop = 0;
+    const last = screen;
+    const { c, shown } = (screen = next);
+    const isAnotherClass = shown.id !== (last ?? before)?.shown?.id;
+    const hasLeftSearch = last?.shown.heading && !shown.heading;
+    if (next.message || (last && !isAnotherClass)) tell(next.message, next.outcome !== "done");
+    if (next.outcome !== "done" || next.reading) dropWaiting();
+    if (next.outcome === "stale") hush();
+    if ((isAnotherClass || hasLeftSearch) && document.activeElement !== searchBox)
+      searchBox.value = "";
+    keepPlace();
+    document.title = `${c?.brief.name ?? "Review"} · imagenet-wiki`;
+    if (root.dataset.id !== (shown.id ?? "")) root.dataset.id = shown.id ?? "";
+    if (!c) return drawEnd();
+    if (!right.isConnected) fill(root, left, right);
+    if (drawnClass !== (drawnClass = JSON.stringify(c))) fill(left, classPanel(c), familyPanel(c));
+    if (isAnotherClass) root.scrollTop = left.scrollTop = 0;
+    if (next.scene !== last?.scene) drawCandidates(c);
+    drawMarks(c);
+    if (shown.cursor !== (next.scene === last?.scene ? last.shown.cursor : 0)) {
+      list.children[shown.cursor]?.scrollIntoView({ block: "nearest" });
+    }
+    if (next.reading && !dialog.open) read(next.reading);
   }
 
-  function drawEnd({ end, progress }) {
-    const links = h(
-      "p.line",
-      {},
-      h("a", { href: "/grid/matches" }, "Check the automatic matches"),
+  function drawEnd() {
+    const [heading, ...lines] = screen.end;
+    const links = [
+      !about.audit && h("a", { href: "/grid/matches" }, "Check the automatic matches"),
       h("a", { href: "/table" }, "Look the dataset over, and export it"),
-    );
-    fill(
-      root,
-      h(
-        "div.empty",
-        {},
-        h("h1", {}, progress.total ? end : "No class is waiting for review."),
-        links,
-      ),
-    );
-    setFooter([], [button("Undo", "U", undo, "again")]);
+    ];
+    const results = lines.map((line) => h("p", {}, line));
+    fill(root, h("div.empty", {}, h("h1", {}, heading), results, h("p.line", {}, links)));
+    setFooter([], [button("Undo", "U", () => press("u"), "again")]);
   }
 
-  function drawCandidates() {
-    const isHopeless = candidates.every((one) => one.is_long_shot);
-    const advice = candidates.length
-      ? "None of these is likely to be the class's own article."
-      : "No candidate. Search for one, or press n if there is no article.";
-    fill(
-      above,
-      heading
-        ? [h("h2", {}, heading), button("Back", "Esc", back, "small")]
-        : isHopeless
-          ? h("p.warning", {}, advice)
-          : c.verdict && h("p.dim", {}, `The matcher: ${c.verdict}.`),
-    );
+  /** @param {ClassView} c */
+  function drawCandidates(c) {
+    const { candidates, shown } = screen;
+    if (shown.heading) {
+      const hint = h("span.dim.typing", {}, "↓ or Esc leaves the search box");
+      fill(
+        above,
+        h("h2", {}, shown.heading),
+        hint,
+        button("Back", "Esc", () => press("escape"), "small"),
+      );
+    } else if (!candidates.length) {
+      fill(
+        above,
+        h("p.warning", {}, "No candidate. Search for one, or press n if there is no article."),
+      );
+    } else if (candidates.every((one) => one.is_long_shot)) {
+      fill(above, h("p.warning", {}, "None of these is likely to be the class's own article."));
+    } else fill(above, c.verdict && h("p.dim", {}, `The matcher: ${c.verdict}.`));
     fill(list, candidates.map(card));
-    refresh();
-    if (cursor) move(cursor);
+    fill(below, rejected(c.rejected));
+    right.scrollTop = 0;
   }
 
+  /** @param {CandidateView} one */
   function card(one, place) {
-    const mark = h("input", {
+    const number = place + 1;
+    const digit = number <= 10 ? String(number % 10) : "";
+    const tick = input({
       type: "checkbox",
       "aria-label": `Mark ${one.label}`,
-      title: "Mark, to choose several",
+      title: "Tick, to choose several",
     });
-    mark.onchange = () => {
-      toggle(place);
-      isMarking = marks.length > 0;
-      refresh();
+    tick.onclick = (event) => {
+      event.preventDefault(); // The tick appears when the server has it.
+      attempt(() => send({ act: "tick", number }));
     };
-    const digit = place < 10 ? String((place + 1) % 10) : "";
-    const actions = h(
-      "div.actions",
-      {},
-      button("Read", "R", () => read(one), "small"),
-      button("Sections", "C", () => sections(one), "small"),
-      one.relation !== "broader" && button("As broader", "B", () => asBroader([one]), "small"),
-      one.url && h("a", { href: one.url, target: "_blank", rel: "noreferrer" }, "Open on the wiki"),
-    );
-    const onclick = (event) => event.target.closest("a, input") || move(place);
+    const asBroader = () => send({ act: "choose", number, relation: "broader" });
+    const actions = [
+      button("Read", "R", () => send({ act: "read", number }), "small"),
+      button("Sections", "C", () => send({ act: "sections", number }), "small"),
+      one.part.relation !== "broader" && button("As broader", "B", asBroader, "small.single"),
+      wikiLink(one),
+    ];
+    const head = [
+      tick,
+      digit && h("kbd.digit", { "aria-hidden": true }, digit),
+      h("h3", {}, articleName(one.part)),
+      one.named_by.map((name) => h("span.tag.published", {}, name)),
+      h("span.gap"),
+      confidence(one.confidence),
+      button(
+        ["Choose", h("span.too", {}, " with the ticked")],
+        digit,
+        () => send({ act: "choose", number }),
+        "choose.single",
+      ),
+    ];
+    const text = [
+      h("p.opening", {}, marked(one.opening)),
+      sharing(one),
+      why(one),
+      h("div.actions", {}, actions),
+    ];
+    const onclick = (event) => {
+      if (!event.target.closest("a, input")) attempt(() => send({ act: "highlight", number }));
+    };
     return h(
       `li.candidate.${one.is_long_shot ? "long-shot" : ""}`,
       { onclick },
-      h(
-        "div.row",
-        {},
-        mark,
-        h("h3", {}, articleName(one)),
-        one.named_by.map((name) => h("span.tag.published", {}, name)),
-        h("span.gap"),
-        confidence(one.confidence),
-        button("Choose", digit, () => choose([one]), "choose"),
-      ),
+      h("div.row", {}, head),
       h(
         "div.details",
         {},
-        h("div.text", {}, h("p.opening", {}, marked(one.opening)), sharing(one), why(one), actions),
-        !one.section && leadPicture(one.title),
+        h("div.text", {}, text),
+        !one.part.section && leadPicture(one.part.title),
       ),
     );
   }
 
-  function refresh() {
-    candidates.forEach((one, place) => {
+  /** @param {ClassView} c */
+  function drawMarks(c) {
+    const { cursor, marked: ticked, selection, is_marking: isMarking, heading } = screen.shown;
+    list.querySelectorAll("input").forEach((tick, place) => {
       list.children[place].ariaCurrent = place === cursor ? "true" : null;
-      list.children[place].querySelector("input").checked = isMarked(one);
+      tick.checked = ticked.includes(place);
     });
-    const labels = selection().map((one) => one.label);
-    const text = labels.length
-      ? `Accept ${answerText(labels)}`
-      : isMarking
-        ? "Mark with the digits"
-        : "Accept";
-    const enter = button(text, "Enter", accept, "primary");
+    list.classList.toggle("has-ticks", ticked.length > 0);
+    list.classList.toggle("is-marking", isMarking);
+    const labels = selection.map((place) => screen.candidates[place].label);
+    const idle = isMarking ? "Tick with the digits" : "Accept";
+    const enter = button(
+      labels.length ? `Accept ${answerText(labels)}` : idle,
+      "Enter",
+      () => press("enter"),
+      "primary",
+    );
     enter.disabled = !labels.length;
     setFooter(
       [
         enter,
-        isMarking && button("Cancel", "Esc", () => start()),
-        isMarking && marks.length > 0 && button("As broader", "B", broader),
-        button("No article", "N", () => choose([])),
-        button(visited ? "To the queue" : "Skip", "S", skip),
+        isMarking && !heading && button("Cancel", "Esc", () => press("escape")),
+        ticked.length > 0 && button("As broader", "B", () => press("b")),
+        button("No article", "N", () => press("n")),
+        button(visit === null ? "Skip" : "To the queue", "S", skip),
       ],
-      [button("Note", "T", note), button("Undo", "U", undo, "again")],
+      [button("Note", "T", () => note(c)), button("Undo", "U", () => press("u"), "again")],
     );
   }
 
-  const during = {
-    Enter: accept,
-    a: accept,
-    n: () => choose([]),
-    s: skip,
-    b: broader,
-    t: note,
-    o: openOnWiki,
-    c: () => sections(candidate()),
-    r: () => read(candidate()),
-    " ": () => toggle(),
-    m: () => ((isMarking = true), refresh()),
-    "/": () => (searchBox.focus(), searchBox.select()),
-    ArrowUp: () => move(cursor - 1),
-    k: () => move(cursor - 1),
-    ArrowDown: () => move(cursor + 1),
-    j: () => move(cursor + 1),
-    Escape: back,
-    Backspace: back,
-    ...Object.fromEntries([..."1234567890"].map((digit, place) => [digit, () => pick(place)])),
-  };
-  const always = { u: undo, q: () => go("/table") };
-  const load = async () =>
-    show(await (visited ? get("class", { id: c?.id ?? visited }) : post("next")));
+  /** @param {Reading} reading */
+  function read({ number, prose: article, sections }) {
+    const { scene, shown } = screen;
+    const one = screen.candidates[number - 1];
+    const choosing = (text, relation, style = "", heading = "") => {
+      const choose = () => {
+        dialog.close();
+        return send({ act: "choose", number, relation, text: heading }, scene);
+      };
+      return button(text, "", choose, style);
+    };
+    const unused = new Set(sections);
+    const beside = (heading) =>
+      unused.delete(heading) && choosing("Choose this section", "section", "small", heading);
+    const choices = {
+      same: [choosing("Choose this article", "same", "primary"), choosing("As broader", "broader")],
+      broader: [
+        choosing("Choose this article, as broader", "broader", "primary"),
+        choosing("As the class's own", "same"),
+      ],
+      section: [
+        choosing(`Choose the section ${one.part.section}`, null, "primary"),
+        choosing("The whole article", "same"),
+        choosing("As broader", "broader"),
+      ],
+    }[one.part.relation];
+    const others = shown.marked.filter((place) => place !== number - 1);
+    const ticked = answerText(others.map((place) => screen.candidates[place].label));
+    const content = [
+      h("div.line", {}, choices, wikiLink(one)),
+      others.length > 0 && h("p.dim", {}, `It is saved together with what is ticked: ${ticked}.`),
+      h("div.prose", {}, leadPicture(one.part.title), prose(article, beside)),
+    ];
+    openDialog(`${one.part.title}, for ${screen.c?.brief.name}`, content, "wide");
+    const headings = [...$("dialog").querySelectorAll("h3, h4")];
+    headings.find((heading) => heading.textContent === one.part.section)?.scrollIntoView();
+  }
 
-  return {
-    load,
-    get keys() {
-      return c ? { ...during, ...always } : always;
-    },
-    async lose(id) {
-      if (visited || c?.id !== id) return;
-      tell(`While you were away, ${c.name} went to another reviewer.`);
-      await load();
-    },
-  };
+  const skip = () => (visit === null ? press("s") : go("/"));
+
+  function action(key) {
+    if (key === "q") return () => go("/table");
+    if (key === "u" && screen) return () => press("u");
+    const c = screen?.c;
+    if (!c) return undefined;
+    if (/^[0-9abcjkmn]$/.test(key) || key in KEY_NAMES) return () => press(KEY_NAMES[key] ?? key);
+    return {
+      s: skip,
+      t: () => note(c),
+      o: openOnWiki,
+      r: () => send({ act: "read" }),
+      "/": () => (searchBox.focus(), searchBox.select()),
+    }[key];
+  }
+
+  return { load, action, classes: () => (visit === null && screen?.c ? [screen.c.brief.id] : []) };
 }

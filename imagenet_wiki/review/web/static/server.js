@@ -1,15 +1,36 @@
-// Talking to the server, and saying so when it has gone.
+// Talking to the server: one answer at a time, and never in doubt for long whether it was saved.
 
-import { $, showProgress } from "./page.js";
+/** @import { About, ExportState, Grid, Pong, Prose, Said, Screen, Table } from "./protocol" */
+/**
+ * @typedef {{about: About, name: About, guidelines: Prose, table: Table, exported: ExportState,
+ *   export: ExportState, show: Screen, act: Screen, note: Said, undo: Said, grid: Grid,
+ *   confirm: Said, ping: Pong}} Replies
+ */
 
-const PING_MS = 2500,
-  PATIENCE_MS = 15000;
+import { $, recall, remember, showProgress } from "./page.js";
+
+const PING_MS = 2500;
+const PATIENCE_MS = 8000;
 const GONE =
-  "The server has gone. Every decision that this page confirmed is saved, and no more can be made " +
-  "until imagenet-wiki review --web is started again.";
+  "The server has gone, or does not answer. Every decision that this page confirmed is saved. " +
+  "If it was stopped, start imagenet-wiki review --web again.";
 const RESTARTED =
   "The server was restarted, and has a new token. Open the address that it printed. " +
   "Every decision that this page confirmed is saved.";
+
+class NoReply extends Error {}
+
+const randomId = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(6)), (byte) =>
+    byte.toString(16).padStart(2, "0"),
+  ).join("");
+
+const tab = recall("tab") ?? randomId();
+remember("tab", tab);
+
+let connection = new AbortController(); // It ends every request when a ping gets no reply.
+/** @type {string | null} The receipt of an answer whose reply never came. */
+let unsettled = recall("receipt");
 
 function setGone(text) {
   const wasGone = !$("#gone").hidden;
@@ -19,51 +40,90 @@ function setGone(text) {
   if (wasGone && !text) dispatchEvent(new Event("server-back"));
 }
 
-async function request(address, options) {
+async function request(name, values, options = {}) {
+  const address = `/api/${name}?${new URLSearchParams({ ...values, tab })}`;
   let response, text;
   try {
-    response = await fetch(address, options);
+    response = await fetch(address, { signal: connection.signal, ...options });
     text = await response.text();
   } catch {
     setGone(GONE);
-    throw new Error("The server did not answer, so that is not confirmed.");
+    throw new NoReply("The server did not answer, so that is not confirmed.");
   }
   setGone(response.status === 401 ? RESTARTED : "");
-  const isJson = response.headers.get("content-type")?.includes("json");
-  const answer = isJson ? JSON.parse(text) : { error: `The server failed: ${text}` };
-  if (!response.ok) throw new Error(answer.error);
-  if (answer.progress) showProgress(answer.progress);
-  return answer;
+  if (!response.headers.get("content-type")?.includes("json")) {
+    throw new NoReply("The server failed, so that is not confirmed. Its terminal says why.");
+  }
+  const reply = JSON.parse(text);
+  if (!response.ok) throw new Error(reply.error);
+  if (reply.progress) showProgress(reply.progress);
+  return reply;
 }
 
-export const get = (name, values = {}) => request(`/api/${name}?${new URLSearchParams(values)}`);
+/** @type {<Name extends keyof Replies>(name: Name, values?: object) => Promise<Replies[Name]>} */
+export const get = (name, values = {}) => request(name, values);
 
-export function post(name, body = {}, more = {}) {
+/** @type {<Name extends keyof Replies>(name: Name, body?: object) => Promise<Replies[Name]>} */
+export function post(name, body = {}) {
   const headers = { "Content-Type": "application/json" };
-  return request(`/api/${name}`, { method: "POST", headers, body: JSON.stringify(body), ...more });
+  return request(name, {}, { method: "POST", headers, body: JSON.stringify(body) });
 }
 
-let isAnswering = false;
-
-/** A key that comes before the next screen was not meant for it, and is dropped. */
-export async function oneAtATime(action) {
-  if (isAnswering) return;
-  isAnswering = true;
+/** A request that may write to the log. If its reply is lost, a later ping asks what became of it.
+ * @type {<Name extends keyof Replies>(name: Name, body?: object) => Promise<Replies[Name]>} */
+export async function answer(name, body = {}) {
+  if (unsettled) throw new Error("The server is not back yet, so that is not confirmed.");
+  const receipt = randomId();
+  remember("receipt", receipt);
   try {
-    await action();
+    return await post(name, { ...body, receipt });
+  } catch (error) {
+    if (error instanceof NoReply) unsettled = receipt;
+    throw error;
   } finally {
-    isAnswering = false;
+    remember("receipt", unsettled);
   }
 }
 
-export function keepInTouch() {
-  const ping = async () => {
-    const answer = await post("ping", {}, { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(
-      () => ({}),
-    );
-    if (answer.lost) dispatchEvent(new CustomEvent("class-lost", { detail: answer.lost }));
-    setTimeout(ping, PING_MS);
-  };
-  setTimeout(ping, PING_MS);
-  addEventListener("pagehide", () => navigator.sendBeacon("/api/leave"));
+let line = Promise.resolve();
+let round = 0;
+let waiting = 0;
+
+export const isWaiting = () => waiting > 0;
+
+/** What was asked for before now, and has not begun, was meant for another screen. */
+export function dropWaiting() {
+  round += 1;
+}
+
+/** Run `action` after those before it, unless one of them fails. */
+export function inTurn(action) {
+  const mine = round;
+  const count = (by) => ($("main").ariaBusy = String((waiting += by) > 0));
+  count(1);
+  const done = line.then(() => (mine === round ? action() : undefined));
+  line = done.catch(dropWaiting).then(() => void count(-1));
+  return done;
+}
+
+/** `classes` are on screen. In the reply, `saved` is null unless an answer was in doubt. */
+export async function ping(classes) {
+  const asked = unsettled;
+  const timer = setTimeout(() => {
+    connection.abort();
+    connection = new AbortController();
+  }, PATIENCE_MS);
+  try {
+    const pong = await post("ping", { on_screen: classes, unsettled: asked });
+    if (asked) remember("receipt", (unsettled = null));
+    return { ...pong, saved: asked && pong.saved };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export function keepInTouch(check) {
+  const again = () => setTimeout(() => check().then(again, again), PING_MS);
+  again();
+  addEventListener("pagehide", () => navigator.sendBeacon(`/api/leave?tab=${tab}`));
 }

@@ -1,7 +1,8 @@
-// Above the table: the counts, who has done what, and the audit. And the export.
+// Above the table: the counts, who has done what, and the audit.
 
-import { button, fill, h, number, openDialog } from "./page.js";
-import { post } from "./server.js";
+/** @import { AuditView, Summary } from "./protocol" */
+
+import { button, fill, h, number } from "./page.js";
 
 export const STATUSES = ["reviewed", "published", "automatic", "pending", "unmatched"];
 export const PROBLEMS = {
@@ -13,7 +14,8 @@ export const PROBLEMS = {
   noted: ["Has a note", "note"],
 };
 
-/** `only` filters the table. */
+/** `only` filters the table.
+ * @param {Summary} all */
 export function drawSummary(summary, all, only) {
   const line = (text, count, values) =>
     h(
@@ -25,13 +27,9 @@ export function drawSummary(summary, all, only) {
   const totals = STATUSES.map((status) =>
     Object.values(all.counts).reduce((sum, of) => sum + of[status], 0),
   );
-  const bar = h(
-    "div.bar",
-    {},
-    STATUSES.map((status) => h(`span.${status}`)),
-  );
-  totals.forEach((count, place) => (bar.children[place].style.flexGrow = count));
-  const people = all.reviewers.map(({ name, single = 0, grid = 0, bulk = 0, recent }) =>
+  const parts = STATUSES.map((status) => h(`span.${status}`));
+  parts.forEach((part, place) => (part.style.flexGrow = String(totals[place])));
+  const people = all.reviewers.map(({ name, single, grid, bulk, recent }) =>
     h(
       "tr",
       {},
@@ -54,7 +52,7 @@ export function drawSummary(summary, all, only) {
       "section",
       {},
       h("h2", {}, `${number(totals.reduce((a, b) => a + b))} classes`),
-      bar,
+      h("div.bar", {}, parts),
       h(
         "ul",
         {},
@@ -93,6 +91,7 @@ export function drawSummary(summary, all, only) {
   );
 }
 
+/** @param {AuditView | null} found */
 function audit(found) {
   if (!found) {
     return h(
@@ -102,65 +101,10 @@ function audit(found) {
       h("code", {}, "imagenet-wiki review --web --audit 100"),
     );
   }
-  const exact = (value) => `${(value * 100).toFixed(1)}%`;
   const [advice, command] = found.advice.split(": ");
+  const how = command && [": ", h("code", {}, command.replace("imagenet-wiki ", ""))];
   return [
-    h(
-      "p",
-      {},
-      h("strong.figure", {}, exact(found.precision)),
-      ` 95% interval ${exact(found.low)} to ${exact(found.high)}`,
-    ),
-    h(
-      "p.dim",
-      {},
-      `${number(found.right)} right of ${number(found.checked)}, drawn at random from ${number(found.automatic)} automatic matches. `,
-      advice,
-      command && [": ", h("code", {}, command.replace("imagenet-wiki ", ""))],
-    ),
+    h("p", {}, h("strong.figure", {}, found.precision), ` 95% interval ${found.interval}`),
+    h("p.dim", {}, `${found.sample} ${advice}`, how),
   ];
-}
-
-export function exportDialog(out) {
-  const option = (text) => h("label", {}, h("input", { type: "checkbox" }), text);
-  const options = [
-    option("Give each pending class its top candidate"),
-    option("Give a class without an article a broader one"),
-  ];
-  const result = h("div", { role: "status" });
-  const start = button(
-    "Export the dataset",
-    "",
-    async () => {
-      const [best_guess, broader] = options.map((label) => label.firstChild.checked);
-      start.disabled = true;
-      fill(result, h("p.dim", {}, "Exporting. Everyone can go on reviewing meanwhile."));
-      try {
-        fill(
-          result,
-          (await post("export", { best_guess, broader })).lines.map((text) => h("p", {}, text)),
-        );
-      } catch (error) {
-        fill(result, h("p.problem", {}, error.message));
-      }
-      start.disabled = false;
-    },
-    "primary",
-  );
-  const download = (name, text) => h("a", { href: `/download/${name}`, download: name }, text);
-  openDialog("Export", [
-    h("p", {}, "The dataset is written to ", h("code", {}, out), ", on the server's machine."),
-    options,
-    h("div.line", {}, start),
-    result,
-    h(
-      "p.dim",
-      {},
-      "Or download ",
-      download("sheet.csv", "a sheet of all classes"),
-      ", or ",
-      download("list.csv", "a list of titles"),
-      ", which does not mark sections or broader articles.",
-    ),
-  ]);
 }

@@ -1,19 +1,25 @@
 // The dataset as a whole. The filters live in the address, so that a view can be sent or kept.
 
+/** @import { Meaning, Summary, Table, TableRow } from "./protocol" */
+/** @import { View } from "./page.js" */
+
+import { exportDialog } from "./export.js";
 import {
   attempt,
   button,
   classAddress,
   fill,
   h,
+  input,
   number,
   percent,
+  remember,
   setFooter,
-  tell,
+  share,
 } from "./page.js";
 import { answerText, statusTag } from "./parts.js";
 import { get } from "./server.js";
-import { PROBLEMS, STATUSES, drawSummary, exportDialog } from "./summary.js";
+import { PROBLEMS, STATUSES, drawSummary } from "./summary.js";
 
 const COLUMNS = {
   name: "Class",
@@ -27,14 +33,55 @@ const COLUMNS = {
 };
 const TYPING_MS = 30;
 
+/** @returns {View} */
 export function tableView(root, go) {
   const query = Object.fromEntries(new URLSearchParams(location.search));
-  const summary = h("div.summary"),
-    filters = h("div.filters", { role: "search" });
-  const table = h("table.classes"),
-    controls = {};
-  let turn = 0,
-    timer;
+  const [summary, meanings, table] = [h("div.summary"), h("p.meanings"), h("table.classes")];
+  let [turn, timer, version, isMeasuring] = [0, 0, "", false];
+
+  const select = (key, label) =>
+    /** @type {HTMLSelectElement} */ (
+      h("select", { "aria-label": label, onchange: (event) => set({ [key]: event.target.value }) })
+    );
+  const bound = (key, label, placeholder) =>
+    input({
+      type: "number",
+      min: 0,
+      max: 100,
+      placeholder,
+      "aria-label": label,
+      oninput: ({ target }) =>
+        target.validity.valid &&
+        set({ [key]: target.value && String(target.value / 100) }, TYPING_MS),
+    });
+  const controls = {
+    q: input({
+      type: "search",
+      className: "words",
+      maxLength: 255,
+      placeholder: "Search classes and articles",
+      "aria-label": "Search",
+      oninput: (event) => set({ q: event.target.value }, TYPING_MS),
+    }),
+    under: input({
+      type: "search",
+      className: "under",
+      maxLength: 255,
+      placeholder: "Under: bird",
+      "aria-label": "Under",
+      onchange: (event) => set({ under: event.target.value }),
+      oninput: (event) => event.target.value || set({ under: "" }),
+    }),
+    status: select("status", "Status"),
+    split: select("split", "Split"),
+    problem: select("problem", "Flag"),
+    by: select("by", "Reviewer"),
+    low: bound("low", "Lowest confidence", "0"),
+    high: bound("high", "Highest confidence", "100"),
+  };
+  const { low, high, ...others } = controls;
+  const range = h("span.range", {}, "Confidence", low, "to", high, "%");
+  const filters = h("div.filters", { role: "search" }, Object.values(others), range);
 
   function set(values, wait = 0) {
     Object.assign(query, { page: "" }, values);
@@ -42,138 +89,113 @@ export function tableView(root, go) {
     const search = String(new URLSearchParams(query));
     history.replaceState(null, "", `/table${search && "?"}${search}`);
     clearTimeout(timer);
-    timer = setTimeout(() => attempt(loadRows), wait);
+    timer = setTimeout(() => attempt(update), wait);
   }
 
-  const only = (values) => {
-    set({ ...Object.fromEntries(Object.keys(query).map((key) => [key, ""])), ...values });
+  function replace(values) {
+    set(values);
     showFilters();
-  };
+  }
+
+  const only = (values) =>
+    replace({ ...Object.fromEntries(Object.keys(query).map((key) => [key, ""])), ...values });
 
   function showFilters() {
     for (const [key, control] of Object.entries(controls)) {
       const value = query[key] ?? "";
-      control.value = value && control.type === "number" ? Math.round(value * 1000) / 10 : value;
+      control.value =
+        value && control.type === "number" ? String(Math.round(Number(value) * 100)) : value;
     }
   }
 
-  function drawFilters({ counts, reviewers }) {
-    const select = (key, label, options) =>
-      (controls[key] = h(
-        "select",
-        { "aria-label": label, onchange: (event) => set({ [key]: event.target.value }) },
-        h("option", { value: "" }, `Any ${label.toLowerCase()}`),
-        options.map(([value, text = value]) => h("option", { value }, text)),
-      ));
-    const share = (key, label, placeholder) =>
-      (controls[key] = h("input", {
-        type: "number",
-        min: 0,
-        max: 100,
-        step: "any",
-        placeholder,
-        "aria-label": label,
-        oninput: ({ target }) =>
-          target.validity.valid &&
-          set({ [key]: target.value && String(target.value / 100) }, TYPING_MS),
-      }));
-    controls.q = h("input.words", {
-      type: "search",
-      maxLength: 255,
-      placeholder: "Search classes and articles",
-      "aria-label": "Search",
-      oninput: (event) => set({ q: event.target.value }, TYPING_MS),
-    });
-    controls.under = h("input.under", {
-      type: "search",
-      maxLength: 255,
-      placeholder: "Under: bird",
-      "aria-label": "Under",
-      onchange: (event) => set({ under: event.target.value }),
-      oninput: (event) => event.target.value || set({ under: "" }),
-    });
-    fill(
-      filters,
-      controls.q,
-      controls.under,
-      select(
-        "status",
-        "Status",
-        STATUSES.map((status) => [status]),
-      ),
-      select(
-        "split",
-        "Split",
-        Object.keys(counts).map((split) => [split]),
-      ),
-      select(
-        "problem",
-        "Flag",
-        Object.entries(PROBLEMS).map(([key, [text]]) => [key, text]),
-      ),
-      select(
-        "by",
-        "Reviewer",
-        reviewers.map(({ name }) => [name]),
-      ),
-      h(
-        "span.range",
-        {},
-        "Confidence",
-        share("low", "Lowest confidence", "0"),
-        "to",
-        share("high", "Highest confidence", "100"),
-        "%",
-      ),
-    );
-    showFilters();
+  /** @param {Summary} all */
+  function drawOptions({ counts, reviewers }) {
+    const names = new Set([...reviewers.map(({ name }) => name), query.by].filter(Boolean));
+    const options = {
+      status: STATUSES.map((status) => [status]),
+      split: Object.keys(counts).map((split) => [split]),
+      problem: Object.entries(PROBLEMS).map(([key, [text]]) => [key, text]),
+      by: [...names].map((name) => [name]),
+    };
+    for (const [key, pairs] of Object.entries(options)) {
+      const control = controls[key];
+      if (control.length === pairs.length + 1) continue; // It may be open.
+      const any = ["", `Any ${control.ariaLabel.toLowerCase()}`];
+      fill(
+        control,
+        [any, ...pairs].map(([value, text = value]) => h("option", { value }, text)),
+      );
+      control.value = query[key] ?? "";
+    }
   }
 
-  async function loadRows() {
+  async function update() {
     const mine = ++turn;
     table.ariaBusy = "true";
-    const found = await get("table", query).catch((error) => ({
-      error,
-      rows: [],
-      count: 0,
-      page: 1,
-      page_size: 1,
-    }));
+    const found = await get("table", { ...query, known: version });
     if (mine !== turn || !root.isConnected) return;
-    tell(found.error?.message, true);
-    const nothing = h("tr", {}, h("td.dim", { colSpan: 9 }, "No class fits these filters."));
+    remember("table", location.pathname + location.search);
+    version = found.version;
+    if (found.summary) {
+      isMeasuring = found.summary.unmeasured > 0;
+      drawSummary(summary, found.summary, only);
+      drawOptions(found.summary);
+    }
+    drawMeanings(found.under);
+    const heads = h("tr", {}, Object.entries(COLUMNS).map(columnHead), h("th.flags", {}, "Flags"));
+    const nothing = h(
+      "tr",
+      {},
+      h("td.nothing.dim", { colSpan: 9 }, found.problem || "No class fits these filters."),
+    );
     fill(
       table,
-      h(
-        "thead",
-        {},
-        h("tr", {}, Object.entries(COLUMNS).map(columnHead), h("th.flags", {}, "Flags")),
-      ),
+      h("thead", {}, heads),
       h("tbody", {}, found.rows.length ? found.rows.map(row) : nothing),
     );
     table.ariaBusy = "false";
-    const first = (found.page - 1) * found.page_size,
-      last = first + found.rows.length;
-    const turnTo = (text, page, isThere) =>
-      Object.assign(
-        button(text, "", () => (set({ page: String(page) }), filters.scrollIntoView()), "again"),
-        { disabled: !isThere },
-      );
-    const count = `${found.count > found.rows.length ? `${number(first + 1)} to ${number(last)} of ` : ""}${number(found.count)}`;
+    drawFooter(found);
+  }
+
+  /** @param {Meaning[]} under */
+  function drawMeanings([taken, ...rest]) {
+    const named = ({ name, parent }) => (parent ? `${name}, a kind of ${parent}` : name);
+    const links = rest.map((other) =>
+      button(
+        `${named(other)} (${number(other.count)})`,
+        "",
+        () => replace({ under: other.id }),
+        "link",
+      ),
+    );
+    fill(
+      meanings,
+      rest.length > 0 && [h("span", {}, `Under ${named(taken)}. It can also mean:`), links],
+    );
+  }
+
+  /** @param {Table} found */
+  function drawFooter({ page, page_size: size, rows, count, under: [taken] }) {
+    const first = (page - 1) * size;
+    const last = first + rows.length;
+    const turnTo = (text, to, isThere) => {
+      const action = () => (set({ page: String(to) }), filters.scrollIntoView());
+      return Object.assign(button(text, "", action, "again"), { disabled: !isThere });
+    };
+    const part = count > rows.length ? `${number(first + 1)} to ${number(last)} of ` : "";
+    const found = `${part}${number(count)} ${count === 1 ? "class" : "classes"}`;
     setFooter(
       [
-        turnTo("Previous", found.page - 1, first > 0),
-        turnTo("Next", found.page + 1, last < found.count),
-        h(
-          "span.found",
-          {},
-          `${count} ${found.count === 1 ? "class" : "classes"}`,
-          found.under && ` under ${found.under.name} (${found.under.id})`,
-        ),
+        turnTo("Previous", page - 1, first > 0),
+        turnTo("Next", page + 1, last < count),
+        h("span.found", {}, found, taken && ` under ${taken.name} (${taken.id})`),
         Object.keys(query).some((key) => key in controls) &&
           button("Clear the filters", "", () => only({}), "link"),
       ],
-      [button("Export…", "", () => exportDialog(root.dataset.out), "primary")],
+      [
+        button("Link", "", () => share("this table", location.href)),
+        button("Export…", "", exportDialog, "primary"),
+      ],
     );
   }
 
@@ -183,22 +205,26 @@ export function tableView(root, go) {
     return h(`th.${key}`, { ariaSort: order }, h("button.quiet", { onclick }, text));
   }
 
-  function row(c) {
-    const article = c.articles ? answerText(c.articles) : c.guess && `${c.guess}?`;
-    const problems = c.problems.filter(
-      (problem) => problem !== "shared" || !c.problems.includes("leak"),
-    );
+  /** @param {TableRow} entry */
+  function row({ brief: c, gloss, guess, confidence, length, by, via, problems }) {
+    const article = c.articles ? answerText(c.articles) : guess && `${guess}?`;
+    const flags = problems
+      .filter((problem) => problem !== "shared" || !problems.includes("leak"))
+      .map((problem) =>
+        h(`span.tag.${problem}`, { title: PROBLEMS[problem][0] }, PROBLEMS[problem][1]),
+      );
+    const onclick = (event) => {
+      history.replaceState({ scroll: root.scrollTop }, ""); // for the way back
+      if (!event.target.closest("a") && !String(getSelection())) go(classAddress(c.id));
+    };
     return h(
       "tr",
-      {
-        onclick: (event) =>
-          event.target.closest("a") || String(getSelection()) || go(classAddress(c.id)),
-      },
+      { onclick },
       h(
         "td.name",
-        { title: c.gloss },
+        { title: gloss },
         h("a", { href: classAddress(c.id) }, c.name),
-        h("span.dim", {}, c.gloss),
+        h("span.dim", {}, gloss),
       ),
       h("td.id.dim", {}, c.id),
       h("td.split", {}, c.split),
@@ -207,35 +233,23 @@ export function tableView(root, go) {
       h(
         "td.confidence",
         {},
-        c.confidence !== null && c.status !== "unmatched" && percent(c.confidence),
+        confidence !== null && c.status !== "unmatched" && percent(confidence),
       ),
-      h("td.length", {}, c.length !== null && number(c.length)),
-      h("td.by", {}, c.by, c.via && h("span.dim", {}, ` ${c.via}`)),
-      h(
-        "td.flags",
-        {},
-        problems.map((problem) =>
-          h(`span.tag.${problem}`, { title: PROBLEMS[problem][0] }, PROBLEMS[problem][1]),
-        ),
-      ),
+      h("td.length", {}, length !== null && number(length)),
+      h("td.by", {}, by, via && h("span.dim", {}, ` ${via}`)),
+      h("td.flags", {}, flags),
     );
   }
 
-  async function loadSummary() {
-    const all = await get("summary");
-    if (!root.isConnected) return;
-    drawSummary(summary, all, only);
-    if (!filters.children.length) drawFilters(all);
-    root.dataset.out = all.out;
-    if (all.unmeasured) setTimeout(() => root.isConnected && attempt(loadSummary), 2000);
-  }
-
   return {
-    keys: { "/": () => controls.q?.focus() },
-    load() {
+    action: (key) => (key === "/" ? () => controls.q.focus() : undefined),
+    logIsAt: (now) => version && (isMeasuring || !version.startsWith(`${now}.`)) && update(),
+    async load() {
       document.title = "Dataset · imagenet-wiki";
-      fill(root, summary, filters, table);
-      return Promise.all([loadRows(), loadSummary()]);
+      fill(root, summary, filters, meanings, table);
+      showFilters();
+      await update();
+      root.scrollTop = history.state?.scroll ?? 0;
     },
   };
 }

@@ -1,0 +1,96 @@
+"""Two browsers, with restarts and cut connections. The log has what the pages showed as saved."""
+
+import random
+import re
+from collections import Counter
+from contextlib import ExitStack
+
+from playwright.sync_api import expect
+
+from tests.review import world
+from tests.review.browser import Server
+from tests.review.page import give_name, says, settle
+from tests.review.world import HOIST, logged
+
+STEPS, SEED = 120, 0
+KEYS = ["1", "2", "3", "Enter", "Enter", "n", "b", "s", "u", "j", "k", "m", "Space", "c", "Escape"]
+CLASSES = [(f"c{n}", f"hat{n}", "lifts", "train") for n in range(60)]
+# It keeps each message that the page shows, through reloads.
+LISTENER = """addEventListener("DOMContentLoaded", () => new MutationObserver((changes) => {
+  const said = changes.flatMap((change) => [...change.addedNodes].map((node) => node.data));
+  sessionStorage.said = JSON.stringify([...JSON.parse(sessionStorage.said ?? "[]"), ...said]);
+}).observe(document.querySelector("#message"), { childList: true }))"""
+
+
+def messages(page):
+    return page.evaluate("JSON.parse(sessionStorage.said ?? '[]')")
+
+
+def saved(said):
+    found = (re.fullmatch(r"(?:Saved, .*?: )?(hat\d+) → (.*)", message) for message in said)
+    return [match.groups() for match in found if match]
+
+
+def press(page, key):
+    """Whatever it saves is for the class that was on screen."""
+    names, before = page.locator(".class h1").all_inner_texts(), len(messages(page))
+    page.keyboard.press(key)
+    settle(page)
+    assert {name for name, _ in saved(messages(page)[before:])} <= set(names)
+
+
+def lose(page, key, is_delivered):
+    """The request is lost on its way there, or its reply on the way back."""
+
+    def cut(route):
+        if is_delivered:
+            route.fetch()
+        route.abort()
+
+    page.route("**/api/act*", cut)
+    press(page, key)
+    page.unroute("**/api/act*")
+    page.wait_for_function("() => (sessionStorage.receipt ?? 'null') === 'null'")
+    expect(page.locator("#message")).not_to_contain_text("not confirmed")
+    settle(page)
+
+
+def test_the_log_holds_exactly_what_was_shown_as_saved(visit):
+    world.build(classes=CLASSES, matches={c[0]: world.MATCHES[HOIST] for c in CLASSES})
+    chance, env = random.Random(SEED), {"IMAGENET_WIKI_TOKEN": "t" * 16}
+    with ExitStack() as stack:
+        server = stack.enter_context(Server("--offline", "--host", "127.0.0.1", env=env))
+        pages = {name: visit("about:blank") for name in ("ada", "bob")}
+        for name, page in pages.items():
+            page.add_init_script(LISTENER)
+            page.goto(server.address)
+            give_name(page, name)
+            says(page, "hat", ".class")
+        for step in range(1, STEPS):
+            page, other = chance.sample(list(pages.values()), 2)
+            if step % 40 == 0:
+                server.kill()
+                press(page, "1")
+                server = Server("--offline", "--host", "127.0.0.1", port=server.port, env=env)
+                stack.enter_context(server)
+                expect(page.locator("#gone")).to_be_hidden()
+            elif step % 15 == 0:
+                lose(page, chance.choice("12n"), is_delivered=step % 45 != 0)
+            elif (draw := chance.random()) < 0.15:
+                page.goto(page.url if draw < 0.05 else other.url if draw < 0.11 else server.origin)
+                settle(page)
+            else:
+                press(page, chance.choice(KEYS))
+        said = {name: messages(page) for name, page in pages.items()}
+    shown = Counter((by, *answer) for by, of in said.items() for answer in saved(of))
+    assert shown == Counter(
+        (entry.by, entry.name, " + ".join(entry.written) or "no article")
+        for log in [world.open_workspace().log()]
+        for wnid in log.wnids()
+        for entry in log.history(wnid)
+        if entry.action == "choose"
+    )
+    everything = "\n".join(message for of in said.values() for message in of)
+    undone = len(re.findall(r"(?m)^Undid hat", everything))
+    assert undone == sum(line["action"] == "undo" for line in logged())
+    assert shown.total() > 20 and "though the reply was lost" in everything
