@@ -20,12 +20,14 @@ from matplotlib.figure import Figure
 
 from imagenet_wiki.classes import Ancestor, ImageClass, load_classes
 from imagenet_wiki.classes.alignments import read_alignment
+from imagenet_wiki.classes.proposals import BUNDLED, load_proposals
 from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.dumps.dump import open_dump
 from imagenet_wiki.index.store import Index, open_index
 from imagenet_wiki.matching.evaluation import calibration
 from imagenet_wiki.matching.evidence.features import FeatureTable, feature_tables
 from imagenet_wiki.matching.plot import draw_calibration
+from imagenet_wiki.matching.ranking import with_matchers_score
 from imagenet_wiki.matching.rules import WEIGHTS_FILE, load_settings
 from imagenet_wiki.matching.terms.lexicon import lexicon_of
 from imagenet_wiki.matching.training import FOLDS, WITHHELD, Example, confidences, fit
@@ -52,6 +54,7 @@ PRIOR = {
     "rival_fits_better": -1.0, "group_for_species": -1.5, "qualifier_is_kin": 1.0,
     "only_the_name_fits": -1.0, "defined_as_ancestor": 1.0,
 }  # fmt: skip
+PROPOSAL_PRIOR = {"matcher_share": 1.0, "proposed": 2.0, "proposed_redirect": -1.0}
 STIFFNESS = 1.5
 AS_WNID = "as wnids"
 OTHER_FORMS = 0.25  # the worth of a class in another form, beside the same as a wnid
@@ -65,6 +68,8 @@ class Case:
     right: np.ndarray  # for each candidate
     has_article: bool
     worth: float
+    articles: tuple[str, ...] = ()  # the right ones
+    known: tuple[str, ...] | None = None  # the only candidates of which that is known; None for all
 
     @property
     def fold(self) -> int:
@@ -87,11 +92,15 @@ def main() -> None:
         cases = all_cases(arguments.data, arguments.work or Path(temporary), Path(temporary))
     weights = out_of_fold(cases)
     report(cases, lambda case: weights[case.fold], load_settings().rules.threshold)
+    proposed = with_proposals(cases, weights)
+    folds = [fitted_proposals([c for c in proposed if c.fold != fold]) for fold in range(FOLDS)]
+    report(proposed, lambda case: folds[case.fold], load_settings().rules.threshold)
     if arguments.plot:
         plot(cases, weights, arguments.plot)
     if arguments.write:
         text = WEIGHTS_FILE.read_text(encoding="utf-8")
-        for name, weight in zip(load_settings().rules.weights, fitted(cases), strict=True):
+        names = [*load_settings().rules.weights, *load_settings().rules.proposal_weights]
+        for name, weight in zip(names, [*fitted(cases), *fitted_proposals(proposed)], strict=True):
             text = re.sub(rf"(?m)^{name} = \S+", f"{name} = {weight}", text)
         WEIGHTS_FILE.write_text(text, encoding="utf-8")
 
@@ -129,7 +138,15 @@ def all_cases(data: Path, work: Path, scratch: Path) -> list[Case]:
                 doubt = 0.5 if listed[c.wnid] and not articles[c.wnid] else 1
                 share = worth * doubt * (1 if form == AS_WNID else OTHER_FORMS)
                 cases.append(
-                    Case((name, form), c.wnid, table, right, bool(articles[c.wnid]), share)
+                    Case(
+                        (name, form),
+                        c.wnid,
+                        table,
+                        right,
+                        bool(articles[c.wnid]),
+                        share,
+                        articles[c.wnid],
+                    )
                 )
     labels = read_labels("fitted.tsv")
     classes = [known[wnid] for wnid in labels]
@@ -149,6 +166,7 @@ def all_cases(data: Path, work: Path, scratch: Path) -> list[Case]:
                     labelled,
                     verdict == "same",
                     share,
+                    *(((article,), None) if verdict == "same" else ((), (article,))),
                 )
             )
     return cases
@@ -175,7 +193,33 @@ def forms_of(
         forms["as bare names"] = load_classes(scratch / "names.txt", offline=True), lexicon
         unknown = [ImageClass(c.wnid, c.names[:1], "", c.split, None, c.ancestors) for c in classes]
         forms["as names that WordNet lacks"] = unknown, lexicon
-    return {form: feature_tables(index, of, rules, 1, words) for form, (of, words) in forms.items()}
+    proposals = {AS_WNID: load_proposals(BUNDLED, classes)}
+    return {
+        form: feature_tables(index, of, rules, 1, words, proposals=proposals.get(form))
+        for form, (of, words) in forms.items()
+    }
+
+
+def with_proposals(cases: list[Case], weights: list[np.ndarray]) -> list[Case]:
+    """Each with the matcher's score from weights that were fitted without it."""
+    found = []
+    for case in cases:
+        if proposed := case.table.proposed:
+            titles = [candidate.title for candidate in proposed.candidates]
+            known = np.array([case.known is None or t in case.known for t in titles], bool)
+            evidence = with_matchers_score(proposed, weights[case.fold])[known]
+            right = np.array([title in case.articles for title in titles], bool)[known]
+            group = case.group[0], "with proposals"
+            found.append(
+                replace(case, group=group, table=FeatureTable([], evidence, []), right=right)
+            )
+    return found
+
+
+def fitted_proposals(cases: list[Case]) -> np.ndarray:
+    names = load_settings().rules.proposal_weights
+    prior = np.array([PROPOSAL_PRIOR.get(name, 0.0) for name in names])
+    return fit([case.examples() for case in cases], prior, np.full(len(prior), STIFFNESS))
 
 
 def fitted(cases: list[Case]) -> np.ndarray:

@@ -14,6 +14,7 @@ from pathlib import Path
 from benchmarks.fit_matcher import open_testbeds, read_labels
 from imagenet_wiki.classes import ImageClass, load_classes
 from imagenet_wiki.classes.alignments import read_alignment
+from imagenet_wiki.classes.proposals import BUNDLED, NONE, load_proposals
 from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.cli.matching_output import print_evaluation
 from imagenet_wiki.index.graph import CategoryGraph
@@ -46,7 +47,10 @@ def main() -> None:
         decided = {w: titles for w, titles in articles.items() if titles or not published[w]}
         score("The same, refitted to the list, out of fold", testbed, classes, published, decided)
         score("The same, by the paper's rule", testbed, classes, published, method="paper")
-        on_pool = score("The pool", pool, classes, read_alignment(data / "pool" / "published.csv"))
+        score("The testbed, with proposals", testbed, classes, published, proposals=BUNDLED)
+        in_pool = read_alignment(data / "pool" / "published.csv")
+        score("The pool", pool, classes, in_pool)
+        on_pool = score("The pool, with proposals", pool, classes, in_pool, proposals=BUNDLED)
         if arguments.plot:
             plot_precision(on_pool, arguments.plot)
 
@@ -71,15 +75,22 @@ def main() -> None:
             birds,
             {c.wnid: t for c, t in zip(birds, titles, strict=True)},
         )
-        audit(pool, data, arguments.draw)
+        audit(pool, data, NONE, "audit.tsv", None)
+        audit(pool, data, BUNDLED, "audit-with-proposals.tsv", arguments.draw)
         real_rivals(testbed, classes, published, data / "published")
 
 
 def matches_of(
-    index: Index, classes: list[ImageClass], decided: dict, method: str = "ranked"
+    index: Index,
+    classes: list[ImageClass],
+    decided: dict,
+    method: str = "ranked",
+    proposals: str = NONE,
 ) -> dict:
     settings = replace(load_settings(method), taxonomy=taxonomy_for(classes))
-    return match_classes(index, classes, decided, settings)
+    return match_classes(
+        index, classes, decided, settings, proposals=load_proposals(proposals, classes)
+    )
 
 
 def score(
@@ -89,23 +100,26 @@ def score(
     reference: dict,
     decided: dict | None = None,
     method: str = "ranked",
+    proposals: str = NONE,
 ) -> Evaluation:
     print(f"\n{heading}")
-    matches = matches_of(index, classes, decided or {}, method)
+    matches = matches_of(index, classes, decided or {}, method, proposals)
     print_evaluation(evaluation := compare(index, classes, matches, reference))
     return evaluation
 
 
-def audit(pool: Index, data: Path, draw: Path | None) -> None:
+def audit(pool: Index, data: Path, proposals: str, labelled: str, draw: Path | None) -> None:
     """All of 21k, against the labels of a random sample of its automatic matches."""
     classes = load_classes("21k", offline=True)
-    matches = matches_of(pool, classes, {})
+    matches = matches_of(pool, classes, {}, proposals=proposals)
     extra = [c for c in classes if c.split == "extra"]
     sure = {c.wnid: matches[c.wnid].candidates[0] for c in extra if matches[c.wnid].automatic}
     broader = sum(bool(matches[c.wnid].broader) for c in extra)
     print(f"\n21k on the pool, outside the 1,500: {len(sure):,} automatic, {broader:,} broader")
+    disputed = sum(matches[c.wnid].is_disputed for c in extra)
+    print(f"proposals: {proposals}; {disputed=}; {Counter(c.chosen_by for c in sure.values())}")
     if draw:
-        drawn = set(random.Random(2026).sample(sorted(sure), AUDITED))
+        drawn = set(random.Random(2027).sample(sorted(sure), AUDITED))
         rows = (
             [c.wnid, ", ".join(c.names), c.gloss, sure[c.wnid].title, sure[c.wnid].opening]
             for c in extra
@@ -115,7 +129,7 @@ def audit(pool: Index, data: Path, draw: Path | None) -> None:
         return
     labels = {
         w: v
-        for w, (v, title) in read_labels("audit.tsv").items()
+        for w, (v, title) in read_labels(labelled).items()
         if w in sure and sure[w].title == title
     }
     fitted = {*read_labels("fitted.tsv"), *read_alignment(data / "pool" / "reference.csv")}

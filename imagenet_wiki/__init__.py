@@ -3,11 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 __all__ = [
     "Error", "accept_above", "build", "decide", "decide_from", "diff", "evaluate", "export",
     "export_correspondences", "export_prompts", "export_sheet", "indexes", "ingest",
-    "load_classes", "open_workspace", "plain_text", "publish", "show", "status", "undo_decision",
+    "load_classes", "open_workspace", "plain_text", "publish", "rebuild", "show", "status",
+    "undo_decision",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
         export_sheet,
     )
     from imagenet_wiki.api.inspecting import evaluate, show, status
+    from imagenet_wiki.api.rebuilding import rebuild
     from imagenet_wiki.classes import load_classes
     from imagenet_wiki.dataset.publish import publish
     from imagenet_wiki.support import Error
@@ -31,7 +33,7 @@ else:
     # Imported on first use, so that `imagenet-wiki --help` and worker processes start quickly.
     _MODULES = (
         *("support", "text", "classes", "workspace", "api.inspecting", "api.exporting"),
-        *("api.deciding", "api.building", "api.comparing", "dataset.publish"),
+        *("api.deciding", "api.building", "api.comparing", "api.rebuilding", "dataset.publish"),
     )
 
     def __getattr__(name: str) -> object:

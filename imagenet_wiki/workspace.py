@@ -2,26 +2,26 @@
 
 import json
 import os
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from imagenet_wiki.classes import SPLITS, Ancestor, ImageClass
+from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.correspondences import Correspondences
-from imagenet_wiki.classes.model import Sense
+from imagenet_wiki.classes.stored import classes_as_json, classes_from_json
 from imagenet_wiki.decisions.audit import Audit, audited_precision, draw_order
 from imagenet_wiki.decisions.author import Author, author_of
 from imagenet_wiki.decisions.entries import BULK, LogEntry
 from imagenet_wiki.decisions.log import DecisionLog, warn_once
 from imagenet_wiki.decisions.status import (
     LEAST_GUESS,
-    STATUSES,
     Choice,
     Status,
+    StatusCounts,
     all_choices,
+    count_statuses,
     is_worth_guessing,
     settle,
 )
@@ -50,14 +50,12 @@ from imagenet_wiki.support import (
 )
 from imagenet_wiki.support.http import Web
 
-FORMAT = 7
+FORMAT = 8
 _STATE, REPORT = "build.json", "report.json"
 # How each of our files starts. One that starts otherwise is the user's, and is never replaced.
 _OUR_FILES = {_STATE: b'{\n "format": ', REPORT: b'{\n "out": ', MATCHES: b"PAR1", "lock": b""}
-_PLAIN_FIELDS = ("authors_list", "turned_down", "wikidata_links", "contact")
+_PLAIN_FIELDS = ("authors_list", "turned_down", "options", "checksum", "contact")
 _AGAIN = "Run `imagenet-wiki build` again; no decision is lost."
-
-StatusCounts = dict[str, dict[str, int]]  # by split, then status
 
 
 @dataclass(frozen=True)
@@ -72,8 +70,13 @@ class Workspace:
     authors_list: bool = False  # whether `published` is Bujwid and Sullivan's list
     turned_down: Mapping[str, str] = field(default_factory=dict)  # why `published` fails, by wnid
     links: Correspondences = field(default_factory=dict)  # that the matches were set against
-    wikidata_links: bool = False  # whether those are Open English WordNet's
+    options: Mapping[str, Any] = field(default_factory=dict)  # of the build, that shape a dataset
+    checksum: str = ""  # of a dump that has no date
     contact: str = ""  # as `--contact` gave it, for the pages that a review asks the wiki for
+
+    @property
+    def has_proposals(self) -> bool:
+        return self.options.get("proposals", "none") != "none"
 
     def log(self) -> DecisionLog:
         return DecisionLog(self.curation, self.index.site.name)
@@ -140,9 +143,7 @@ class Workspace:
         return audited_precision(lambda: self.audit_order(log), choices, log)
 
     def counts(self, choices: Mapping[str, Choice]) -> StatusCounts:
-        found = Counter((c.split, str(choices[c.wnid].status)) for c in self.classes)
-        splits = [split for split in SPLITS if any(found[split, status] for status in STATUSES)]
-        return {split: {status: found[split, status] for status in STATUSES} for split in splits}
+        return count_statuses(self.classes, choices)
 
 
 def check_work_folder(work: Path) -> None:
@@ -206,13 +207,6 @@ def curation_for(work: Path, given: str | Path | None) -> Path:
 
 def save_workspace(workspace: Workspace) -> None:
     save_matches(workspace.work, workspace.matches)
-    # Thousands of classes share their ancestors, so each is stored once.
-    ancestors = dict.fromkeys(ancestor for c in workspace.classes for ancestor in c.ancestors)
-    numbers = {ancestor: number for number, ancestor in enumerate(ancestors)}
-    classes = [
-        [c.wnid, c.names, c.gloss, c.split, c.label, [numbers[a] for a in c.ancestors]]
-        for c in workspace.classes
-    ]
     record = {
         "format": FORMAT,
         "matches": file_digest(workspace.work / MATCHES),
@@ -221,12 +215,7 @@ def save_workspace(workspace: Workspace) -> None:
         "dump": str(workspace.index.dump.path),
         "index": workspace.index.folder.name,
         "origin": asdict(workspace.origin),
-        "ancestors": [[a.wnid, a.names, a.depth] for a in ancestors],
-        "classes": classes,
-        "from_wordnet": [
-            [c.senses, c.taxa, c.synset, c.certainty, c.meaning, c.position]
-            for c in workspace.classes
-        ],
+        **classes_as_json(workspace.classes),
         **{key: getattr(workspace, key) for key in ("published", "links", *_PLAIN_FIELDS)},
     }
     write_json(workspace.work / _STATE, record)
@@ -248,19 +237,6 @@ def open_workspace(
         raise Error(f"{work} was made by another version of imagenet-wiki. {_AGAIN}")
     origin = Origin(**state["origin"])
     index = _reopen_index(work, state, origin, Web(is_offline(offline), state["contact"]))
-    ancestors = [Ancestor(wnid, tuple(names), depth) for wnid, names, depth in state["ancestors"]]
-    classes = [
-        ImageClass(
-            *(wnid, tuple(names), gloss, split, label),
-            tuple(ancestors[n] for n in numbers),
-            tuple(Sense(rank, tuple(others)) for rank, others in senses),
-            tuple(taxa),
-            *rest,
-        )
-        for (wnid, names, gloss, split, label, numbers), (senses, taxa, *rest) in zip(
-            state["classes"], state["from_wordnet"], strict=True
-        )
-    ]
     if (matches := load_matches(work, state["matches"])) is None:
         raise Error(f"{work / MATCHES} is damaged, or of a build that did not finish. {_AGAIN}")
     return Workspace(
@@ -268,7 +244,7 @@ def open_workspace(
         curation=curation_for(work, curation),
         origin=origin,
         index=index,
-        classes=classes,
+        classes=classes_from_json(state),
         matches=matches,
         published={wnid: tuple(titles) for wnid, titles in state["published"].items()},
         links={wnid: tuple(titles) for wnid, titles in state["links"].items()},

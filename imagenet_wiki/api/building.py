@@ -4,9 +4,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from imagenet_wiki.api.stages import Stages, known_titles
+from imagenet_wiki.api.stages import Stages, as_recorded, known_titles
 from imagenet_wiki.classes import load_classes
 from imagenet_wiki.classes.describe import how_it_was_read
+from imagenet_wiki.classes.proposals import BUNDLED, load_proposals
 from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.dataset.export import Report, export_dataset
 from imagenet_wiki.dataset.folder import check_replaceable
@@ -17,8 +18,8 @@ from imagenet_wiki.index.store import open_index
 from imagenet_wiki.matching.gather import gather
 from imagenet_wiki.matching.rules import load_settings
 from imagenet_wiki.sources import find_source
-from imagenet_wiki.sources.links import NONE
-from imagenet_wiki.sources.source import AUTO, SCAN, STREAMS, KnownTitles, SourceOptions
+from imagenet_wiki.sources.links import NONE, WIKIDATA
+from imagenet_wiki.sources.source import AUTO, SCAN, STREAMS, KnownTitles, Source, SourceOptions
 from imagenet_wiki.sources.storage import damaged_download_discarded
 from imagenet_wiki.sources.streams import say_whole_dump_is_needed
 from imagenet_wiki.support import OUT, WORK, Error, StrPath, address, is_offline, say, some, warn
@@ -34,6 +35,7 @@ def build(
     column: str | None = None,
     correspondences: StrPath = "published",
     links: StrPath | None = None,
+    proposals: StrPath | None = None,
     route: str = AUTO,
     dump_dir: StrPath | None = None,
     mirror: str | None = None,
@@ -75,9 +77,22 @@ def build(
         is_alone = correspondences == NONE or method == "paper" or route == STREAMS
         links = NONE if links is None and (is_alone or not source.has_links) else links
         known = known_titles(wanted, source, correspondences, links, curation, options)
-        known = replace(known, gather=partial(gather, wanted, settings, known.links))
+        proposals = _proposals_to_use(proposals, correspondences, method, source)
+        known = replace(known, proposals=load_proposals(proposals, wanted))
+        known = replace(known, gather=partial(gather, wanted, settings, known))
 
-        stages = Stages(wanted, known, settings, work, curation, workers, scheduler)
+        recorded = as_recorded(
+            classes=classes or source.classes,
+            kind=kind,
+            column=column,
+            correspondences=source.list_to_use(correspondences),
+            links=links or (WIKIDATA if known.links else NONE),
+            proposals=proposals if known.proposals else NONE,
+            method=method,
+            rules=rules,
+            threshold=settings.rules.threshold,
+        )
+        stages = Stages(wanted, known, settings, recorded, work, curation, workers, scheduler)
         pages = source.open(known)
         with using(work):
             workspace = stages.index(pages)
@@ -96,6 +111,16 @@ def build(
                 f"Matching or searching for them needs a whole dump. {pages.advice()}"
             )
         return report
+
+
+def _proposals_to_use(
+    given: StrPath | None, correspondences: StrPath, method: str, source: Source
+) -> StrPath:
+    if method == "paper" and given not in (None, NONE):
+        raise Error("--method paper weighs no evidence, so --proposals does not apply to it.")
+    # Ours are titles of the English Wikipedia.
+    is_of_use = source.has_links and source.wiki in ("enwiki", "simplewiki") and method != "paper"
+    return given or (BUNDLED if is_of_use and correspondences != NONE else NONE)
 
 
 def ingest(

@@ -6,12 +6,13 @@ from pathlib import Path
 from imagenet_wiki.classes import find_class
 from imagenet_wiki.classes.alignments import read_alignment
 from imagenet_wiki.classes.correspondences import Correspondences, for_classes
+from imagenet_wiki.classes.proposals import BUNDLED
 from imagenet_wiki.decisions.entries import CHOOSE
 from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.decisions.status import Status
 from imagenet_wiki.matching.evaluation import Evaluation, compare, is_own_output
 from imagenet_wiki.matching.result import Candidate, Relation
-from imagenet_wiki.support import WORK, Error, StrPath, warn
+from imagenet_wiki.support import WORK, Error, StrPath, say, warn
 from imagenet_wiki.workspace import StatusCounts, Workspace, open_workspace
 
 
@@ -75,6 +76,11 @@ def evaluate(
             f"{against} repeats this build's automatic matches, as the matcher's own output does "
             "(`export --csv`). If so, these figures say nothing. Score against a list by people, "
             "or run `imagenet-wiki review --audit 100`."
+        )
+    if workspace.options.get("proposals") == BUNDLED:
+        say(
+            "These matches use our model-labelled proposals. A model may have met a public list in "
+            "its training. For the matcher alone, build with --proposals none."
         )
     if plot is not None:
         from imagenet_wiki.matching.plot import plot_precision  # matplotlib is slow to import.

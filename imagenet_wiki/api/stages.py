@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.classes import SETS, ImageClass
 from imagenet_wiki.classes.correspondences import for_classes
-from imagenet_wiki.classes.published import load_correspondences
+from imagenet_wiki.classes.proposals import BUNDLED
+from imagenet_wiki.classes.published import PUBLISHED, load_correspondences
 from imagenet_wiki.decisions.log import decided_titles
 from imagenet_wiki.decisions.status import BY_PEOPLE
 from imagenet_wiki.index.kept import keep_pages
@@ -14,12 +15,14 @@ from imagenet_wiki.matching.linked import linked_articles, with_links
 from imagenet_wiki.matching.listed import check_listed
 from imagenet_wiki.matching.matcher import match_classes
 from imagenet_wiki.matching.result import Match
-from imagenet_wiki.matching.rules import MatchSettings
+from imagenet_wiki.matching.rules import METHODS, MatchSettings
 from imagenet_wiki.sources.links import NONE, WIKIDATA, load_links
 from imagenet_wiki.sources.source import KnownTitles, Pages, Source, SourceOptions
-from imagenet_wiki.support import Error, StrPath, warn
+from imagenet_wiki.support import Error, StrPath, file_digest, say, warn
 from imagenet_wiki.text.languages.record import Grammar
 from imagenet_wiki.workspace import Workspace
+
+_WORDS = (*SETS, *METHODS, PUBLISHED, WIKIDATA, BUNDLED, NONE)
 
 
 def known_titles(
@@ -40,11 +43,24 @@ def known_titles(
     return replace(known, links=linked, links_from=links)
 
 
+def as_recorded(**options: StrPath | float | None) -> dict[str, str | float]:
+    """For a lock file. A file is given by its name and digest: its path is of one machine."""
+
+    def recorded(name: str, value: StrPath | float) -> str | float:
+        if isinstance(value, float) or name in ("kind", "column") or value in _WORDS:
+            return value if isinstance(value, float) else str(value)
+        path = Path(value).absolute()
+        return f"{path.name}, sha256 {file_digest(path)[:16]}" if path.is_file() else path.name
+
+    return {name: recorded(name, value) for name, value in options.items() if value is not None}
+
+
 @dataclass(frozen=True)
 class Stages:
     classes: list[ImageClass]
     known: KnownTitles
     settings: MatchSettings
+    options: dict[str, str | float]  # `as_recorded`
     work: Path
     curation: Path
     workers: int | None
@@ -81,7 +97,8 @@ class Stages:
             authors_list=self.known.by_authors or pages.correspondences is not None,
             turned_down=turned_down,
             links=self.known.links,
-            wikidata_links=self.known.links_from in (None, WIKIDATA),
+            options=self.options,
+            checksum="" if pages.origin.date else index.checksum(),
         )
 
     def match(self, workspace: Workspace, pages: Pages) -> Workspace:
@@ -93,6 +110,15 @@ class Stages:
             return workspace
         decided = {w: c.titles for w, c in workspace.settled().items() if c.status in BY_PEOPLE}
         linked = linked_articles(index, links)
-        found = match_classes(index, classes, decided, self.settings, self.workers, linked)
+        proposals = self.known.proposals
+        found = match_classes(
+            index, classes, decided, self.settings, self.workers, linked, proposals
+        )
+        if proposals:
+            disputed = sum(m.is_disputed for w, m in found.items() if w not in decided)
+            say(
+                f"Weighed {self.options['proposals']} proposals for {len(proposals):,} classes. "
+                f"Where one contradicts the matcher, the class heads the queue ({disputed:,})."
+            )
         found = with_links(index, found, links, self.settings.rules.threshold)
         return replace(workspace, matches={**workspace.matches, **found})

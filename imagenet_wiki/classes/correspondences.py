@@ -8,10 +8,12 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from imagenet_wiki.classes.model import WNID, ImageClass
 from imagenet_wiki.support import Error, read_text, some, warn
 
+T = TypeVar("T")
 Correspondences = Mapping[str, tuple[str, ...]]  # no titles: the class has no article
 NO_ARTICLE = "-"
 
@@ -81,8 +83,8 @@ def correspondence_lines(file: Path) -> list[tuple[str, str, tuple[str, ...]]]:
 
 
 def for_classes(
-    listed: Correspondences, classes: Sequence[ImageClass], name: str, is_quiet: bool = False
-) -> dict[str, tuple[str, ...]]:
+    listed: Mapping[str, T], classes: Sequence[ImageClass], name: str, is_quiet: bool = False
+) -> dict[str, T]:
     """A list by the classes' own ids. Its lines may also go by wnid, or by a unique name."""
     owners = defaultdict(list)
     for c in classes:

@@ -40,8 +40,9 @@ app = typer.Typer(
     cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
 for _command in (
-    *(build.build, build.ingest, build.indexes, export.status, matching.show, matching.evaluate),
-    *(review.review, review.decide, export.export, diff.diff, publish.publish, text.text),
+    *(build.build, build.rebuild, build.ingest, build.indexes, export.status, matching.show),
+    *(matching.evaluate, review.review, review.decide, export.export, diff.diff, publish.publish),
+    text.text,
 ):
     app.command(cls=options.Command)(_command)
 app.add_typer(bench.app, name="bench")

@@ -1,9 +1,11 @@
-"""build and ingest."""
+"""build, rebuild, ingest and indexes."""
 
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from typer import Argument
 
 import imagenet_wiki
 from imagenet_wiki.cli import options as o
@@ -17,7 +19,9 @@ _ROUTE = "Read the whole dump, only the known titles' streams, or their history.
 _CLASSES = "imagenet-wiki (the default), 1k, mp500, 21k, a class list, or a folder of folders."
 _LISTS = "Titles that people have already chosen."
 _LINKS = "Other people's links, as evidence. By default Wikidata's, unless there is no list."
+_PROPOSALS = "Expected titles, as evidence. By default ours, which are model-labelled."
 _THRESHOLD = "The confidence from which a match is automatic."
+Export = Annotated[Path, Argument(metavar="EXPORT", help="An export, or its lock file.")]
 SOURCE = (
     option("--dump", str, o.REQUIRED, _DUMP, "SOURCE")
     | _source("--dump-dir", Path | None, None, "Look for a named dump here, and save it.", "DIR")
@@ -37,6 +41,7 @@ SOURCE = (
     option("--kind", str | None, None, "What all the classes are: bird, food, flower.", "WORD"),
     option("--correspondences", str, "published", _LISTS, "published|none|PATH"),
     option("--links", str | None, None, _LINKS, "wikidata|none|PATH"),
+    option("--proposals", str | None, None, _PROPOSALS, "bundled|none|PATH"),
     option("--out", Path, OUT, "Where the dataset goes.", "DIR"),
     option("--wordnet", Path | None, None, "A copy of WordNet 3.0.", "DIR"),
     option("--method", str, "ranked", "Our matcher, or the paper's rule.", "ranked|paper"),
@@ -53,6 +58,30 @@ def build(json: bool, **options: Any) -> None:
     from imagenet_wiki.cli.summary import print_report
 
     print_report(imagenet_wiki.build(**options), options["work"], options["curation"], json)
+
+
+@o.takes(
+    option(
+        "--dump",
+        str | None,
+        None,
+        "The dump. By default the wiki is asked for each revision.",
+        "SOURCE",
+    ),
+    _source("--api", str | None, None, "The wiki's api.php.", "URL"),
+    _source("--contact", str | None, None, "Your email or URL, for Wikimedia.", "ADDRESS"),
+    option("--out", Path, OUT, "Where the dataset goes.", "DIR"),
+    o.WORKERS | o.JSON,
+    o.OFFLINE,
+)
+def rebuild(export: Export, *, json: bool, **options: Any) -> None:
+    """Make an exported dataset again from its lock file, and check that it has the same bytes.
+
+    Example: imagenet-wiki rebuild their-export --dump enwiki-20200120 --out mine
+    """
+    files = imagenet_wiki.rebuild(export, **options)
+    said = f"Wrote {options['out']}. Its {len(files):,} files are the same as in {export}."
+    o.print_result(json, {"out": str(options["out"]), "files": files}, said)
 
 
 @o.takes(SOURCE, o.CLUSTER, o.CACHE, o.JSON)

@@ -1,6 +1,6 @@
 """The dataset's card: YAML for `datasets` and the Hub, and the prose of dataset_card.md."""
 
-import datetime
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from string import Template
@@ -9,14 +9,12 @@ from typing import Any
 import jinja2
 import yaml
 
-from imagenet_wiki import __version__
 from imagenet_wiki.dataset.folder import OUR_KEY
+from imagenet_wiki.dataset.lock import Lock
 from imagenet_wiki.dataset.schema import FORMAT
-from imagenet_wiki.decisions.status import STATUSES, Choice, Status
+from imagenet_wiki.decisions.status import STATUSES, Status, count_statuses
 from imagenet_wiki.matching.result import Relation
-from imagenet_wiki.sources.mediawiki.live import LIVE
 from imagenet_wiki.support import as_markdown
-from imagenet_wiki.workspace import Workspace
 
 _CC_4_SINCE = "2023-06-07"  # when Wikimedia's terms of use moved to CC BY-SA 4.0
 # A wheel carries the template beside this file; a checkout keeps it at its top.
@@ -24,17 +22,9 @@ _TEMPLATE_FOLDERS = [Path(__file__).parent, Path(__file__).parents[2]]
 
 
 def write_card(
-    path: Path,
-    workspace: Workspace,
-    files: Mapping[str, Mapping[str, str]],
-    with_text: Mapping[str, int],
-    choices: Mapping[str, Choice],
-    best_guess: bool,
-    broader: bool,
-    shared: int,
+    path: Path, lock: Lock, lock_digest: str, with_text: Mapping[str, int], shared: int
 ) -> None:
-    origin, site = workspace.origin, workspace.index.site
-    date = origin.date or workspace.index.newest_revision[:10]
+    origin, site, date, choices = lock.origin, lock.site, lock.date, lock.choices
     version = "3.0" if "" < date < _CC_4_SINCE else "4.0"
     facts = {"source": origin.name, "wiki": site.name, "date": date, "version": version}
     facts = {key: as_markdown(value) for key, value in facts.items()}
@@ -43,7 +33,7 @@ def write_card(
         Template(text).safe_substitute(facts)
         for text in (origin.description, origin.attribution, origin.licence)
     )
-    classes, counts = len(workspace.classes), workspace.counts(choices)
+    classes, counts = len(lock.classes), count_statuses(lock.classes, choices)
     uses_list = any(by_status["published"] for by_status in counts.values())
     metadata = {
         "pretty_name": "ImageNet-Wiki",
@@ -54,16 +44,17 @@ def write_card(
         "size_categories": [
             "n<1K" if classes < 1e3 else "1K<n<10K" if classes < 1e4 else "10K<n<100K"
         ],
-        "configs": [_config(name, paths) for name, paths in files.items() if paths],
+        "configs": [_config(name, paths) for name, paths in lock.files.items()],
         OUR_KEY: {
             "format": FORMAT,
-            "version": __version__,
+            "version": lock.versions["imagenet-wiki"],
             "source": origin.name,
             "route": origin.kind,
             "date": date,
-            "best_guess": best_guess,
-            "broader": broader,
-            "published_correspondences": uses_list and workspace.authors_list,
+            "best_guess": lock.options["best_guess"],
+            "broader": lock.options["broader"],
+            "published_correspondences": uses_list and lock.authors_list,
+            "lock": lock_digest,
         },
     }
     environment = jinja2.Environment(
@@ -82,9 +73,11 @@ def write_card(
         counts=counts,
         with_text=with_text,
         shared=shared,
-        later=_fetched_later(workspace, choices),
-        audit=workspace.audit(choices),
-        links=bool(workspace.links) and ("wikidata" if workspace.wikidata_links else "other"),
+        later=[as_markdown(f"{title}, {day}") for title, day in lock.later.items()],
+        audit=lock.audit,
+        options={name: as_markdown(str(value)) for name, value in lock.options.items()},
+        configs=lock.files,
+        chosen_by=Counter(choice.chosen_by for choice in choices.values() if choice.titles),
         with_broader=sum(
             c.status != Status.REVIEWED and Relation.SAME not in (c.relations or [Relation.SAME])
             for c in choices.values()
@@ -92,16 +85,6 @@ def write_card(
     )
     card = f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---\n\n{prose}"
     path.write_text(card, encoding="utf-8", newline="\n")
-
-
-def _fetched_later(workspace: Workspace, choices: Mapping[str, Choice]) -> list[str]:
-    """The articles that a live wiki's date does not cover: a reviewer asked for them later."""
-    if workspace.origin.kind != LIVE:
-        return []
-    last = datetime.date.fromisoformat(workspace.origin.date) + datetime.timedelta(days=1)
-    days = workspace.index.revised_after(last.isoformat())
-    titles = {title for choice in choices.values() for title in choice.titles}
-    return [as_markdown(f"{title}, {days[title]}") for title in sorted(titles & days.keys())]
 
 
 def _config(name: str, paths: Mapping[str, str]) -> dict[str, Any]:

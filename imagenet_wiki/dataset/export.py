@@ -1,31 +1,27 @@
 """Writing a workspace's classes and their articles as a Hugging Face dataset."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import datetime
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.dataset import schema
-from imagenet_wiki.dataset.card import write_card
 from imagenet_wiki.dataset.diff import how_much_changed
-from imagenet_wiki.dataset.folder import CARD, check_replaceable, reviewed_in, staged, write_parquet
-from imagenet_wiki.dataset.leaks import shared_texts
+from imagenet_wiki.dataset.folder import check_replaceable, reviewed_in, staged
+from imagenet_wiki.dataset.lock import Lock, Revision
 from imagenet_wiki.dataset.prompts import class_prompts, prompts_text
+from imagenet_wiki.dataset.writing import Related, own_articles, parts_chosen, write_dataset
 from imagenet_wiki.decisions.sections import remember_lengths
 from imagenet_wiki.decisions.status import Choice, Status
 from imagenet_wiki.index.articles import fetch_articles
 from imagenet_wiki.index.catalogue import PROMPTS
-from imagenet_wiki.matching.result import Relation
+from imagenet_wiki.sources.mediawiki.live import LIVE
 from imagenet_wiki.support import some, warn
 from imagenet_wiki.support.memo import Memo, code_version, key_of
 from imagenet_wiki.text import Article
 from imagenet_wiki.workspace import StatusCounts, Workspace
-
-Related = list[tuple[Article, Relation]]
 
 
 @dataclass(frozen=True)
@@ -55,29 +51,11 @@ def export_dataset(
     check_replaceable(out)
     choices = workspace.choices(best_guess, broader)
     articles, chosen, skipped = _fetch(workspace, choices, workers)
-    counts = workspace.counts(choices)
-    files: dict[str, dict[str, str]] = {"default": {}, "articles": {}}
-    with_text = {}
-    prompts, shared = _prompts(workspace, chosen), _shared_across_splits(workspace, chosen)
+    lock = _lock_of(workspace, choices, articles, {"best_guess": best_guess, "broader": broader})
+    prompts = _prompts(workspace, chosen)
     with staged(out) as staging:
         _warn_of_lost_reviews(out, choices, workspace.curation)
-        for split in counts:
-            classes = [c for c in workspace.classes if c.split == split]
-            rows: Iterator[dict[str, Any]] = (
-                _class_row(c, chosen[c.wnid], choices[c.wnid], prompts[c.wnid]) for c in classes
-            )
-            tables = {"default": (f"data/{split}", schema.CLASSES, rows)}
-            with_text[split] = sum(bool(chosen[c.wnid]) for c in classes)
-            if with_text[split]:  # An empty Parquet file would fail the whole load.
-                rows_of_articles = _article_rows(classes, chosen, articles)
-                tables["articles"] = f"articles/{split}", schema.ARTICLES, rows_of_articles
-            with ThreadPoolExecutor() as threads:  # Arrow compresses outside the interpreter.
-                names = threads.map(lambda table: write_parquet(staging, *table), tables.values())
-                for config, name in zip(tables, names, strict=True):
-                    files[config][split] = name
-        write_card(
-            staging / CARD, workspace, files, with_text, choices, best_guess, broader, shared
-        )
+        written = write_dataset(staging, lock, articles, chosen, prompts)
         changed = how_much_changed(out, staging)
     dropped: Counter[str] = Counter()
     for article in articles.values():
@@ -86,8 +64,8 @@ def export_dataset(
     turned_down = {w: why for w, why in workspace.turned_down.items() if choices[w].lapsed == why}
     return Report(
         out=out,
-        counts=counts,
-        with_text=with_text,
+        counts=workspace.counts(choices),
+        with_text=written.with_text,
         articles=len(articles),
         best_guess=best_guess,
         is_partial=bool(workspace.origin.limitation),
@@ -96,14 +74,14 @@ def export_dataset(
         dropped_templates=by_count,
         turned_down=turned_down,
         weak_guesses=len(workspace.weak_guesses(choices)) if best_guess else 0,
-        shared_across_splits=shared,
+        shared_across_splits=written.shared_across_splits,
         changed=changed,
     )
 
 
 def prompts_file(workspace: Workspace, key: str, best_guess: bool, workers: int | None) -> str:
     _, chosen, _ = _fetch(workspace, workspace.choices(best_guess), workers)
-    return prompts_text(workspace.classes, {w: _own(of) for w, of in chosen.items()}, key)
+    return prompts_text(workspace.classes, {w: own_articles(of) for w, of in chosen.items()}, key)
 
 
 def _fetch(
@@ -113,38 +91,42 @@ def _fetch(
     titles = {title for choice in choices.values() for title in choice.titles}
     articles, skipped = fetch_articles(workspace.index, titles, workspace.origin.markup, workers)
     remember_lengths(workspace.index, {**articles, **skipped})
-    chosen: dict[str, Related] = {wnid: [] for wnid in choices}
-    for wnid, choice in choices.items():
-        for title, relation, heading in choice.parts:
-            whole = articles.get(title)
-            if part := (whole.section(heading) if whole and heading else whole):
-                chosen[wnid].append((part, relation))
-            elif whole and choice.status != Status.REVIEWED:  # A redirect may name a mere anchor.
-                chosen[wnid].append((whole, Relation.BROADER))
-            elif whole:
-                skipped[f"{title}#{heading}"] = (
-                    f"the article no longer has this section, for {wnid}"
-                )
-    return articles, chosen, skipped
+    chosen, sections = parts_chosen(choices, articles)
+    return articles, chosen, skipped | sections
 
 
-def _shared_across_splits(workspace: Workspace, chosen: Mapping[str, Related]) -> int:
-    parts = {
-        wnid: [(a.title, a.url if relation == Relation.SECTION else "") for a, relation in related]
-        for wnid, related in chosen.items()
-    }
-    return len(shared_texts(parts, {c.wnid: c for c in workspace.classes}).across_splits)
-
-
-def _own(related: Related) -> list[Article]:
-    """Only these may lend a class their title and first sentence."""
-    return [article for article, relation in related if relation == Relation.SAME]
+def _lock_of(
+    workspace: Workspace,
+    choices: dict[str, Choice],
+    articles: Mapping[str, Article],
+    options: dict[str, Any],
+) -> Lock:
+    origin, audit, later = workspace.origin, workspace.audit(choices), {}
+    if origin.kind == LIVE:  # A reviewer may have asked for a page long after the build.
+        last = datetime.date.fromisoformat(origin.date) + datetime.timedelta(days=1)
+        later = workspace.index.revised_after(last.isoformat())
+    standing = workspace.log().standing()
+    more = [f"{audit.more} more would narrow the interval."] if audit and audit.more else []
+    return Lock(
+        origin=origin,
+        site=workspace.index.site,
+        date=origin.date or workspace.index.newest_revision[:10],
+        checksum=workspace.checksum,
+        options={**workspace.options, **options},
+        classes=workspace.classes,
+        choices=choices,
+        decisions={wnid: standing[wnid].id for wnid in choices if wnid in standing},
+        articles={title: Revision.of(articles[title]) for title in sorted(articles)},
+        authors_list=workspace.authors_list,
+        audit=[audit.summary, *more] if audit else [],
+        later={title: later[title] for title in sorted(later.keys() & articles.keys())},
+    )
 
 
 def _prompts(workspace: Workspace, chosen: Mapping[str, Related]) -> dict[str, list[str]]:
     """They take longer than all the rest of an export, so they are kept."""
     memo = Memo(workspace.index.folder.parent / PROMPTS, code_version(Path(__file__).parents[1]))
-    own = {c: _own(chosen[c.wnid]) for c in workspace.classes}
+    own = {c: own_articles(chosen[c.wnid]) for c in workspace.classes}
     keys = {
         c: key_of(c, [(a.title, crc32(a.text.encode()), len(a.text), a.url) for a in articles])
         for c, articles in own.items()
@@ -153,54 +135,6 @@ def _prompts(workspace: Workspace, chosen: Mapping[str, Related]) -> dict[str, l
     memo.put(new := {key: class_prompts(c, own[c]) for c, key in keys.items() if key not in kept})
     kept |= new
     return {c.wnid: kept[key] for c, key in keys.items()}
-
-
-def _class_row(
-    c: ImageClass, related: Related, choice: Choice, prompts: list[str]
-) -> dict[str, Any]:
-    articles = [article for article, _ in related]
-    return {
-        "wnid": c.wnid,
-        "names": c.names,
-        "gloss": c.gloss,
-        "group": c.group,
-        "label": c.label,
-        "titles": [a.title for a in articles],
-        "texts": [a.text for a in articles],
-        "abstracts": [a.abstract for a in articles],
-        "visual_texts": [a.visual_text for a in articles],
-        "urls": [a.url for a in articles],
-        "page_ids": [a.page_id for a in articles],
-        "revision_ids": [a.revision_id for a in articles],
-        "status": choice.status,
-        "prompts": prompts,
-        "position": c.position,
-        "ancestors": [ancestor.names[0] for ancestor in c.ancestors],
-        "confidence": choice.confidence if articles else None,
-        "relations": [relation for _, relation in related],
-    }
-
-
-def _article_rows(
-    classes: Sequence[ImageClass], chosen: Mapping[str, Related], articles: Mapping[str, Article]
-) -> Iterator[dict[str, Any]]:
-    wnids = defaultdict(list)
-    for c in classes:
-        for title in dict.fromkeys(article.title for article, _ in chosen[c.wnid]):
-            wnids[title].append(c.wnid)
-    for title in sorted(wnids):
-        article = articles[title]
-        yield {
-            "wnids": wnids[title],
-            "title": title,
-            "page_id": article.page_id,
-            "revision_id": article.revision_id,
-            "url": article.url,
-            "text": article.text,
-            "abstract": article.abstract,
-            "sections": [(s.heading, s.level, s.paragraphs) for s in article.sections],
-            "categories": article.categories,
-        }
 
 
 def _missing_titles(workspace: Workspace) -> dict[str, list[str]]:

@@ -22,8 +22,9 @@ from imagenet_wiki.dataset.schema import FORMAT
 from imagenet_wiki.support import Error, file_digest, locked
 
 CARD = "README.md"
+LOCK = "imagenet-wiki.lock"
 OUR_KEY = "imagenet_wiki"  # in the card's YAML: it marks an export, and holds its format
-DATA_FILE = re.compile(r"(data|articles)/[a-z]+-[0-9a-f]{16}\.parquet")
+DATA_FILE = re.compile(r"(data|articles|1k)/[a-z]+-[0-9a-f]{16}\.parquet")
 
 _STAGING = ".imagenet-wiki-staging"
 _ROWS_PER_GROUP = 250
@@ -73,7 +74,7 @@ def staged(out: Path) -> Iterator[Path]:
         check_replaceable(out)
         is_new = not out.exists()
         staging = out / _STAGING
-        for folder in ("data", "articles"):
+        for folder in ("data", "articles", "1k"):
             shutil.rmtree(staging / folder, ignore_errors=True)
             (staging / folder).mkdir(parents=True)
         try:
@@ -82,11 +83,13 @@ def staged(out: Path) -> Iterator[Path]:
             shutil.rmtree(out if is_new else staging)
             raise
         stale = _data_files(out) - (fresh := _data_files(staging))
-        for name in [*fresh, CARD]:
+        for name in [*fresh, LOCK, CARD]:
             (out / name).parent.mkdir(exist_ok=True)
             (staging / name).replace(out / name)
         for name in stale:
             (out / name).unlink()
+            with suppress(OSError):  # It goes with its last file.
+                (out / name).parent.rmdir()
         shutil.rmtree(staging)
 
 

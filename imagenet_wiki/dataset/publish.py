@@ -11,7 +11,7 @@ from huggingface_hub.constants import ENDPOINT
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
-from imagenet_wiki.dataset.folder import CARD, DATA_FILE, OUR_KEY, read_metadata
+from imagenet_wiki.dataset.folder import CARD, DATA_FILE, LOCK, OUR_KEY, read_metadata
 from imagenet_wiki.sources.source import MADE_UP
 from imagenet_wiki.support import OUT, Error, file_digest, is_offline, say, warn
 
@@ -47,8 +47,9 @@ def publish(
             f"{out} is not a dataset that imagenet-wiki exported. Run `imagenet-wiki build` first, "
             "or name the dataset's folder with --out."
         )
-    sizes = {name: (out / name).stat().st_size for name in (CARD, *_data_files(out, metadata))}
     about = metadata[OUR_KEY]
+    names = CARD, *_data_files(out, metadata), *_lock_file(out, about)
+    sizes = {name: (out / name).stat().st_size for name in names}
     plan = Publication(repository, tag or _version(out, about), sizes)
     if about.get("published_correspondences"):
         say(
@@ -127,6 +128,14 @@ def _data_files(out: Path, metadata: dict[str, Any]) -> list[str]:
         if not name.endswith(f"-{file_digest(out / name)[:16]}.parquet"):
             raise Error(f"{out / name} has changed since it was exported. {again}")
     return names
+
+
+def _lock_file(out: Path, about: dict[str, Any]) -> list[str]:
+    if "lock" not in about:
+        return []
+    if not (out / LOCK).is_file() or file_digest(out / LOCK)[:16] != about["lock"]:
+        raise Error(f"{out / LOCK} is missing, or has changed. Run `imagenet-wiki export` again.")
+    return [LOCK]
 
 
 def _version(out: Path, about: dict[str, Any]) -> str:

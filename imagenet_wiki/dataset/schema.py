@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-FORMAT = 2  # Format 1 lacks the columns after `status`.
+FORMAT = 3  # Format 1 lacks the columns after `status`, and format 2 those after `relations`.
 
 _STRINGS = pa.list_(pa.string())
 _IDS = pa.list_(pa.int64())
@@ -28,6 +28,7 @@ CLASSES = pa.schema(
         ("ancestors", _STRINGS),
         ("confidence", pa.float64()),
         ("relations", _STRINGS),
+        ("chosen_by", pa.string()),
     ]
 )
 

@@ -1,16 +1,16 @@
 """Each class's articles and status: people's choices first, then the matcher's."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
 
-from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.classes import SPLITS, ImageClass
 from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.decisions.entries import CHOOSE, LogEntry, written
 from imagenet_wiki.decisions.relink import relink
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.matching.result import Match, Relation
+from imagenet_wiki.matching.result import Candidate, ChosenBy, Match, Relation
 
 
 class Status(StrEnum):
@@ -27,6 +27,7 @@ STATUSES = tuple(status.value for status in Status)
 BY_PEOPLE = (Status.REVIEWED, Status.PUBLISHED)
 QUEUED = (Status.PENDING, Status.UNMATCHED)
 LEAST_GUESS = 0.1  # A candidate with less confidence is almost always wrong.
+StatusCounts = dict[str, dict[str, int]]  # by split, then status
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,13 @@ class Choice:
     relations: tuple[Relation, ...] = ()
     sections: tuple[str, ...] = ()  # the heading, where the relation is SECTION
     confidence: float | None = None  # of the first title, if the matcher chose it
+    offered_by: str = ""  # what the first title rests on, unless people chose it
+
+    @property
+    def chosen_by(self) -> str | None:
+        if self.status in BY_PEOPLE and not self.offered_by:
+            return ChosenBy.PERSON if self.status == Status.REVIEWED else ChosenBy.LIST
+        return (self.offered_by or ChosenBy.MATCHER) if self.titles else None
 
     @property
     def parts(self) -> list[tuple[str, Relation, str]]:
@@ -115,16 +123,20 @@ def all_choices(
             unsure = replace(matches[c.wnid], automatic=False)
             choice = replace(_by_matcher(unsure, best_guess), lapsed=choice.lapsed)
         elif choice.status == Status.AUTOMATIC:  # accepted in bulk
-            ranked = (
-                r.confidence for r in matches[c.wnid].candidates if r.title in choice.titles[:1]
-            )
-            choice = replace(choice, confidence=next(ranked, None))
+            for r in matches[c.wnid].candidates:
+                if r.title in choice.titles[:1]:
+                    choice = replace(choice, confidence=r.confidence, offered_by=r.chosen_by)
         if broader and not choice.titles and choice.status != Status.REVIEWED:
             for b in matches[c.wnid].broader:
-                fill: Any = {"relations": (Relation(b.relation),), "sections": (b.section,)}
-                choice = replace(choice, titles=(b.title,), confidence=b.confidence, **fill)
+                choice = _taking(choice, b)
         choices[c.wnid] = choice
     return choices
+
+
+def count_statuses(classes: Sequence[ImageClass], choices: Mapping[str, Choice]) -> StatusCounts:
+    found = Counter((c.split, str(choices[c.wnid].status)) for c in classes)
+    splits = [split for split in SPLITS if any(found[split, status] for status in STATUSES)]
+    return {split: {status: found[split, status] for status in STATUSES} for split in splits}
 
 
 def is_worth_guessing(match: Match) -> bool:
@@ -136,7 +148,17 @@ def _by_matcher(match: Match, best_guess: bool) -> Choice:
         return Choice(Status.UNMATCHED)
     if not (match.automatic or (best_guess and is_worth_guessing(match))):
         return Choice(Status.PENDING)
-    top, status = match.candidates[0], Status.AUTOMATIC if match.automatic else Status.PENDING
-    return Choice(
-        status, (top.title,), "", (Relation(top.relation),), (top.section,), top.confidence
+    return _taking(
+        Choice(Status.AUTOMATIC if match.automatic else Status.PENDING), match.candidates[0]
+    )
+
+
+def _taking(choice: Choice, candidate: Candidate) -> Choice:
+    return replace(
+        choice,
+        titles=(candidate.title,),
+        relations=(Relation(candidate.relation),),
+        sections=(candidate.section,),
+        confidence=candidate.confidence or None,
+        offered_by=candidate.chosen_by,
     )

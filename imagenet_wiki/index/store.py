@@ -1,6 +1,7 @@
 """Questions to a finished index. Ask about many titles at once: a call has a fixed cost."""
 
 import glob
+import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -13,7 +14,7 @@ from imagenet_wiki.index.database import add_view, connect, query
 from imagenet_wiki.index.ingest import TABLES, build_index, index_folder, read_manifest
 from imagenet_wiki.index.outlines import read_outlines
 from imagenet_wiki.index.rows import Outline, Target, TitleRow
-from imagenet_wiki.support import Error
+from imagenet_wiki.support import Error, file_digest, write_new
 from imagenet_wiki.text.names import title_key
 from imagenet_wiki.text.site import ARTICLE
 
@@ -110,6 +111,14 @@ class Index:
             wanted=pa.table({"page_id": sorted(page_ids)}),
         )
         return {page_id: TitleRow(*fields) for page_id, *fields in rows}
+
+    def checksum(self) -> str:
+        """SHA-256 of the dump; of several parts, that of their digests. It is worked out once."""
+        if not (path := self.folder / "sha256").exists():
+            digests = [file_digest(file.path) for file in self.dump.files]
+            whole = hashlib.sha256("".join(digests).encode()).hexdigest()
+            write_new(path, whole if digests[1:] else digests[0], force=True)
+        return path.read_text()
 
     def revised_after(self, day: str) -> dict[str, str]:
         """The day of each article's revision, where it is later. It reads every shard too."""

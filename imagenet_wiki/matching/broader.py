@@ -23,7 +23,8 @@ def with_broader(
     taxonomy: Taxonomy | None,
 ) -> dict[str, Match]:
     """An ancestor is matched as a class would be, and only a very sure match is offered."""
-    unsure = [c for c in classes if not matches[c.wnid].automatic]
+    # A proposal may have named a broader article already, and it knows more than the tree does.
+    unsure = [c for c in classes if not (matches[c.wnid].automatic or matches[c.wnid].broader)]
     above = {c.wnid: list(_kinds_of(c, too_general, taxonomy)) for c in unsure}
     kinds = {kind.wnid: kind for of_class in above.values() for kind in of_class}
     of_kind = {c.meaning: matches[c.wnid] for c in classes if c.synset and c.meaning in kinds}

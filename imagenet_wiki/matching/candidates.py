@@ -27,6 +27,7 @@ STRATEGIES = {
     "hypernym": (3, 'the hypernym "{}"'),
     "words": (5, 'the title has the words "{}"'),
     "gloss": (3, '"{}", from the name or gloss'),
+    "proposal": (1, "a proposal"),
 }
 BY_NAME = ("name", "plural", "opening")
 _ORDER = {strategy: number for number, strategy in enumerate(STRATEGIES)}

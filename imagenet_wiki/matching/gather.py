@@ -4,6 +4,7 @@ Fifty titles cost one request and a search costs one too. So the names are tried
 class that is still unsure gets other spellings, then a search. The matcher says which those are.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.classes.correspondences import Correspondences
+from imagenet_wiki.classes.proposals import SAME
 from imagenet_wiki.index.growing import scratch_index
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.candidates import listed_titles, title_probes
@@ -20,7 +21,7 @@ from imagenet_wiki.matching.result import Match
 from imagenet_wiki.matching.rules import MatchSettings
 from imagenet_wiki.matching.terms.concept import Concept, describe
 from imagenet_wiki.sources.mediawiki.current import TITLES_PER_REQUEST, CurrentPages
-from imagenet_wiki.sources.source import Gathered
+from imagenet_wiki.sources.source import Gathered, KnownTitles
 from imagenet_wiki.support import progress, some, warn
 from imagenet_wiki.text.names import title_key
 from imagenet_wiki.text.site import CATEGORY
@@ -38,14 +39,16 @@ _LIKELY, _MOST_LIKELY = 0.05, 3
 def gather(
     classes: Sequence[ImageClass],
     settings: MatchSettings,
-    links: Correspondences,
+    known: KnownTitles,
     wiki: CurrentPages,
     wnids: Sequence[str],
 ) -> Gathered:
-    """Add to `wiki` the pages that these classes may need, in at most a request for each."""
+    """Add to `wiki` the pages that these classes may need, within their allowance of requests."""
     wanted, language = set(wnids), wiki.extract.site.language
     concepts = {c.wnid: describe(c, settings.rules, language) for c in classes if c.wnid in wanted}
+    proposals = {wnid: known.proposals[wnid] for wnid in concepts if wnid in known.proposals}
     matches: dict[str, Match] = {}
+    allowance = known.allowance(list(concepts))
 
     def look(among: Iterable[Concept]) -> list[Concept]:
         """Follow the disambiguation pages, and match. Gives the classes that are still unsure."""
@@ -55,24 +58,51 @@ def gather(
             wiki.add(listed_titles(index, among))
             index = scratch_index(wiki.extract, wiki.known, Path(folder))
             sources = [concept.source for concept in among]
-            matches.update(match_classes(index, sources, {}, replace(settings, method="ranked"), 1))
+            ranked = replace(settings, method="ranked")
+            matches.update(match_classes(index, sources, {}, ranked, 1, proposals=proposals))
         return [concept for concept in among if not matches[concept.source.wnid].automatic]
+
+    def first_titles(concept: Concept) -> Iterable[str]:
+        """With a proposal, one name is enough to show whether the matcher has a rival."""
+        proposal = proposals.get(concept.source.wnid)
+        return (*proposal.titles, concept.source.names[0]) if proposal else _as_named(concept)
+
+    def promise(concept: Concept) -> tuple[bool, float]:
+        """Sorted by this, the classes come first whose own article was expected and not found."""
+        proposal = proposals.get(concept.source.wnid)
+        return bool(proposal and proposal.relation != SAME), _best(matches[concept.source.wnid])
 
     with progress.bar("Looking up names", len(concepts)) as advance:
         for start in range(0, len(concepts), 500):
             part = list(concepts.values())[start : start + 500]
-            wiki.add(title for concept in part for title in _as_named(concept))
+            wiki.add(title for concept in part for title in first_titles(concept))
             advance(len(part))
-    wiki.add(linked := [title for wnid in concepts for title in links.get(wnid, ())])
-    if unsure := look(concepts.values()):
+    wiki.add(linked := [title for wnid in concepts for title in known.links.get(wnid, ())])
+    unsure = look(concepts.values())
+    if failed := [concept for concept in unsure if concept.source.wnid in proposals]:
+        wiki.add(name for concept in failed for name in concept.source.names[:_NAMES])
+        look(failed)
+    # A class that surely has no article of its own is not looked for any further.
+    vetoed = {wnid for wnid, p in proposals.items() if p.is_sure and p.relation != SAME}
+    unsure = [
+        c for c in unsure if not (matches[c.source.wnid].automatic or c.source.wnid in vetoed)
+    ]
+    if unsure:
         progress.say(
             f"Trying other spellings, for the classes that are unsure ({len(unsure):,})..."
         )
-        wiki.add(title for concept in unsure for title in _otherwise(concept))
+        # Up to half of the requests that are left go to spellings, and the rest to searches.
+        room = (allowance - wiki.requests) * TITLES_PER_REQUEST / 2
+        is_short = len(concepts) <= _SHORT_LIST
+        titles: dict[str, None] = {}
+        for concept in sorted(unsure, key=promise):
+            if is_short or len(titles) < room or concept.source.wnid not in proposals:
+                titles |= dict.fromkeys([*_as_named(concept), *_otherwise(concept)])
+        wiki.add(titles)
         unsure = look(unsure)
     if unsure:
-        unsure.sort(key=lambda concept: _best(matches[concept.source.wnid]))
-        unsearched = _search(wiki, unsure, len(concepts))
+        unsure.sort(key=promise)
+        unsearched = _search(wiki, unsure, math.inf if is_short else allowance)
         look(unsure)
         _name_the_unsearched(unsearched, matches)
     with TemporaryDirectory() as folder:
@@ -85,7 +115,7 @@ def gather(
         }
         likely |= {c.title: None for match in matches.values() for c in match.broader}
         likely |= {target.entry.title: None for target in index.resolve(linked).values()}
-        _add_categories(wiki, index, likely, len(concepts))
+        _add_categories(wiki, index, likely, allowance)
         lists = [t for t, row in index.entries(wiki.pages).items() if row.is_disambiguation]
     return Gathered(sorted(likely), sorted(lists))
 
@@ -116,13 +146,12 @@ def _otherwise(concept: Concept) -> Iterator[str]:
     yield from (ancestor.names[0] for ancestor in c.ancestors[:3])
 
 
-def _search(wiki: CurrentPages, unsure: Sequence[Concept], classes: int) -> Sequence[Concept]:
+def _search(wiki: CurrentPages, unsure: Sequence[Concept], allowance: float) -> Sequence[Concept]:
     """Gives those for which no request was left."""
-    allowed = int(classes * (1 - _CATEGORY_SHARE))
+    spare = allowance * (1 - _CATEGORY_SHARE) - wiki.requests - _CLOSING_REQUESTS
     # The searches find further titles, which must be fetched within the same allowance.
-    for_titles = _CLOSING_REQUESTS + len(unsure) * _TITLES_PER_SEARCH // TITLES_PER_REQUEST
-    spare = allowed - wiki.requests - for_titles
-    searched = unsure if classes <= _SHORT_LIST else unsure[: max(spare, classes // 4)]
+    spare /= 1 + _TITLES_PER_SEARCH / TITLES_PER_REQUEST
+    searched = unsure[: int(min(max(spare, allowance / 8), len(unsure)))]
     namesakes = []
     with progress.bar(f"Searching ({len(searched):,})", len(searched)) as advance:
         for concept in searched:
@@ -144,15 +173,17 @@ def _name_the_unsearched(concepts: Sequence[Concept], matches: Mapping[str, Matc
             c.names[0] for c in classes if bool(matches[c.wnid].candidates) == has_candidates
         ]:
             warn(
-                f"To keep to a request a class, these were not searched for, and {how} "
+                f"To keep the requests few, these were not searched for, and {how} "
                 f"({len(names):,}): {some(names)}. The review's search asks the wiki."
             )
 
 
-def _add_categories(wiki: CurrentPages, index: Index, titles: Iterable[str], classes: int) -> None:
+def _add_categories(
+    wiki: CurrentPages, index: Index, titles: Iterable[str], allowance: float
+) -> None:
     """Those above the likely articles. Where there are too many, those that most lie under."""
     prefix = index.site.namespaces.get(CATEGORY, "Category")
-    most = TITLES_PER_REQUEST * max(1, int(classes * _CATEGORY_SHARE / _CATEGORY_STEPS))
+    most = TITLES_PER_REQUEST * max(1, int(allowance * _CATEGORY_SHARE / _CATEGORY_STEPS))
     outlines = index.outlines(index.entries(titles).values()).values()
     level = Counter(category for page in outlines for category in page.categories)
     for _ in range(_CATEGORY_STEPS):

@@ -1,32 +1,25 @@
-"""Ranking each class's candidates, and deciding when the first is sure."""
+"""Matching a list of classes: their evidence, a refit to what people decided, and the ranking."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.classes.proposals import Proposals
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.broader import with_broader
-from imagenet_wiki.matching.evidence.features import FeatureTable, feature_tables
+from imagenet_wiki.matching.evidence.features import feature_tables
 from imagenet_wiki.matching.evidence.namesakes import mark_taken
 from imagenet_wiki.matching.paper import match_as_paper
-from imagenet_wiki.matching.result import Match, Packed
-from imagenet_wiki.matching.rules import MatchSettings, Rules
+from imagenet_wiki.matching.ranking import rank
+from imagenet_wiki.matching.result import Match
+from imagenet_wiki.matching.rules import MatchSettings
 from imagenet_wiki.matching.terms.lexicon import lexicon_of
-from imagenet_wiki.matching.training import (
-    FOLDS,
-    anchors,
-    confidences,
-    fit,
-    fit_folds,
-    training_examples,
-)
+from imagenet_wiki.matching.training import FOLDS, anchors, fit, fit_folds, training_examples
 from imagenet_wiki.support import progress, say
 from imagenet_wiki.support.garbage import collector_paused
 from imagenet_wiki.support.shares import wilson_interval
 
-KEPT = 10  # candidates, and as many rejected pages
 _STIFFNESS = 4.0  # how hard a refit pulls each weight towards the shipped one
 
 
@@ -38,6 +31,7 @@ def match_classes(
     settings: MatchSettings,
     workers: int | None = None,
     linked: Mapping[str, tuple[str, ...]] | None = None,
+    proposals: Proposals | None = None,
 ) -> dict[str, Match]:
     """A match for every class. It learns from the articles that were `decided` or `linked`.
 
@@ -47,7 +41,7 @@ def match_classes(
     if settings.method == "paper":
         return match_as_paper(index, classes, rules)
     lexicon = lexicon_of(settings.taxonomy) if settings.taxonomy else None
-    gathered = feature_tables(index, classes, rules, workers, lexicon)
+    gathered = feature_tables(index, classes, rules, workers, lexicon, proposals=proposals)
     tables = dict(zip((c.wnid for c in classes), gathered, strict=True))
     weights = np.array(list(rules.weights.values()), float)
     if not lexicon:
@@ -74,25 +68,6 @@ def match_classes(
         return {k.wnid: rank(table, weights, rules) for k, table in zip(kinds, found, strict=True)}
 
     return with_broader(classes, matches, match_kinds, rules.too_general, settings.taxonomy)
-
-
-def rank(table: FeatureTable, weights: np.ndarray, rules: Rules) -> Match:
-    sureness = confidences(table.evidence, weights)
-    order = np.argsort(-sureness.round(12), kind="stable")[:KEPT]
-    points = (table.evidence[order] * weights).round(2).tolist()
-    ranked = []
-    for number, row in zip(order.tolist(), points, strict=True):
-        c = table.candidates[number]
-        evidence = {name: value for name, value in zip(rules.weights, row, strict=True) if value}
-        confidence = min(round(float(sureness[number]), 4), 0.9999)  # --threshold 1 takes none.
-        ranked.append(replace(c, confidence=confidence, evidence=evidence))
-    automatic = bool(ranked) and ranked[0].confidence >= rules.threshold
-    if ranked:
-        outcome = "reaches" if automatic else "is under"
-        verdict = f"the best confidence {outcome} the threshold of {rules.threshold * 100:g}%"
-    else:
-        verdict = "every page found was rejected" if table.rejected else "no page was found"
-    return Match(Packed.of(ranked), Packed.of(table.rejected[:KEPT]), automatic, verdict)
 
 
 def _report_refit(

@@ -29,6 +29,7 @@ _SCHEMA = pa.schema(
         ("broader", pa.list_(pa.string())),
         ("candidates_before_links", pa.list_(pa.string())),
         ("automatic_before_links", pa.bool_()),
+        ("is_disputed", pa.bool_()),
     ]
 )
 
@@ -39,6 +40,16 @@ class Relation(StrEnum):
     SAME = "same"  # its own article
     BROADER = "broader"  # on a kind of thing that includes it
     SECTION = "section"  # One section of it is on the class, and only that is exported.
+
+
+class ChosenBy(StrEnum):
+    """What the choice of an article rests on."""
+
+    PERSON = "person"
+    LIST = "list"
+    BOTH = "proposal and matcher"
+    PROPOSAL = "proposal"
+    MATCHER = "matcher"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +68,7 @@ class Candidate:
     categories: tuple[str, ...] = ()  # its first three
     relation: str = Relation.SAME
     section: str = ""  # its heading, where the relation is SECTION
+    chosen_by: str = ChosenBy.MATCHER
 
 
 def candidate_of(page: Outline, opening: str) -> Candidate:
@@ -72,6 +84,7 @@ class Match:
     verdict: str = ""  # why it is, or is not
     broader: Sequence[Candidate] = ()  # for a class that has no article of its own; at most one
     before_links: "Match | None" = None  # the matcher's own result, where a link has changed it
+    is_disputed: bool = False  # whether its proposal and the matcher want different articles
 
 
 class Packed(Sequence[Candidate]):
@@ -121,6 +134,7 @@ def save_matches(work: Path, matches: Mapping[str, Match]) -> None:
         [Packed.of(match.broader).records for match in matches.values()],
         [m.before_links and Packed.of(m.before_links.candidates).records for m in matches.values()],
         [m.before_links and m.before_links.automatic for m in matches.values()],
+        [match.is_disputed for match in matches.values()],
     ]
     with replacing(work / MATCHES) as temporary:
         table = pa.table(columns, schema=_SCHEMA)
@@ -134,11 +148,17 @@ def load_matches(work: Path, sha256: str) -> Mapping[str, Match] | None:
         return None
     columns = pq.ParquetFile(pa.BufferReader(data)).read().to_pydict().values()
     matches = {}
-    for wnid, ranked, rejected, automatic, verdict, broader, own, is_sure in zip(
+    for wnid, ranked, rejected, automatic, verdict, broader, own, is_sure, is_disputed in zip(
         *columns, strict=True
     ):
         before_links = None if own is None else Match(Packed(own), Packed(rejected), is_sure)
         matches[wnid] = Match(
-            Packed(ranked), Packed(rejected), automatic, verdict, Packed(broader), before_links
+            Packed(ranked),
+            Packed(rejected),
+            automatic,
+            verdict,
+            Packed(broader),
+            before_links,
+            is_disputed,
         )
     return matches

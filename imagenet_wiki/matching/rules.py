@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, StringConstraints, field_validator
+from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo, field_validator
 
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.support import Error
@@ -72,11 +72,12 @@ class Rules(_Table):
     kinds: dict[str, KindRules]
     paper: PaperRules
     weights: dict[str, Annotated[float, Field(ge=-100, le=100)]]
+    proposal_weights: dict[str, Annotated[float, Field(ge=-100, le=100)]]
 
-    @field_validator("weights")
+    @field_validator("weights", "proposal_weights")
     @classmethod
-    def _of_known_signals(cls, weights: dict[str, float]) -> dict[str, float]:
-        check_keys(weights, read_toml(WEIGHTS_FILE)["weights"])
+    def _of_known_signals(cls, weights: dict[str, float], info: ValidationInfo) -> dict[str, float]:
+        check_keys(weights, read_toml(WEIGHTS_FILE)[str(info.field_name)])
         return weights
 
 

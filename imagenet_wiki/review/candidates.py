@@ -17,7 +17,7 @@ from imagenet_wiki.decisions.titles import (
     search_candidates,
 )
 from imagenet_wiki.index.articles import render_pages
-from imagenet_wiki.matching.result import Candidate, Relation
+from imagenet_wiki.matching.result import Candidate, ChosenBy, Relation
 from imagenet_wiki.support import Error
 from imagenet_wiki.text import Article
 from imagenet_wiki.text.sections import heading_in
@@ -89,7 +89,8 @@ class Prefetcher:
         ]
         # An article that is offered as broader is not offered again as the class's own.
         rest = [c for c in ranked if c not in likely and c.title not in {b.title for b in broader}]
-        kept = {label(c) for c in (*own, *likely[:1], *named, *broader)}
+        proposed = [c for c in ranked if c.chosen_by != ChosenBy.MATCHER]
+        kept = {label(c) for c in (*own, *likely[:1], *named, *broader, *proposed)}
         others = [label(c) for c in (*likely, *rest) if label(c) not in kept]
         kept |= set(others[: max(0, MAX_CANDIDATES - len(kept))])
         known = {label(c): c for c in (*named, *own, *ranked, *broader)}

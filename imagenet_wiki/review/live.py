@@ -87,6 +87,8 @@ class LiveBuild:
         if self.log.is_contested(wnid) or self.log.is_doubted(wnid):
             return True
         match = self.workspace.matches[wnid]
+        if match.is_disputed and self.choices[wnid].status == Status.PENDING:
+            return True
         return (
             self.choices[wnid].status != Status.REVIEWED
             and match.automatic

@@ -88,7 +88,7 @@ def select_classes(
         if live.choices[c.wnid].status in (statuses or STATUSES) or c.wnid in doubted
     ]
     if filters.disputed:
-        if not live.alignments:
+        if not (live.alignments or live.workspace.has_proposals):
             warn("This build has no published list. To compare with one, add --against PATH.")
         classes = [c for c in classes if live.is_disputed(c.wnid)]
     if filters.names and not filters.order:
@@ -118,6 +118,7 @@ def accept_in_bulk(
         for c in select_classes(live, replace(filters, order=ID), in_scope(live, filters))
         if choices[c.wnid].status == Status.PENDING
         and not (choices[c.wnid].lapsed or live.log.is_doubted(c.wnid))
+        and not live.workspace.matches[c.wnid].is_disputed
         for top in live.workspace.matches[c.wnid].candidates[:1]
         if top.confidence >= confidence
     }
@@ -170,7 +171,8 @@ def _sort_key(live: LiveBuild, order: str) -> Callable[[ImageClass], Any]:
     def gain(c: ImageClass) -> float:
         """The chance that a decision puts the class's row right."""
         choice = live.choices[c.wnid]
-        if choice.lapsed or (c.wnid in logged and live.is_disputed(c.wnid)):
+        may_be_disputed = c.wnid in logged or live.workspace.matches[c.wnid].is_disputed
+        if choice.lapsed or (may_be_disputed and live.is_disputed(c.wnid)):
             return 1
         if choice.status in QUEUED:  # It has no text, and gets some if there is a right article.
             chance = live.best_confidence(c.wnid) * (_SUBSTITUTE if is_substitute(c) else 1)

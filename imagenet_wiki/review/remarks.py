@@ -6,6 +6,7 @@ from pathlib import Path
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.decisions.entries import CHOOSE, NOTE, UNDO, LogEntry
+from imagenet_wiki.decisions.status import Status
 from imagenet_wiki.matching.evidence.wording import in_words
 from imagenet_wiki.matching.result import Candidate
 from imagenet_wiki.review.candidates import Offers, label
@@ -31,6 +32,9 @@ def warnings(session: Session, c: ImageClass, offers: Offers) -> Iterator[str]:
         yield f"chosen before by the list, and turned down: {turned_down}"
     if choice.lapsed and choice.lapsed != turned_down:
         yield f"chosen before, but {choice.lapsed}"
+    match = live.workspace.matches[c.wnid]
+    if match.is_disputed and choice.status == Status.PENDING:
+        yield match.verdict
     for name, titles in offers.missing.items():
         source = "the published list" if name == "published" else name
         yield f"in {source}, but missing from this dump: {'; '.join(titles)}"

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from imagenet_wiki.classes import DEFAULT_SET
 from imagenet_wiki.classes.correspondences import Correspondences
+from imagenet_wiki.classes.proposals import Proposals
 from imagenet_wiki.dumps.dump import Dump
 from imagenet_wiki.sources.mediawiki.current import CurrentPages
 from imagenet_wiki.support import Error
@@ -16,6 +17,8 @@ from imagenet_wiki.text.site import Site
 
 # How a named or multistream dump is read: the values of `--route`.
 AUTO, SCAN, STREAMS, API = ROUTES = ("auto", "scan", "streams", "api")
+
+_WITH_A_PROPOSAL = 0.14  # requests for a class
 
 ONLY_CHOSEN = (
     "This build holds only the articles that were chosen before: others need a whole dump."
@@ -69,6 +72,7 @@ class KnownTitles:
     by_authors: bool = False  # whether `published` is Bujwid and Sullivan's list
     links: Correspondences = field(default_factory=dict)  # only evidence, which decides nothing
     links_from: str | Path | None = None  # as `--links` gave it
+    proposals: Proposals = field(default_factory=dict)  # the same
     # For a source that has no dump to scan: adds to a wiki what these classes, by id, may need.
     gather: Callable[[CurrentPages, Sequence[str]], Gathered] = lambda *_: Gathered()
 
@@ -77,6 +81,10 @@ class KnownTitles:
         """All of them. A listed title that a review overrode is needed again after an undo."""
         lists = (self.published, self.reviewed)
         return sorted({t for wnid in self.wnids for listed in lists for t in listed.get(wnid, ())})
+
+    def allowance(self, wnids: Sequence[str]) -> float:
+        """The requests that gathering these classes' candidates from an API may take."""
+        return sum(_WITH_A_PROPOSAL if wnid in self.proposals else 1 for wnid in wnids)
 
     def undecided(self, absent: Collection[str] = ()) -> list[str]:
         """The classes that are left to the matcher, in a source that lacks the `absent` titles."""
@@ -129,7 +137,7 @@ class Pages:
 
 class Source(Protocol):
     classes: str | Path = DEFAULT_SET  # those of a build that names none
-    has_links: bool = True  # whether Wikidata's titles could be of use to a build from it
+    has_links: bool = True  # whether Wikidata's titles or our proposals could be of use with it
 
     @property
     def wiki(self) -> str:

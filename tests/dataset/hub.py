@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 
 from huggingface_hub import DatasetCard
 
@@ -22,6 +23,12 @@ class Hub(Server):
         self.private = None  # until the repository exists
         self.files, self.blobs, self.tags, self.commits = {}, {}, {}, []
         self.cards, self.card_errors = [], []
+
+    def environment(self, home, token=TOKEN):
+        """For a process whose client is to use this Hub."""
+        others = {name: value for name, value in os.environ.items() if "HF_" not in name}
+        ours = {"HF_ENDPOINT": self.url, "HF_HOME": str(home / "hf"), "HF_TOKEN": token}
+        return others | ours | {"HF_HUB_DISABLE_XET": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
 
     def answer(self, request):
         path = request.path.removeprefix("/api/datasets/lab/data")

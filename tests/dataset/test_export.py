@@ -6,7 +6,7 @@ import pytest
 from huggingface_hub import DatasetCard
 
 import imagenet_wiki
-from imagenet_wiki.dataset import export
+from imagenet_wiki.dataset import writing
 from tests.helpers import files_in
 from tests.made_dumps import dump_xml, write_classes, write_dump
 
@@ -51,6 +51,7 @@ def test_both_configs_load(load):
     assert "Its legs are white." in okapi.pop("texts")[0]
     assert "okapi" in okapi.pop("prompts")[0]
     assert okapi == {
+        "chosen_by": "list",
         "wnid": "okapi",
         "names": ["okapi"],
         "gloss": "a forest mammal",
@@ -116,7 +117,7 @@ def test_a_folder_that_no_export_made_is_refused_before_the_scan(name):
 def test_a_newer_format_is_not_overwritten():
     build()
     card = Path("imagenet-wiki/README.md")
-    card.write_text(card.read_text().replace("format: 2", "format: 99"))
+    card.write_text(card.read_text().replace("format: 3", "format: 99"))
     with pytest.raises(imagenet_wiki.Error, match="newer"):
         imagenet_wiki.export()
 
@@ -128,7 +129,7 @@ def test_a_failed_export_leaves_the_old_one_whole(monkeypatch):
     def full_disk(*args, **options):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(export, "write_card", full_disk)
+    monkeypatch.setattr(writing, "write_card", full_disk)
     for out in ("imagenet-wiki", "new"):
         with pytest.raises(OSError, match="No space"):
             imagenet_wiki.export(out=out)

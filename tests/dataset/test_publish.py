@@ -1,7 +1,6 @@
 """The real client against a stand-in. It reads HF_ENDPOINT on import, so it runs in a process."""
 
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -37,9 +36,7 @@ def hub():
 @pytest.fixture
 def run(hub, tmp_path):
     def run(command, token=TOKEN, code=0):
-        environment = {name: value for name, value in os.environ.items() if "HF_" not in name}
-        environment |= {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path / "hf"), "HF_TOKEN": token}
-        environment |= {"HF_HUB_DISABLE_XET": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+        environment = hub.environment(tmp_path, token)
         done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
         assert done.returncode == code and "Traceback" not in done.stderr, done.stderr
         return done

@@ -3,14 +3,19 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 import time
 from pathlib import Path
 from urllib.parse import parse_qs
 
 import pytest
 
+from imagenet_wiki import __version__
 from imagenet_wiki.matching import gather
 from imagenet_wiki.sources.extract import extracts_of
+from tests.dataset.hub import Hub
+from tests.helpers import REPOSITORY, files_in
 from tests.sources.hosting import card, rows
 from tests.sources.mediawiki import Proxy
 from tests.sources.server import Reply, running
@@ -171,3 +176,26 @@ def test_an_unsearched_class_is_not_said_to_have_candidates_that_it_lacks(build,
     said = " ".join(build().stderr.split())
     assert "and have no candidate (" in said
     assert "snark" in said.partition("and have no candidate")[2].partition(".")[0]
+
+
+def test_a_proposal_saves_the_search_and_a_lock_the_build(cli, build, proxy):
+    titles = ("Mallard", "Blue jay", "Northern cardinal", "Eastern whip-poor-will")
+    lines = [f"{name},{title},,yes" for name, title in zip(NAMES, titles, strict=False)]
+    Path("mine.csv").write_text("\n".join(["name,title,relation,sure", *lines, "snark,,none,yes"]))
+    build("--proposals", "mine.csv")
+    assert_whole()
+    assert not any("gsrsearch" in request.query for request in proxy.requests)
+
+    shutil.rmtree(os.environ["IMAGENET_WIKI_CACHE"])
+    proxy.requests.clear()
+    cli("rebuild", "imagenet-wiki", "--out", "again", "--workers", 1)
+    assert files_in("again") == files_in("imagenet-wiki") and len(proxy.requests) == 1
+
+
+def test_the_release_script_builds_checks_and_publishes(proxy, tmp_path):
+    Path("wnids.txt").write_text("n01847407\nn01580870\nn01541386\n")
+    options = ("--api", proxy.url, "--classes", "wnids.txt", "--correspondences", "none")
+    command = [sys.executable, REPOSITORY / "scripts/release", "lab/data", *options]
+    with running(Hub()) as hub:
+        subprocess.run(command, env=hub.environment(tmp_path), check=True)
+    assert list(hub.tags) == [f"v{__version__}"] and hub.files == files_in("imagenet-wiki")

@@ -1,18 +1,20 @@
 """For each class, a table of its candidates' signals, before they are weighed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import repeat
+from itertools import compress, repeat
 
 import numpy as np
 
 from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.classes.proposals import Proposals
 from imagenet_wiki.index.graph import CategoryGraph, category_graph
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.matching.candidates import BY_NAME, Shortlist, shortlists
+from imagenet_wiki.matching.candidates import BY_NAME, Hit, Shortlist, shortlists
 from imagenet_wiki.matching.evidence.kinds import KindFilter, Sign
 from imagenet_wiki.matching.evidence.openings import Openings, openings_by_batch
+from imagenet_wiki.matching.evidence.proposed import Checked, check_proposals, proposal_signals
 from imagenet_wiki.matching.evidence.rivals import rival_signals
 from imagenet_wiki.matching.evidence.signals import (
     name_signals,
@@ -38,6 +40,17 @@ class FeatureTable:
     candidates: list[Candidate]  # without confidence or evidence
     evidence: np.ndarray  # a row for each candidate, a column for each weight
     rejected: list[Candidate]
+    proposed: "ProposedTable | None" = None
+
+
+@dataclass(frozen=True, slots=True)
+class ProposedTable:
+    """The same class with its proposal, whose article may be one more candidate."""
+
+    checked: Checked
+    candidates: list[Candidate]
+    evidence: np.ndarray
+    signals: np.ndarray  # a column for each of the proposal's weights
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +72,7 @@ def feature_tables(
     workers: int | None = None,
     lexicon: Lexicon | None = None,
     by_name_only: bool = False,
+    proposals: Proposals | None = None,
 ) -> list[FeatureTable]:
     """One for each class, in their order."""
     say("Looking for candidates...")
@@ -66,7 +80,14 @@ def feature_tables(
     kinds = KindFilter(rules, graph)
     concepts = [describe(c, rules, index.site.language) for c in classes]
     concepts = [placed(concept, lexicon) for concept in concepts] if lexicon else concepts
-    batches = list(_batches(concepts, shortlists(index, concepts, kinds, by_name_only)))
+    found, checked = (
+        shortlists(index, concepts, kinds, by_name_only),
+        check_proposals(index, proposals or {}),
+    )
+    for c, shortlist in zip(classes, found, strict=True):
+        if (of_class := checked.get(c.wnid)) and of_class.entry:
+            shortlist.setdefault(of_class.entry, [Hit("proposal", "", of_class.title)])
+    batches = list(_batches(concepts, found))
     wanted = [{entry for _, found in batch for entry in found} for batch in batches]
     tables = []
     with (
@@ -75,7 +96,7 @@ def feature_tables(
     ):
         for read, batch in zip(openings, batches, strict=True):
             pages = _pages(read, kinds, graph, lexicon)
-            tables += _examine(batch, pages, kinds, graph, rules, lexicon)
+            tables += _examine(batch, pages, kinds, graph, rules, lexicon, checked)
             del pages  # before the next batch's are made
             advance(len(batch))
     return tables
@@ -88,6 +109,7 @@ def _examine(
     graph: CategoryGraph,
     rules: Rules,
     lexicon: Lexicon | None,
+    checked: Mapping[str, Checked],
 ) -> list[FeatureTable]:
     ties = [tied_categories(concept, rules) for concept, _ in batch]
     categories = [
@@ -95,10 +117,33 @@ def _examine(
         for _, shortlist in batch
     ]
     nearest = nearest_ties(graph, ties, categories, rules.categories.tie_steps)
-    return [
-        _table(concept, shortlist, pages, near, kinds.allowed(concept), rules, lexicon)
-        for (concept, shortlist), near in zip(batch, nearest, strict=True)
-    ]
+    tables = []
+    for (concept, shortlist), near in zip(batch, nearest, strict=True):
+        table = _table(concept, shortlist, pages, near, kinds.allowed(concept), rules, lexicon)
+        if proposal := checked.get(concept.source.wnid):
+            table = _with_proposal(table, proposal, shortlist, pages, rules)
+        tables.append(table)
+    return tables
+
+
+def _with_proposal(
+    table: FeatureTable,
+    checked: Checked,
+    shortlist: Shortlist,
+    pages: dict[str, _Examined],
+    rules: Rules,
+) -> FeatureTable:
+    """The matcher's own table goes without a candidate that only the proposal brought."""
+    found = {entry.title for entry, hits in shortlist.items() if hits[0].strategy != "proposal"}
+    is_own = np.array([c.title in found for c in table.candidates], bool)
+    signals = (
+        proposal_signals(checked, pages[c.title].lead, c.title in found) for c in table.candidates
+    )
+    rows = [[of.get(name, 0) for name in rules.proposal_weights] for of in signals]
+    array = np.array(rows, np.float32).reshape(len(rows), len(rules.proposal_weights))
+    proposed = ProposedTable(checked, table.candidates, table.evidence, array)
+    own = list(compress(table.candidates, is_own))
+    return FeatureTable(own, table.evidence[is_own], table.rejected, proposed)
 
 
 def _batches(concepts: list[Concept], found: list[Shortlist]) -> Iterator[_Batch]:

@@ -29,7 +29,11 @@ def name_signals(concept: Concept, page: Lead, hits: Sequence[Hit]) -> Signals:
     names = concept.source.names
     direct = [hit for hit in hits if hit.strategy in BY_NAME]
     # If a name led to the article, it is no news that a weaker strategy found it too.
-    strategies = {hit.strategy for hit in hits} - {"name", *(_LAST_RESORTS if direct else ())}
+    strategies = {hit.strategy for hit in hits} - {
+        "name",
+        "proposal",
+        *(_LAST_RESORTS if direct else ()),
+    }
     found: Signals = {_STRATEGY_SIGNALS[strategy]: 1 for strategy in strategies}
     if concept.scientific and concept.scientific.isdisjoint(hit.phrase for hit in direct):
         # A species that moves to another genus keeps its epithet, though the ending may change.

@@ -36,6 +36,9 @@ FOR = {
     "fits_better_than_rivals": "it fits this meaning of the name best",
     "related_words": "its opening names the class's kinds or parts",
     "category_near": "its categories lie near the class",
+    "matcher_agrees": "the matcher and the proposal agree",
+    "proposed": "a proposal names it",
+    "proposed_surely": "the proposal is sure",
 }
 AGAINST = {
     "gloss_title": "its title is only a word of the gloss",
@@ -73,6 +76,14 @@ AGAINST = {
     "gloss_unsaid": "it lacks the gloss's telling words",
     "category_far": "its categories lie far from the class",
     "unwanted_category": "it has categories of works, people or places",
+    "proposed_second": "it is only the proposal's second title",
+    "proposed_redirect": "the proposed title only redirects to it",
+    "only_proposed": "nothing but the proposal leads to it",
+    "another_proposed": "a proposal names another article",
+    "another_proposed_surely": "the proposal of another is sure",
+    "none_proposed": "a proposal says that the class has no article",
+    "none_proposed_surely": "the proposal of none is sure",
+    "proposed_as_broader": "a proposal calls it broader",
 }
 _OF_THE_CLASS = {"baseline", "no_gloss", "without_wordnet", "person"}
 

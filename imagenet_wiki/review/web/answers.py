@@ -132,10 +132,10 @@ class WebReview:
             tab.session.close()
         return replies.Said("")
 
-    def guidelines(self, _: Tab, __: bodies.Nothing) -> replies.Prose:
+    def guidelines(self, _: Tab, __: bodies.Nothing) -> replies.ProseView:
         return views.prose_view(self.live, remarks.guidelines(self.live.workspace.curation))
 
-    def table(self, _: Tab, query: TableQuery) -> replies.Table:
+    def table(self, _: Tab, query: TableQuery) -> replies.TableView:
         with self.lock:
             self.live.refresh()
             return self.dataset.view(query, self._version)

@@ -15,7 +15,7 @@ Marked = list[tuple[str, str]]  # pieces of text, each with what it matches: nam
 
 
 @dataclass(frozen=True)
-class About:
+class Welcome:
     source: str
     wiki_api: str | None
     token: str
@@ -112,14 +112,14 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Prose:
+class ProseView:
     passages: list[Passage]
 
 
 @dataclass(frozen=True)
 class Reading:
     number: int  # of the candidate
-    prose: Prose
+    prose: ProseView
     sections: list[str]  # the headings that can be chosen
 
 
@@ -192,7 +192,7 @@ class TableRow:
 
 
 @dataclass(frozen=True)
-class Meaning:
+class Branch:
     id: str
     name: str
     parent: str
@@ -200,13 +200,13 @@ class Meaning:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableView:
     version: str
     summary: Summary | None  # None if the page has that of this version
     count: int
     page: int
     page_size: int
-    under: list[Meaning]  # of the word that was given: the one that was taken, and the others
+    under: list[Branch]  # of the word that was given: the one that was taken, and the others
     rows: list[TableRow]
     problem: str  # why these filters give no rows
 
@@ -222,12 +222,12 @@ class ExportState:
 
 @dataclass(frozen=True)
 class _Protocol:
-    about: About
+    about: Welcome
     said: Said
     pong: Pong
     screen: Screen
     grid: Grid
-    table: Table
+    table: TableView
     export: ExportState
     intent: bodies.Intent
 

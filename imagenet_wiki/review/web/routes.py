@@ -23,7 +23,7 @@ from imagenet_wiki.review.web.answers import NoSuchClass, Tab, WebReview
 from imagenet_wiki.review.web.exports import csv_text
 from imagenet_wiki.review.web.guard import BROWSER_COOKIE, COOKIE_SECONDS
 from imagenet_wiki.review.web.photos import MEDIA_TYPES
-from imagenet_wiki.review.web.replies import About
+from imagenet_wiki.review.web.replies import Welcome
 from imagenet_wiki.review.web.table import TableQuery
 from imagenet_wiki.support import Error, printable
 from imagenet_wiki.support.validation import Strict
@@ -45,7 +45,7 @@ class Nameless(Error):
 class Routes:
     review: WebReview
     reviewer: str | None  # None in a lab, where each person gives a name
-    about: About
+    about: Welcome
     names: dict[str, str] = field(default_factory=dict)  # that people gave, by browser
 
     def app(self) -> Starlette:

@@ -22,7 +22,7 @@ from imagenet_wiki.review.web.answers import WebReview
 from imagenet_wiki.review.web.exports import Exports
 from imagenet_wiki.review.web.guard import Access, Guard
 from imagenet_wiki.review.web.photos import Photos
-from imagenet_wiki.review.web.replies import About
+from imagenet_wiki.review.web.replies import Welcome
 from imagenet_wiki.review.web.routes import Routes
 from imagenet_wiki.support import OUT, Error, is_offline, say, warn
 from imagenet_wiki.workspace import Workspace, open_workspace
@@ -60,7 +60,9 @@ def serve(
         sites = ["://".join(urlsplit(api)[:2]), _WIKIMEDIA_PICTURES] if api else []
         names = _own_names(host)
         access = Access(token, listener.getsockname()[1], {*names, *_LOOPBACK}, sites)
-        about = About(live.workspace.origin.name, api, token, filters.audit, live.log.damaged[:10])
+        about = Welcome(
+            live.workspace.origin.name, api, token, filters.audit, live.log.damaged[:10]
+        )
         routes = Routes(review, None if host else live.workspace.author(reviewer).name, about)
         config = uvicorn.Config(
             Guard(routes.app(), access),

@@ -63,7 +63,7 @@ class DatasetTable:
         self._measuring: threading.Thread | None = None
         self._audit_order: tuple[set[str], Mapping[str, Choice]] | None = None
 
-    def view(self, query: TableQuery, version: str) -> replies.Table:
+    def view(self, query: TableQuery, version: str) -> replies.TableView:
         """The rows and the summary together, so that the two never disagree."""
         self.update()
         self._measure()
@@ -75,13 +75,13 @@ class DatasetTable:
             problem = str(error)
         classes = [] if problem else self._sorted(self._filtered(query, under), query)
         page = min(query.page, max(1, -(-len(classes) // PAGE)))
-        return replies.Table(
+        return replies.TableView(
             version=version,
             summary=None if query.known == version else self._summary(),
             count=len(classes),
             page=page,
             page_size=PAGE,
-            under=[replies.Meaning(s.key, s.name, self._parent(s), len(s.wnids)) for s in under],
+            under=[replies.Branch(s.key, s.name, self._parent(s), len(s.wnids)) for s in under],
             rows=[self._row(c) for c in classes[(page - 1) * PAGE : page * PAGE]],
             problem=problem,
         )
@@ -156,6 +156,7 @@ class DatasetTable:
         self._flag(wnid, "noted", bool(notes))
         self._flag(wnid, "lapsed", bool(choice.lapsed))
         is_known = is_logged or any(wnid in listed for listed in live.alignments.values())
+        is_known |= live.workspace.matches[wnid].is_disputed
         self._flag(wnid, "disputed", is_known and live.is_disputed(wnid))
 
     def _flag(self, wnid: str, problem: str, is_so: bool) -> None:

@@ -61,7 +61,7 @@ def _class_view(state: TabState, photos: list[str]) -> replies.ClassView:
         path=[replies.Named(key_of(a), a.names[0]) for a in reversed(lineage(c))],
         photos=photos,
         by=decisions[-1].by if decisions else "",
-        verdict=match.verdict,
+        verdict="" if match.is_disputed else match.verdict,  # It is among the warnings then.
         warnings=list(remarks.warnings(state.session, c, state.offers)),
         notes=[(note.by, note.note) for note in live.log.notes(c.wnid)],
         family=[_kin_view(live, name, classes) for name, classes in kin.items() if classes],
@@ -113,9 +113,9 @@ def reading_view(state: TabState) -> replies.Reading:
 
 def prose_view(
     live: LiveBuild, sections: Sequence[Section], c: ImageClass | None = None
-) -> replies.Prose:
+) -> replies.ProseView:
     mark = _marker(live, c) if c else lambda text: [(text, "")]
-    return replies.Prose(
+    return replies.ProseView(
         [replies.Passage(s.heading, s.level, list(map(mark, s.paragraphs))) for s in sections]
     )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from imagenet_wiki.sources.extract import Extract, extract_to_fill, extracts_of, from_newest
 from imagenet_wiki.sources.mediawiki.client import Api, begin_extract, failures_named, usual_api
-from imagenet_wiki.sources.mediawiki.current import CurrentPages
+from imagenet_wiki.sources.mediawiki.current import TITLES_PER_REQUEST, CurrentPages
 from imagenet_wiki.sources.source import (
     API,
     AUTO,
@@ -48,7 +48,8 @@ class Live(Source):
                 f"The cache lacks pages of {self.name} that these classes need, and --offline "
                 "forbids a request. Run the same command once without it."
             )
-        api = Api(web, given or usual_api(self.wiki), most_requests=len(known.wnids) + 10)
+        most = int(known.allowance(known.wnids)) + len(known.titles) // TITLES_PER_REQUEST + 10
+        api = Api(web, given or usual_api(self.wiki), most_requests=most)
         seconds = 0 if self.options.refresh else _FRESH_SECONDS
         extract = extract_to_fill(self.name, LIVE, api.url, seconds)
         say(f"Gathering candidates from {api.url}. What is fetched is kept for 24 hours.")

@@ -1,6 +1,6 @@
 // The frame that every view shares. Text reaches the page only as text nodes.
 
-/** @import { About, Progress } from "./protocol" */
+/** @import { Welcome, Progress } from "./protocol" */
 /**
  * @typedef {object} View
  * @property {() => Promise<unknown>} load
@@ -13,7 +13,7 @@ const DOUBLE_MS = 600;
 
 export const $ = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 export const dialog = /** @type {HTMLDialogElement} */ ($("dialog"));
-export const about = /** @type {About} */ ({}); // what the server said when the page opened
+export const about = /** @type {Welcome} */ ({}); // what the server said when the page opened
 export const number = (value) => value.toLocaleString("en");
 // Rounded down, so that a confidence under the threshold never reads as the threshold.
 export const percent = (value) => `${Math.floor(value * 100 + 1e-6)}%`;

@@ -1,6 +1,6 @@
 // What the views draw alike: marked text, answers, and pictures.
 
-/** @import { CandidateView, Part, Prose } from "./protocol" */
+/** @import { CandidateView, Part, ProseView } from "./protocol" */
 
 import { about, h } from "./page.js";
 
@@ -21,7 +21,7 @@ export const articleName = ({ title, relation, section }) => [
 ];
 
 /** `beside` gives what stands next to a heading.
- * @type {(text: Prose, beside?: (heading: string) => unknown) => unknown[]} */
+ * @type {(text: ProseView, beside?: (heading: string) => unknown) => unknown[]} */
 export const prose = ({ passages }, beside = () => null) =>
   passages.map(({ heading, level, paragraphs }) => [
     heading && h("div.heading", {}, h(level > 2 ? "h4" : "h3", {}, heading), beside(heading)),

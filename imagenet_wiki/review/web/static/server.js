@@ -1,8 +1,8 @@
 // Talking to the server: one answer at a time, and never in doubt for long whether it was saved.
 
-/** @import { About, ExportState, Grid, Pong, Prose, Said, Screen, Table } from "./protocol" */
+/** @import { Welcome, ExportState, Grid, Pong, ProseView, Said, Screen, TableView } from "./protocol" */
 /**
- * @typedef {{about: About, name: About, guidelines: Prose, table: Table, exported: ExportState,
+ * @typedef {{about: Welcome, name: Welcome, guidelines: ProseView, table: TableView, exported: ExportState,
  *   export: ExportState, show: Screen, act: Screen, note: Said, undo: Said, grid: Grid,
  *   confirm: Said, ping: Pong}} Replies
  */

@@ -1,6 +1,6 @@
 // The dataset as a whole. The filters live in the address, so that a view can be sent or kept.
 
-/** @import { Meaning, Summary, Table, TableRow } from "./protocol" */
+/** @import { Branch, Summary, TableView, TableRow } from "./protocol" */
 /** @import { View } from "./page.js" */
 
 import { exportDialog } from "./export.js";
@@ -157,7 +157,7 @@ export function tableView(root, go) {
     drawFooter(found);
   }
 
-  /** @param {Meaning[]} under */
+  /** @param {Branch[]} under */
   function drawMeanings([taken, ...rest]) {
     const named = ({ name, parent }) => (parent ? `${name}, a kind of ${parent}` : name);
     const links = rest.map((other) =>
@@ -174,7 +174,7 @@ export function tableView(root, go) {
     );
   }
 
-  /** @param {Table} found */
+  /** @param {TableView} found */
   function drawFooter({ page, page_size: size, rows, count, under: [taken] }) {
     const first = (page - 1) * size;
     const last = first + rows.length;
