@@ -1,8 +1,8 @@
-"""Wikitext to sections of plain text, as a reader sees them. docs/text.md has the rules."""
+"""Wikitext or HTML to sections of plain text, as a reader sees them. See docs/text.md."""
 
-from imagenet_wiki.text.article import Article
+from imagenet_wiki.text.article import Article, opening_sentence
 from imagenet_wiki.text.limits import PageTooComplex
 from imagenet_wiki.text.renderer import plain_text, render
 from imagenet_wiki.text.sections import Section
 
-__all__ = ["Article", "PageTooComplex", "Section", "plain_text", "render"]
+__all__ = ["Article", "PageTooComplex", "Section", "opening_sentence", "plain_text", "render"]

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from imagenet_wiki.text.languages import language_of
 from imagenet_wiki.text.sections import Section, heading_in
-from imagenet_wiki.text.visual import visual_text
+from imagenet_wiki.text.visual import first_sentence, visual_text
 
 
 @dataclass(frozen=True)
@@ -53,3 +53,8 @@ class Article:
     def visual_text(self) -> str:
         """The sentences that describe what the subject looks like."""
         return visual_text(self.sections, len(self.abstract), language_of(self.language))
+
+
+def opening_sentence(article: Article) -> str:
+    """The first sentence, or "". Where its language has no record, Unicode's terminators end it."""
+    return first_sentence(article.sections, language_of(article.language))

@@ -43,3 +43,12 @@ def strip_emphasis(line: str) -> str:
 
 def raised(number: str) -> str:
     return number.translate(_RAISED)
+
+
+def superscript(content: str, ending: re.Pattern[str]) -> str:
+    """Flattened, 10<sup>5</sup> would read as 105. An ordinal's `ending` does read well so."""
+    if re.fullmatch(r"[0-9+−–-]+", content):
+        return raised(content)
+    if ending.fullmatch(content) or not any(map(str.isalnum, content)):
+        return content
+    return f"^{content}" if re.fullmatch(r"[−-]?[\w.]+", content) else f"^({content})"

@@ -3,6 +3,8 @@
 from imagenet_wiki.support import Error
 
 MAX_CHARACTERS = 4_000_000  # MediaWiki itself stores at most 2 MB.
+MAX_HTML_CHARACTERS = 20_000_000  # HTML is several times as long as its wikitext.
+MAX_HTML_NESTING = 1_000  # Each level of a cladogram is four elements.
 MAX_NESTING = 100  # Cladograms go deep, but are dropped unparsed.
 MAX_RENDERED_NESTING = 25  # Deeper than about 30, mwparserfromhell gives markup back as text.
 MAX_UNCLOSED = 1_000

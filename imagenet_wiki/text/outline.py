@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from imagenet_wiki.text.languages import Language
 from imagenet_wiki.text.names import title_key
 from imagenet_wiki.text.opening import read_opening
-from imagenet_wiki.text.site import CATEGORY, Site
+from imagenet_wiki.text.site import Site
 
 DISAMBIGUATION, SET_INDEX = "disambiguation", "set index"
 
@@ -48,7 +48,7 @@ _DESCRIPTION = re.compile(rb"[^|]*\|(?:\s*1\s*=)?([^|{}]{0,300})")
 _TIDY_LINKS = re.compile(rb"(?:[A-Z0-9][!-%'-Z`-z]*+(?: [!-%'-Z`-z]++)*+(?:\||\Z))++")
 _BOLD = re.compile(r"'''++((?:[^'\n]|'(?!')){3,60}+)''++")
 _NAME = re.compile(r"[^\d{}|=&:]{3,60}")
-# The word after # depends on the language. Without the dump's own tag, only English counts.
+# The word after # depends on the language. Without the dump's own tag, only a known one counts.
 _REDIRECT_TEXT = re.compile(rb"\s*#([^\[\n]{1,40})\s*\[\[([^\]|\n]*)")
 
 
@@ -62,7 +62,7 @@ class RawOutline(NamedTuple):
 
 
 def outline(site: Site, title: str, text: bytes) -> RawOutline:
-    category_link, preamble = _patterns(site.namespaces.get(CATEGORY, ""), site.hidden_namespaces)
+    category_link, preamble = _patterns(site.category_names, site.hidden_namespaces)
     categories, end = [], len(text)
     if first := category_link.search(text):
         end = first.start()
@@ -94,8 +94,10 @@ def link_target(site: Site, link: bytes) -> str:
 
 def redirect_of(site: Site, text: bytes, is_tagged: bool) -> tuple[str, str | None] | None:
     """The title and section that a redirect's text links to. `is_tagged`: the dump calls it one."""
-    link = _REDIRECT_TEXT.match(text)
-    if not link or not (is_tagged or link[1].strip(b" :").lower() == b"redirect"):
+    if not (link := _REDIRECT_TEXT.match(text)):
+        return None
+    word = "#" + link[1].strip(b" :").decode(errors="replace").lower()
+    if not (is_tagged or word in ("#redirect", *site.language.pages.redirect_words)):
         return None
     target, _, section = unquote(link_target(site, link[2])).partition("#")
     return site.normalise(target.lstrip(":")), section or None
@@ -115,13 +117,13 @@ def _name_keys(title: str, opening: bytes, language: Language) -> list[str]:
 
 
 @cache
-def _patterns(category: str, hidden: tuple[str, ...]) -> tuple[re.Pattern[bytes], ...]:
+def _patterns(category: tuple[str, ...], hidden: tuple[str, ...]) -> tuple[re.Pattern[bytes], ...]:
     def any_of(*names: str) -> bytes:
         # A pattern over bytes ignores the case of ASCII letters only.
         forms = {re.escape(form).encode() for n in names if n for form in (n, n.lower())}
         return b"(?i:" + b"|".join(sorted(forms)) + b")"
 
-    category_link = rb"\[\[ *+%s *+:([^\]\[|{}\n]{1,255})[\]|]" % any_of("Category", category)
+    category_link = rb"\[\[ *+%s *+:([^\]\[|{}\n]{1,255})[\]|]" % any_of("Category", *category)
     picture = rb"(?=\[\[ *+%s *+:)%s" % (
         any_of("File", "Image", *hidden),
         _nested(rb"\[", rb"\]", 3),
@@ -146,7 +148,7 @@ def _list_patterns(language: Language) -> tuple[re.Pattern[bytes], re.Pattern[by
 def _kind(
     title: str, text: bytes, lead_start: int, categories_start: int, language: Language
 ) -> str | None:
-    if title.endswith(" (disambiguation)"):
+    if title.endswith(language.pages.disambiguation_suffix):
         return DISAMBIGUATION
     # The marking template stands above the lead, or at the foot of the page near its categories.
     foot = max(categories_start - _END_BYTES, len(text) - 3 * _END_BYTES, 0)

@@ -54,7 +54,7 @@ def list_entries(wikitext: str) -> list[tuple[str, bool, str]]:
 
 
 def redirect_target(site: Site, wikitext: str, words: Iterable[str] = ("#REDIRECT",)) -> str | None:
-    any_word = "|".join(map(re.escape, words))
+    any_word = "|".join(map(re.escape, (*words, *site.language.pages.redirect_words)))
     if not (link := re.match(rf"(?i)\s*(?:{any_word})\s*:?\s*\[\[([^\]|\n]+)", wikitext)):
         return None
     return site.normalise(unquote(unescape(link[1])).partition("#")[0].lstrip(": ")) or None

@@ -9,7 +9,7 @@ from urllib.parse import quote, urlsplit
 from imagenet_wiki.text.languages import Language, language_of
 
 ARTICLE, CATEGORY = 0, 14  # namespace numbers
-_FILE, _MEDIA = 6, -2
+HIDDEN = (6, -2, CATEGORY)  # Links to files, media and categories show no text.
 
 # MediaWiki's canonical names, which hold on every wiki beside the local ones.
 _CANONICAL_NAMESPACES = {
@@ -48,13 +48,26 @@ class Site:
         if not colon:
             return ARTICLE
         prefix = prefix.strip().lower()
-        local = (number for number, name in self.namespaces.items() if name.lower() == prefix)
+        local = (number for number, name in self._local_names if name.lower() == prefix)
         return next(local, _CANONICAL_NAMESPACES.get(prefix, ARTICLE))
+
+    @cached_property
+    def category_names(self) -> tuple[str, ...]:
+        return self._names_of(CATEGORY)
 
     @cached_property
     def hidden_namespaces(self) -> tuple[str, ...]:
         """Local names of the namespaces whose links show no text."""
-        return tuple(self.namespaces[n] for n in (_FILE, _MEDIA, CATEGORY) if n in self.namespaces)
+        return tuple(name for number in HIDDEN for name in self._names_of(number))
+
+    def _names_of(self, namespace: int) -> tuple[str, ...]:
+        """Its local names: the wiki's own, then those in the record of its language."""
+        return tuple(dict.fromkeys(name for n, name in self._local_names if n == namespace))
+
+    @cached_property
+    def _local_names(self) -> list[tuple[int, str]]:
+        known = self.language.pages.namespaces.items()
+        return [*self.namespaces.items(), *((n, name) for n, names in known for name in names)]
 
     def permalink(self, title: str, revision_id: int) -> str:
         """The address of this very revision; of the page, where the revision is not known."""

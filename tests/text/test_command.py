@@ -27,3 +27,17 @@ def test_failures_name_the_file_and_the_cause(cli):
     assert "latin.wiki is not UTF-8" in cli("text", "latin.wiki", code=1).stderr
     assert "broken.wiki: the page is past the limit" in cli("text", "broken.wiki", code=1).stderr
     assert "absent.wiki: No such file" in cli("text", "absent.wiki", code=1).stderr
+
+
+def test_html_and_language(cli):
+    html = "<p>Un yack.</p><h2>Annexes</h2><p>Rien</p>"
+    assert cli("text", "-", "--html", "--language", "fr", input=html).stdout == "Un yack.\n"
+    assert cli("text", "-", "--language", "fr", input="{{unité|1.5|m}}").stdout == "1,5 m\n"
+    assert "no rules for the language nl" in cli("text", "-", "--language", "nl", input="a").stderr
+
+
+def test_the_wrong_markup_or_code_is_named(cli):
+    assert "leave out --html" in cli("text", "-", "--html", input=PAGE, code=1).stderr
+    assert "is JSON" in cli("text", "-", "--html", input='{"parse": {}}', code=1).stderr
+    assert "Add --html" in cli("text", "-", input="<!DOCTYPE html><p>A yak.").stderr
+    assert "'French'" in cli("text", "-", "--language", "French", input="a", code=1).stderr

@@ -1,15 +1,40 @@
-"""What we know of a language. Every default is "nothing": no language borrows another's rules."""
+"""What we know of a language. No default holds a word: no language borrows another's rules."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+import regex
 
 from imagenet_wiki.text.marks import GAP, HOLE
 from imagenet_wiki.text.names import words
+from imagenet_wiki.text.templates import Rulebook, own_templates
 
 Pattern = re.Pattern[str]
-NEVER: Pattern = re.compile("(?!)")
+NEVER: Pattern = re.compile(r"\A(?!)")  # Anchored, it fails once and not at every character.
 LONGEST_SENTENCE = 1000  # characters
+# Thai, Lao, Burmese, Khmer, Chinese and Japanese, which put no space between words.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff\uff00-\uffef"
+_DROP = f"[{GAP}{HOLE}]"
+_CLEAN_DROP = re.compile(
+    rf"（[ 、，；：]*+{_DROP}[ 、，；：{GAP}{HOLE}]*+）|(?<=（){_DROP}++ ?[、，；] ?"
+    rf"|[、，；] ?{_DROP}++(?=[、，；）])|(?<=[{UNSPACED}]){_DROP}++"
+    rf"|(?<!{_DROP}){_DROP}++(?=[{UNSPACED}])"
+    rf"|(?<=[\w)»]){GAP}++(?= [:;!?])|(?<=[0-9] [$£€]){GAP}++"
+)
+
+
+def sentence_end(*abbreviations: str) -> Pattern:
+    """By Unicode's sentence terminators. A full stop ends none after an initial or abbreviation."""
+    short = "|".join([r"\p{LC}", *abbreviations])
+    closers = r"""(?:[\p{Pe}\p{Pf}"“]| »){0,3}"""
+    return regex.compile(
+        rf"\n|(?<=\p{{STerm}}{closers})(?<!\b(?:{short})\.)\s++(?![\p{{Ll}}»:;]|(?<=\. )\d)"
+        r"|(?<=[。！？｡।॥])(?![\p{STerm}\p{Pe}\p{Pf}\s])"
+    )
+
+
+_ANY_SENTENCE_END = sentence_end()
 
 
 @dataclass(frozen=True)
@@ -26,6 +51,19 @@ class PageWords:
     may_refer_to: str = "(?!)"  # in the first line of a disambiguation page
     overview_title: Pattern = NEVER  # of a list, a glossary or a history
     maintenance_category: Pattern = NEVER
+    disambiguation_suffix: str = " (disambiguation)"  # of a title
+    # Beside MediaWiki's canonical ones, and those that the wiki itself states:
+    namespaces: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    redirect_words: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Typography:
+    """The defaults go by the shape of the text."""
+
+    raised_ending: Pattern = re.compile(r"[^\W\d_]{2,4}|[eoaºª]")  # of "1er": it is no exponent
+    clean_drop: Pattern = _CLEAN_DROP  # goes with no mending, and leaves no space
+    switch: Pattern = re.compile(r"__[^\W\d_a-z][^\W\da-z]{1,40}__")  # as __NOTOC__, translated
 
 
 @dataclass(frozen=True)
@@ -35,7 +73,8 @@ class Grammar:
     plurals: Callable[[str], list[str]] = lambda _: []
     stem: Callable[[str], str] = str
     head_phrase: Callable[[str], str] = str  # the start of a phrase, which ends with its head noun
-    sentence_end: Pattern = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")  # what lies between two
+    sentence_end: Pattern = _ANY_SENTENCE_END  # what lies between two
+    brackets: tuple[str, ...] = ("()", "（）", "「」", "『』")  # No sentence ends inside a pair.
 
     def stems(self, text: str) -> frozenset[str]:
         """The words that carry meaning, without their endings."""
@@ -46,9 +85,11 @@ class Grammar:
 
     def sentences(self, text: str) -> Iterator[str]:
         sentence = ""
-        for piece in self.sentence_end.split(text):
-            sentence = f"{sentence} {piece.strip()}".strip()
-            is_open = sentence.count("(") > sentence.count(")")  # As after "(pl. Keeshonden".
+        spaces = ["", *(end and " " for end in self.sentence_end.findall(text))]
+        for space, piece in zip(spaces, self.sentence_end.split(text), strict=True):
+            sentence = f"{sentence}{space}{piece.strip()}".strip()
+            # As after "(pl. Keeshonden".
+            is_open = any(sentence.count(b[0]) > sentence.count(b[1]) for b in self.brackets)
             if sentence and not (is_open and len(sentence) < LONGEST_SENTENCE):
                 yield sentence
                 sentence = ""
@@ -104,3 +145,5 @@ class Language:
     openings: OpeningWords = OpeningWords()
     visual: VisualWords = VisualWords()
     holes: HoleRules = HoleRules()
+    templates: Rulebook = field(default_factory=own_templates)
+    typography: Typography = Typography()

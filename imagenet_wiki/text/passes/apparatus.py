@@ -31,16 +31,17 @@ def drop_apparatus(text: str, words: PageWords) -> str:
             next_start.update(dict.fromkeys(range(level, 7), line.start()))
     pieces, position = [], 0
     for level, heading, start, end in reversed(sections):
-        if start >= position and _is_apparatus(heading, level, text[start:end], words):
+        if start < position or not (name := closing_name(heading, level, words)):
+            continue
+        if name not in words.also_subjects or not _PROSE.search(text, start, end):
             pieces.append(text[position:start])
             position = end
     return "".join(pieces) + text[position:]
 
 
-def _is_apparatus(heading: str, level: int, section: str, words: PageWords) -> bool:
+def closing_name(heading: str, level: int, words: PageWords) -> str:
+    """The heading in lower case, if the language knows it as that of a closing section."""
     name = " ".join(_NOT_WORDS.sub("", heading).lower().split())
     if len(name) > 80 or not words.closing_heading.fullmatch(name):
-        return False
-    if name in words.closing_only_at_top and level > 2:
-        return False
-    return name not in words.also_subjects or not _PROSE.search(section)
+        return ""
+    return "" if name in words.closing_only_at_top and level > 2 else name

@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from imagenet_wiki.text import templates
 from imagenet_wiki.text.limits import MAX_BRACKETS, MAX_NESTING, MAX_RENDERED_NESTING, enforce
 from imagenet_wiki.text.marks import GAP, HOLE, line_end
 from imagenet_wiki.text.passes.context import Context
@@ -119,10 +118,12 @@ def _stand_in(text: str, start: int, end: int, depth: int, context: Context) -> 
     """What replaces a template or link whose content is not wanted."""
     if text[start] == "[":
         return GAP if is_hidden(_head(text, start), context.hidden_namespaces) else None
+    templates = context.language.templates
     name, _ = templates.split_name(_head(text, start))
     if templates.is_rendered(name):
         return None
-    if depth <= MAX_RENDERED_NESTING and may_wrap(name, text[start : end - 2]):
+    is_shallow = depth <= MAX_RENDERED_NESTING
+    if is_shallow and templates.may_hold_prose(name) and may_wrap(text[start : end - 2]):
         return None
     if templates.leaves_a_hole(name):
         return HOLE

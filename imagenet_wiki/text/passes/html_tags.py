@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
+from functools import partial
 
-from imagenet_wiki.text.inline import raised
+from imagenet_wiki.text.inline import superscript
 from imagenet_wiki.text.marks import BREAK, GAP, HOLE, SEAM
 from imagenet_wiki.text.passes.context import Context
 
@@ -28,7 +29,8 @@ _SUPERSCRIPT = re.compile(r"<sup(?:\s[^<>]*+)?>([^<>]*+)</sup\s*+>", re.IGNORECA
 def strip_html(text: str, context: Context) -> str:
     if "<" not in text:
         return text
-    text = _SUPERSCRIPT.sub(_superscript, _CUT_TAG.sub(GAP, text))
+    ending = context.language.typography.raised_ending
+    text = _SUPERSCRIPT.sub(partial(_superscript, ending), _CUT_TAG.sub(GAP, text))
     pieces: list[str] = []
     position = 0
     # For each name, the open elements: where each starts in `pieces`, and whether it is hidden.
@@ -51,14 +53,8 @@ def strip_html(text: str, context: Context) -> str:
     return "".join(pieces)
 
 
-def _superscript(tag: re.Match[str]) -> str:
-    """Flattened, 10<sup>5</sup> would read as 105."""
+def _superscript(ending: re.Pattern[str], tag: re.Match[str]) -> str:
     content = tag[1].replace("&minus;", "−").replace("''", "").strip(f" {GAP}{HOLE}{SEAM}")
     if not content or content.startswith(("[", "&#91;")):  # A footnote made by hand.
         return GAP
-    if re.fullmatch(r"[0-9+−–-]+", content):
-        return raised(content)
-    is_ordinal = content in ("st", "nd", "rd", "th", "e", "er", "o", "a", "TM")
-    if is_ordinal or not any(map(str.isalnum, content)):
-        return content
-    return f"^{content}" if re.fullmatch(r"[−-]?[\w.]+", content) else f"^({content})"
+    return superscript(content, ending)

@@ -30,7 +30,7 @@ def lay_out(text: str, context: Context) -> tuple[Section, ...]:
         else:
             lines.append("")
     sections.append(Section(heading, level, _paragraphs(lines, context)))
-    return _without_empty(sections)
+    return without_empty(sections)
 
 
 def _paragraphs(lines: list[str], context: Context) -> tuple[str, ...]:
@@ -70,14 +70,19 @@ def _inline(line: str) -> str:
 
 
 def _finish(block: str, context: Context) -> str:
-    block = _INVISIBLE.sub("", decode_entities(block))
+    return finish(decode_entities(block), context)
+
+
+def finish(block: str, context: Context) -> str:
+    """A paragraph or heading without its marks, and with its punctuation mended."""
+    block = _INVISIBLE.sub("", block)
     if FRACTION in block:
         block = _MIXED_FRACTION.sub(" ", block).replace(FRACTION, "")
     block = "\n".join(filter(None, (mend(line, context.language) for line in block.split(BREAK))))
     return CONTROLS.sub("", context.restore_literals(block)).strip()
 
 
-def _without_empty(sections: list[Section]) -> tuple[Section, ...]:
+def without_empty(sections: list[Section]) -> tuple[Section, ...]:
     """A heading stays if there is text under it, be it only in a subsection."""
     kept: list[Section] = []
     for section in reversed(sections):

@@ -32,6 +32,8 @@ _OPENS_ON_COMMA = re.compile(r"\( ?[,;][ ,;]*+(?!\))")
 
 def mend(line: str, language: Language) -> str:
     line = " ".join(line.split())
+    if GAP in line or HOLE in line:
+        line = language.typography.clean_drop.sub("", line)
     if HOLE in line:
         line = language.holes.narrow(_GAPS.sub(GAP, line))
     if GAP in line or HOLE in line:

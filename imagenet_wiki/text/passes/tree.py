@@ -4,12 +4,12 @@ import mwparserfromhell
 from mwparserfromhell.nodes import Node, Template, Text, Wikilink
 from mwparserfromhell.wikicode import Wikicode
 
-from imagenet_wiki.text import templates
 from imagenet_wiki.text.limits import MAX_PARSED, enforce
 from imagenet_wiki.text.marks import DEFERRED, GAP, HOLE, SEAM
 from imagenet_wiki.text.passes.context import Context
 from imagenet_wiki.text.passes.links import link_text
 from imagenet_wiki.text.passes.wrappers import REACH, Place, prose_argument
+from imagenet_wiki.text.templates import Call
 
 PARSER_VERSION = mwparserfromhell.__version__
 
@@ -70,6 +70,7 @@ def _nested(node: Template | Wikilink, context: Context, place: Place) -> str:
     if isinstance(node, Wikilink):
         label = None if node.text is None else _render(node.text, context, place)
         return link_text(_render(node.title, context, place), label)
+    templates = context.language.templates
     name, first = templates.split_name(_render(node.name, context, place))
     if not templates.is_rendered(name):
         return _without_rule(node, name, context, place)
@@ -78,19 +79,19 @@ def _nested(node: Template | Wikilink, context: Context, place: Place) -> str:
     for parameter in node.params:
         value = _render(parameter.value, context, place)
         arguments[_source(parameter.name).strip()] = value.strip() if parameter.showkey else value
-    shown = templates.expand(templates.Call(name, arguments, context.title))
-    if shown is None:
+    shown = templates.expand(Call(name, arguments, context.title))
+    if shown is None or templates.is_rough(name):
         context.dropped_templates[name] += 1
     return HOLE if shown is None else shown
 
 
 def _without_rule(node: Template, name: str, context: Context, place: Place) -> str:
-    is_silent = templates.is_silent(name)
+    is_silent = context.language.templates.is_silent(name)
     if not is_silent:  # Even if its prose is kept, for that is a guess.
         context.dropped_templates[name] += 1
     values = {_source(parameter.name).strip(): parameter.value for parameter in node.params}
     arguments = {key: _source(value) for key, value in values.items()}
-    key = prose_argument(name, arguments, place, context.language.holes)
+    key = prose_argument(name, arguments, place, context.language)
     if key is None:
         return GAP if is_silent else HOLE
     return _render(values[key], context, place).strip(" ")

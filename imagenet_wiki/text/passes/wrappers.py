@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple
 
-from imagenet_wiki.text import templates
-from imagenet_wiki.text.languages.record import HoleRules
+from imagenet_wiki.text.languages import Language
 
 REACH = 100  # How many characters on each side of a template are its place.
 _LONGEST = 20_000  # Characters. What is longer is a box or a figure, and not worth parsing.
@@ -30,22 +29,20 @@ class Place(NamedTuple):
     after: str = ""
 
 
-def may_wrap(name: str, source: str) -> bool:
+def may_wrap(source: str) -> bool:
     """Whether a template without a rule is worth parsing for prose."""
-    if templates.holds_no_prose(name) or len(source) > _LONGEST:
-        return False
-    return bool(_HAS_CANDIDATE.search(source))
+    return len(source) <= _LONGEST and bool(_HAS_CANDIDATE.search(source))
 
 
 def prose_argument(
-    name: str, arguments: dict[str, str], place: Place, holes: HoleRules
+    name: str, arguments: dict[str, str], place: Place, language: Language
 ) -> str | None:
     """The name of the argument that a reader most likely sees, given the wikitext of each."""
     before = _plain(place.before.rpartition("\n")[2]).lstrip()
     after = _plain(place.after.partition("\n")[0]).rstrip()
     values = {key: _plain(_ends(value)).strip() for key, value in arguments.items()}
     named = next((key for key in values if key.lower() in _PROSE_NAMES and values[key]), None)
-    is_note = templates.is_silent(name)
+    is_note, holes = language.templates.is_silent(name), language.holes
     if named and is_note:
         return named
     candidates = [key for key in values if key.isdecimal() and _is_prose(values[key])]

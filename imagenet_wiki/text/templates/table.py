@@ -10,10 +10,8 @@ The result may hold HTML, entities and list markers. It uses no argument twice, 
 would double the text at each level.
 """
 
-from collections.abc import Callable
-
 from imagenet_wiki.text.marks import FRACTION, SEAM
-from imagenet_wiki.text.templates.call import Call
+from imagenet_wiki.text.templates.rulebook import Rule
 from imagenet_wiki.text.templates.rules import (
     arithmetic,
     chemistry,
@@ -26,8 +24,6 @@ from imagenet_wiki.text.templates.rules import (
     numbers,
     phrases,
 )
-
-Rule = str | tuple[str, ...] | Callable[[Call], str | None]
 
 TEMPLATES: dict[str, Rule] = {
     # Measurements and numbers

@@ -61,5 +61,5 @@ def head_phrase(name: str) -> str:
 
 
 GRAMMAR = Grammar(
-    frozenset(_STOP_WORDS.split()), singular, plurals, stem, head_phrase, _SENTENCE_END
+    frozenset(_STOP_WORDS.split()), singular, plurals, stem, head_phrase, _SENTENCE_END, ("()",)
 )

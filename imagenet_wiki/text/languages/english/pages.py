@@ -4,7 +4,7 @@ import re
 
 from imagenet_wiki.text.languages.record import PageWords
 
-GERMAN_HEADINGS = "einzelnachweise|siehe auch|literatur|anmerkungen"  # Translations keep these.
+_GERMAN_HEADINGS = "einzelnachweise|siehe auch|literatur|anmerkungen"  # Translations keep these.
 _KINDS = (
     r"(?:(?:general|other|additional|further|selected?|primary|secondary|cited|online|print"
     r"|explanatory|informational|related|recommended|suggested|external|inline) )?"
@@ -15,7 +15,7 @@ _OTHERS = (
     r"see also|see|(?:works|literature|texts?) cited|cited (?:works|literature|texts?)"
     r"|related (?:articles|pages|topics)|external (?:images|media|resources)|further information"
     r"|(?:reference )?literature|other resources"
-    rf"|{GERMAN_HEADINGS}"
+    rf"|{_GERMAN_HEADINGS}"
 )
 _ONE = rf"(?:{_KINDS}|{_OTHERS})"
 

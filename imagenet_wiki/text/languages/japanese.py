@@ -1,0 +1,59 @@
+"""Japanese, and the templates of the Japanese Wikipedia. Its nouns have no plural."""
+
+import re
+
+from imagenet_wiki.text.languages.record import (
+    Grammar,
+    Language,
+    OpeningWords,
+    PageWords,
+    sentence_end,
+)
+from imagenet_wiki.text.templates import own_templates
+from imagenet_wiki.text.templates.rules import localised
+
+_CLOSING = "(?:脚注|注釈|註釈|注|出典|参照|参考(?:文献|資料)|関連(?:項目|文献|書籍)|外部リンク)"
+_SILENT = (
+    r"(?:infobox|基礎情報|生物分類表|デフォルトソート|commons|wiktionary|otheruses|notelist|efn"
+    r"|ipa).*|.*-stub|reflist|refnest|sfn|r|normdaten|main|see also|flagicon|aimai|脚注ヘルプ"
+    r"|出典の明記|参照方法|複数の問題|要出典"
+)
+
+JAPANESE = Language(
+    PageWords(
+        closing_heading=re.compile(rf"{_CLOSING}(?:(?:・|および|と){_CLOSING})*"),
+        disambiguation_template="aimai|(?:人名の|地名の)?曖昧さ回避|disambig",
+        disambiguation_suffix=" (曖昧さ回避)",
+        overview_title=re.compile(".*(?:一覧|の歴史)$"),
+        maintenance_category=re.compile("(?:記事|ページ|項目)(?:/.*)?$"),
+        namespaces={
+            -2: ("メディア",),
+            6: ("ファイル", "画像"),
+            10: ("テンプレート",),
+            14: ("カテゴリ",),
+        },
+        redirect_words=("#転送", "#リダイレクト", "＃転送", "＃リダイレクト"),
+    ),
+    Grammar(sentence_end=sentence_end("St", "Dr", "Mr", "No", "var")),
+    OpeningWords(
+        # The topic's particle stands where other languages have their verb.
+        verb=re.compile("(?<=[）)])と?は、?|と?は、"),
+        between_names=re.compile("[、，,;；（）()]|または|あるいは"),
+        before_name=re.compile(r"\A[ 「『]*+(?:[^:：]{1,10}[:：] ?)?"),
+        latin_place=re.compile("学名 ?[:：]? ?([A-Z][a-z]{2,} [a-z]{3,})"),
+        living=re.compile("学名|[科属]に(?:分類され|属す)|品種|犬種"),
+        taxobox=re.compile("生物分類表"),
+    ),
+    templates=own_templates(
+        {
+            "formatnum:": localised.formatnum(",", "."),
+            "lang": "{2}",
+            "仮リンク": "{label|1}",
+            "nowrap, 要出典範囲, snamei, sname, en, ruby, ルビ": "{1}",
+            "読み仮名, 読み仮名 ruby不使用": ("{1}（{2}、{3}）", "{1}（{2}）"),
+            "lang-en-short": "英: {1}",
+        },
+        {"lang-[a-z]{2,3}": localised.labelled("{}: {}", "ja")},
+        _SILENT,
+    ),
+)
