@@ -20,6 +20,7 @@ from matplotlib.figure import Figure
 
 from imagenet_wiki.classes import Ancestor, ImageClass, load_classes
 from imagenet_wiki.classes.alignments import read_alignment
+from imagenet_wiki.classes.meaning.infer import as_guessed
 from imagenet_wiki.classes.proposals import BUNDLED, load_proposals
 from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.dumps.dump import open_dump
@@ -190,7 +191,8 @@ def forms_of(
     forms = {AS_WNID: (classes, lexicon), "without WordNet": (in_a_table, None)}
     if scratch:
         (scratch / "names.txt").write_text("".join(f"{c.names[0]}\n" for c in classes))
-        forms["as bare names"] = load_classes(scratch / "names.txt", offline=True), lexicon
+        bare = load_classes(scratch / "names.txt", offline=True)
+        forms["as bare names"] = [as_guessed(c, lexicon.taxonomy) for c in bare], lexicon
         unknown = [ImageClass(c.wnid, c.names[:1], "", c.split, None, c.ancestors) for c in classes]
         forms["as names that WordNet lacks"] = unknown, lexicon
     proposals = {AS_WNID: load_proposals(BUNDLED, classes)}

@@ -21,7 +21,7 @@ from imagenet_wiki.index.graph import CategoryGraph
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.evaluation import Evaluation, compare
 from imagenet_wiki.matching.evidence.kinds import KindFilter
-from imagenet_wiki.matching.matcher import match_classes
+from imagenet_wiki.matching.matcher import match_list
 from imagenet_wiki.matching.plot import plot_precision
 from imagenet_wiki.matching.rules import load_settings
 from imagenet_wiki.matching.terms.concept import describe
@@ -88,9 +88,9 @@ def matches_of(
     proposals: str = NONE,
 ) -> dict:
     settings = replace(load_settings(method), taxonomy=taxonomy_for(classes))
-    return match_classes(
+    return match_list(
         index, classes, decided, settings, proposals=load_proposals(proposals, classes)
-    )
+    ).matches
 
 
 def score(

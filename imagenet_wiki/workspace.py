@@ -10,6 +10,7 @@ from typing import Any
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.correspondences import Correspondences
+from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.classes.stored import classes_as_json, classes_from_json
 from imagenet_wiki.decisions.audit import Audit, audited_precision, draw_order
 from imagenet_wiki.decisions.author import Author, author_of
@@ -17,6 +18,7 @@ from imagenet_wiki.decisions.entries import BULK, LogEntry
 from imagenet_wiki.decisions.log import DecisionLog, warn_once
 from imagenet_wiki.decisions.status import (
     LEAST_GUESS,
+    QUEUED,
     Choice,
     Status,
     StatusCounts,
@@ -31,6 +33,7 @@ from imagenet_wiki.index.growing import GrowingIndex
 from imagenet_wiki.index.ingest import index_folder
 from imagenet_wiki.index.kept import kept_path
 from imagenet_wiki.index.store import Index
+from imagenet_wiki.matching.meaning.settled import with_settled_meanings
 from imagenet_wiki.matching.result import MATCHES, Match, load_matches, save_matches
 from imagenet_wiki.sources.extract import Extract
 from imagenet_wiki.sources.mediawiki.client import Api
@@ -50,11 +53,19 @@ from imagenet_wiki.support import (
 )
 from imagenet_wiki.support.http import Web
 
-FORMAT = 8
+FORMAT = 9
 _STATE, REPORT = "build.json", "report.json"
 # How each of our files starts. One that starts otherwise is the user's, and is never replaced.
 _OUR_FILES = {_STATE: b'{\n "format": ', REPORT: b'{\n "out": ', MATCHES: b"PAR1", "lock": b""}
-_PLAIN_FIELDS = ("authors_list", "turned_down", "options", "checksum", "contact")
+_PLAIN_FIELDS = (
+    "authors_list",
+    "turned_down",
+    "options",
+    "checksum",
+    "contact",
+    "wordnet",
+    "looks_like",
+)
 _AGAIN = "Run `imagenet-wiki build` again; no decision is lost."
 
 
@@ -73,6 +84,8 @@ class Workspace:
     options: Mapping[str, Any] = field(default_factory=dict)  # of the build, that shape a dataset
     checksum: str = ""  # of a dump that has no date
     contact: str = ""  # as `--contact` gave it, for the pages that a review asks the wiki for
+    wordnet: str = ""  # `--wordnet`, if it was given
+    looks_like: str = ""  # what most of a list of bare names is
 
     @property
     def has_proposals(self) -> bool:
@@ -123,6 +136,18 @@ class Workspace:
                 f"--best-guess leaves out guesses under {LEAST_GUESS:.0%} ({len(weak):,}): {names}."
             )
         return choices
+
+    def described(self, choices: Mapping[str, Choice]) -> list[ImageClass]:
+        """The classes, where each bare name means what its decided or sure article says."""
+        settled = {
+            c.wnid: choice.parts[0][:2]
+            for c in self.classes
+            if c.given and (choice := choices[c.wnid]).titles and choice.status not in QUEUED
+        }
+        if not settled:
+            return self.classes
+        taxonomy = taxonomy_for(self.classes, self.wordnet or None)
+        return with_settled_meanings(self.index, self.classes, settled, self.matches, taxonomy)
 
     def weak_guesses(self, choices: Mapping[str, Choice]) -> list[ImageClass]:
         pending = (c for c in self.classes if choices[c.wnid].status == Status.PENDING)

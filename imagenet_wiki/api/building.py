@@ -1,5 +1,6 @@
 """From a source to a dataset."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from imagenet_wiki.classes.proposals import BUNDLED, load_proposals
 from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.dataset.export import Report, export_dataset
 from imagenet_wiki.dataset.folder import check_replaceable
+from imagenet_wiki.dataset.prompts.style import checked_templates
 from imagenet_wiki.index.catalogue import IndexEntry, list_indexes, remove_indexes
 from imagenet_wiki.index.early import EarlyScan
 from imagenet_wiki.index.ingest import indexed_dumps
@@ -33,6 +35,7 @@ def build(
     classes: StrPath | None = None,
     kind: str | None = None,
     column: str | None = None,
+    template: str | Sequence[str] | None = None,
     correspondences: StrPath = "published",
     links: StrPath | None = None,
     proposals: StrPath | None = None,
@@ -61,6 +64,7 @@ def build(
     curation = curation_for(work, curation)
     _check_folders(out, work)  # Whatever can be refused is refused before the long pass.
     settings = load_settings(method, rules, threshold)
+    templates = checked_templates(template)
     with Web(is_offline(offline), contact) as web, damaged_download_discarded():
         options = _options(web, route, work, dump_dir, mirror, api, release)
         options = replace(options, refresh=refresh)
@@ -92,6 +96,7 @@ def build(
             rules=rules,
             threshold=settings.rules.threshold,
         )
+        recorded |= {"template": list(templates)} if templates else {}
         stages = Stages(wanted, known, settings, recorded, work, curation, workers, scheduler)
         pages = source.open(known)
         with using(work):
@@ -103,6 +108,7 @@ def build(
             # One from the environment is not kept: it may be another person's next time.
             given = web.contact if contact or web.has_asked_for_contact else ""
             workspace = replace(stages.match(workspace, pages), contact=given)
+            workspace = replace(workspace, wordnet=str(Path(wordnet).resolve()) if wordnet else "")
             save_workspace(workspace)
             report = export_dataset(workspace, out, best_guess, workers, broader)
         if pages.advice and (left := workspace.unsettled()):

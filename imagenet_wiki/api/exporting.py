@@ -59,9 +59,8 @@ def export_sheet(
 ) -> int:
     """Write a row for every class, to review in a spreadsheet, and count them."""
     with last_build(work, curation, offline) as workspace:
-        text = sheet_text(
-            workspace.classes, workspace.matches, workspace.choices(), workspace.log()
-        )
+        choices = workspace.choices()
+        text = sheet_text(workspace.described(choices), workspace.matches, choices, workspace.log())
     write_csv(Path(path), text, force)
     return len(workspace.classes)
 

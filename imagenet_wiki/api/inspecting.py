@@ -6,6 +6,7 @@ from pathlib import Path
 from imagenet_wiki.classes import find_class
 from imagenet_wiki.classes.alignments import read_alignment
 from imagenet_wiki.classes.correspondences import Correspondences, for_classes
+from imagenet_wiki.classes.meaning.infer import inference
 from imagenet_wiki.classes.proposals import BUNDLED
 from imagenet_wiki.decisions.entries import CHOOSE
 from imagenet_wiki.decisions.log import DecisionLog
@@ -38,6 +39,7 @@ class Explanation:
     candidates: tuple[Candidate, ...]
     rejected: tuple[Candidate, ...]
     broader: tuple[Candidate, ...] = ()  # what `--broader` would give it
+    inferred: str = ""  # how its meaning was arrived at, if its list gives only a name
 
 
 def show(
@@ -45,8 +47,9 @@ def show(
 ) -> Explanation:
     """The candidates of the class with this id or name, and why each won or lost."""
     workspace = open_workspace(work, curation, offline)
-    c = find_class(workspace.classes, name)
-    choice, match = workspace.choices()[c.wnid], workspace.matches[c.wnid]
+    choices, wnid = workspace.choices(), find_class(workspace.classes, name).wnid
+    c = next(c for c in workspace.described(choices) if c.wnid == wnid)
+    choice, match = choices[wnid], workspace.matches[wnid]
     return Explanation(
         *(c.wnid, c.names, c.gloss, c.split),
         tuple(ancestor.names[0] for ancestor in c.ancestors),
@@ -54,6 +57,7 @@ def show(
         tuple(match.candidates),
         tuple(match.rejected),
         tuple(match.broader),
+        inference(c),
     )
 
 

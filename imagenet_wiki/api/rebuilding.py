@@ -52,7 +52,9 @@ def rebuild(
     if wrong := list(_differences(lock.articles, revisions, with_texts=not is_other_version)):
         raise Error(_report(lock, "Nothing was written. The source differs", wrong))
     chosen, _ = parts_chosen(lock.choices, articles)
-    prompts = {c.wnid: class_prompts(c, own_articles(chosen[c.wnid])) for c in lock.classes}
+    prompts = {
+        c.wnid: class_prompts(c, own_articles(chosen[c.wnid]), lock.style) for c in lock.classes
+    }
     with staged(out) as staging:
         files = write_dataset(staging, lock, articles, chosen, prompts).lock.data_files
         differences = [*_differences(lock.articles, revisions, with_texts=True)]

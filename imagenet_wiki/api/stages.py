@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from imagenet_wiki.classes import SETS, ImageClass
 from imagenet_wiki.classes.correspondences import for_classes
@@ -13,7 +14,7 @@ from imagenet_wiki.index.kept import keep_pages
 from imagenet_wiki.index.store import open_index
 from imagenet_wiki.matching.linked import linked_articles, with_links
 from imagenet_wiki.matching.listed import check_listed
-from imagenet_wiki.matching.matcher import match_classes
+from imagenet_wiki.matching.matcher import match_list
 from imagenet_wiki.matching.result import Match
 from imagenet_wiki.matching.rules import METHODS, MatchSettings
 from imagenet_wiki.sources.links import NONE, WIKIDATA, load_links
@@ -43,7 +44,7 @@ def known_titles(
     return replace(known, links=linked, links_from=links)
 
 
-def as_recorded(**options: StrPath | float | None) -> dict[str, str | float]:
+def as_recorded(**options: StrPath | float | None) -> dict[str, Any]:
     """For a lock file. A file is given by its name and digest: its path is of one machine."""
 
     def recorded(name: str, value: StrPath | float) -> str | float:
@@ -60,7 +61,7 @@ class Stages:
     classes: list[ImageClass]
     known: KnownTitles
     settings: MatchSettings
-    options: dict[str, str | float]  # `as_recorded`
+    options: dict[str, Any]  # `as_recorded`
     work: Path
     curation: Path
     workers: int | None
@@ -111,7 +112,7 @@ class Stages:
         decided = {w: c.titles for w, c in workspace.settled().items() if c.status in BY_PEOPLE}
         linked = linked_articles(index, links)
         proposals = self.known.proposals
-        found = match_classes(
+        read, found, looks_like = match_list(
             index, classes, decided, self.settings, self.workers, linked, proposals
         )
         if proposals:
@@ -121,4 +122,6 @@ class Stages:
                 f"Where one contradicts the matcher, the class heads the queue ({disputed:,})."
             )
         found = with_links(index, found, links, self.settings.rules.threshold)
-        return replace(workspace, matches={**workspace.matches, **found})
+        by_id = {c.wnid: c for c in [*self.classes, *read]}
+        matches = {**workspace.matches, **found}
+        return replace(workspace, classes=[*by_id.values()], matches=matches, looks_like=looks_like)

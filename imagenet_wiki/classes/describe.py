@@ -6,14 +6,12 @@ from dataclasses import replace
 from textwrap import shorten
 
 from imagenet_wiki.classes.files.entry import ListedClass, names_in
-from imagenet_wiki.classes.model import WNID, Ancestor, ImageClass, Sense
-from imagenet_wiki.classes.senses import GuessedSense, guess_senses
+from imagenet_wiki.classes.meaning.infer import read_list
+from imagenet_wiki.classes.model import WNID, Given, ImageClass
 from imagenet_wiki.classes.taxonomy import Taxonomy
-from imagenet_wiki.classes.wordnet import Synset, look_up, wnid_of
-from imagenet_wiki.support import Error, some, warn
+from imagenet_wiki.classes.wordnet import Synset, joined, look_up, wnid_of
+from imagenet_wiki.support import Error, counted, some, warn
 from imagenet_wiki.text.names import is_latin, name_key
-
-_DOUBTFUL = 0.6  # the chance below which a guessed meaning is named
 
 
 def is_bare(entry: ListedClass) -> bool:
@@ -25,16 +23,15 @@ def describe(
 ) -> list[ImageClass]:
     """With no `taxonomy`, by the list alone."""
     if taxonomy is None:
-        return [_as_listed(entry) for entry in listed]
+        return [_left_open(e, kind) if is_bare(e) else _as_listed(e) for e in listed]
     listed = _with_taxa(listed, taxonomy)
-    classes, known, strange = [], {}, []
-    for number, entry in enumerate(listed):
+    classes, strange = [], []
+    for entry in listed:
         wnid = wnid_of(taxonomy, entry.synset) if entry.synset else ""
         if wnid and (synset := look_up(taxonomy, wnid)):
             if not _agrees(entry, wnid, synset, taxonomy):
                 strange.append(f"{entry.wnid} ({(entry.names or [entry.hint])[0]})")
-            known[number] = int(wnid[1:])
-            classes.append(replace(_joined(entry, synset), synset=wnid, meaning=wnid))
+            classes.append(replace(joined(_as_listed(entry), synset), synset=wnid, meaning=wnid))
         elif entry.names:
             strange += [f"{entry.wnid} ({entry.synset} is not in it)"] if entry.synset else []
             classes.append(_as_listed(entry))
@@ -42,59 +39,32 @@ def describe(
             raise Error(f"{entry.place}: {entry.synset} is not a noun of WordNet 3.0.")
     if strange:
         warn(f"Classes that WordNet does not know as listed ({len(strange):,}): {some(strange)}.")
-    unsettled = [
-        n for n, e in enumerate(listed) if is_bare(e) or (kind and not (e.ancestors or n in known))
-    ]
-    if kind and not unsettled:
-        warn(f"--kind {kind} is not used: the list says what each of its classes is.")
-    if unsettled:
-        guesses = guess_senses(listed, known, taxonomy, kind)
-        for number in filter(guesses.__contains__, unsettled):
-            classes[number] = _guessed(listed[number], guesses[number], taxonomy)
-    if doubtful := [c.names[0] for c in classes if c.certainty < _DOUBTFUL]:
-        warn(
-            f"Names whose meaning is in doubt ({len(doubtful):,}): {some(doubtful)}. "
-            "`show` gives the one taken. Settle it with --kind, or a gloss in the list."
-        )
+    for number, entry in enumerate(listed):
+        if is_bare(entry) or (kind and not (entry.ancestors or classes[number].meaning)):
+            classes[number] = _left_open(entry, kind)
+    if any(c.given for c in classes):
+        return read_list(classes, taxonomy).classes
+    if kind:
+        warn(f"--kind {kind} is used only in prompts: the list says what each of its classes is.")
     return classes
 
 
 def _as_listed(entry: ListedClass) -> ImageClass:
-    synset = entry.synset if WNID.fullmatch(entry.synset) else ""
-    described = (
-        entry.names,
-        entry.gloss or ("" if entry.ancestors else entry.hint),
-        entry.split,
-        None,
-        entry.ancestors,
-    )
-    return ImageClass(entry.wnid, *described, taxa=entry.taxa, synset=synset)
-
-
-def _joined(entry: ListedClass, synset: Synset) -> ImageClass:
-    """What the list says comes first, and WordNet's other names after its own."""
-    senses = {name_key(n): sense for n, sense in zip(synset.names, synset.senses, strict=True)}
-    given = set(map(name_key, entry.names))
-    names = (*entry.names, *(name for name in synset.names if name_key(name) not in given))
     return ImageClass(
         entry.wnid,
-        names,
-        entry.gloss or synset.gloss,
+        entry.names,
+        entry.gloss,
         entry.split,
-        ancestors=entry.ancestors or synset.ancestors,
-        senses=tuple(senses.get(name_key(name), Sense(1, ())) for name in names),
-        taxa=(*entry.taxa, *synset.taxa),
+        ancestors=entry.ancestors,
+        taxa=entry.taxa,
+        is_named_by_list=bool(entry.names),
+        synset=entry.synset if WNID.fullmatch(entry.synset) else "",
     )
 
 
-def _guessed(entry: ListedClass, guess: GuessedSense, taxonomy: Taxonomy) -> ImageClass:
-    wnid = f"n{guess.offset:08d}"
-    synset = look_up(taxonomy, wnid)
-    assert synset is not None
-    if guess.is_own:
-        return replace(_joined(entry, synset), certainty=round(guess.chance, 3), meaning=wnid)
-    above = (replace(a, depth=a.depth + 1) for a in synset.ancestors)
-    return replace(_as_listed(entry), ancestors=(Ancestor(wnid, synset.names, 1), *above))
+def _left_open(entry: ListedClass, kind: str | None) -> ImageClass:
+    given = Given(entry.names, entry.gloss, entry.hint, entry.bracketed, kind or "", entry.taxa)
+    return replace(_as_listed(entry), given=given)
 
 
 def _agrees(entry: ListedClass, wnid: str, synset: Synset, taxonomy: Taxonomy) -> bool:
@@ -133,9 +103,9 @@ def _with_taxa(listed: Sequence[ListedClass], taxonomy: Taxonomy) -> list[Listed
 
 
 def how_it_was_read(classes: Sequence[ImageClass], path: object, shown: int = 3) -> str:
-    lines = [f"Read {len(classes):,} classes from {path}, starting with:"]
+    lines = [f"Read {counted(len(classes), 'class')} from {path}, starting with:"]
     for c in classes[:shown]:
         about = c.gloss or (f"a kind of {c.ancestors[0].names[0]}" if c.ancestors else "")
         said = shorten(", ".join(c.names[:3]) + (about and f": {about}"), 70, placeholder="...")
-        lines.append(f"  {c.position}  {c.wnid}  {said}")
+        lines.append(f"  {c.position}  {c.wnid}  {said}{' (inferred)' if c.inferred_by else ''}")
     return "\n".join(lines)

@@ -91,6 +91,11 @@ def taxonomy_for(
     classes: Sequence[ImageClass], wordnet: str | Path | None = None
 ) -> Taxonomy | None:
     """WordNet's tree, if that is where `load_classes` found what any of these classes is."""
-    if not any(c.meaning or (c.ancestors and len(c.ancestors[0].names) > 1) for c in classes):
+    if not any(c.meaning or c.given for c in classes):
         return None
-    return open_wordnet(None if wordnet is None else Path(wordnet), offline=True)
+    try:
+        return open_wordnet(None if wordnet is None else Path(wordnet), offline=True)
+    except Error:
+        if any(c.meaning or c.guesses for c in classes):
+            raise
+        return None  # `load_classes` went without it too, and said so.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
-from imagenet_wiki.classes.model import Ancestor, ImageClass, Sense
+from imagenet_wiki.classes.model import Ancestor, Given, Hypothesis, ImageClass, Sense
 
 _DEFAULTS = {field.name: field.default for field in fields(ImageClass)}
 
@@ -28,9 +28,16 @@ def classes_from_json(stored: dict[str, Any]) -> list[ImageClass]:
     ancestors = [Ancestor(wnid, tuple(names), depth) for wnid, names, depth in stored["ancestors"]]
 
     def image_class(record: dict[str, Any]) -> ImageClass:
-        values: Any = {key: tuple(v) if type(v) is list else v for key, v in record.items()}
+        values: Any = {key: _frozen(value) for key, value in record.items()}
         values["ancestors"] = tuple(ancestors[number] for number in record["ancestors"])
         values["senses"] = tuple(Sense(rank, tuple(of)) for rank, of in record.get("senses", ()))
+        values["guesses"] = tuple(Hypothesis(*guess) for guess in record.get("guesses", ()))
+        if given := record.get("given"):
+            values["given"] = Given(*map(_frozen, given))
         return ImageClass(**values)
 
     return list(map(image_class, stored["classes"]))
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(value) if type(value) is list else value

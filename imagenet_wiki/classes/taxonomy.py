@@ -15,6 +15,7 @@ _GROUP = re.compile(r" #m (\d{8}) n")
 _LEMMA = re.compile(r"^(\S+) n (\d+) (.*)", re.MULTILINE)
 _EXAMPLE = re.compile(r'"[^"]*"')
 _SCRAPS = re.compile(r"(?:[;:] *)+-+ ?[A-Z][^;]*|[;:] *(?=;)")
+_THINGS = (5, 6, 13, 20)  # the files of animals, artifacts, foods and plants
 _PLURALS = (("ies", "y"), ("es", ""), ("s", ""), ("ves", "f"), ("men", "man"))
 
 
@@ -47,7 +48,16 @@ class Taxonomy:
         lemmas.sort(key=lambda lemma: lemma != written)
         offsets = dict.fromkeys(o for lemma in lemmas for o in self.offsets(lemma))
         # One person, city or battle is seldom a class, if its name has another meaning.
-        return [o for o in offsets if " @i " not in self._lines[o]] or list(offsets)
+        return [o for o in offsets if not self.is_instance(o)] or list(offsets)
+
+    def is_instance(self, offset: int) -> bool:
+        """Whether it is one thing, such as Mumbai, and no kind of thing."""
+        return " @i " in self._lines[offset]
+
+    def is_proper(self, offset: int) -> bool:
+        """Whether it is an instance, or a people, language or place with a capital letter."""
+        is_named = self.names(offset)[0][0].isupper() and self.file(offset) not in _THINGS
+        return is_named or self.is_instance(offset)
 
     def size(self, offset: int) -> int:
         """The number of synsets at or below this one."""

@@ -2,15 +2,16 @@
 
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from imagenet_wiki.classes.model import WNID, Ancestor, Sense
+from imagenet_wiki.classes.model import WNID, Ancestor, ImageClass, Sense
 from imagenet_wiki.classes.taxonomy import Taxonomy, read_tables
 from imagenet_wiki.support import Error, cache_folder, say
 from imagenet_wiki.support.memo import Memo, code_version
+from imagenet_wiki.text.names import name_key
 
 DEBIAN_FOLDER = Path("/usr/share/wordnet")
 
@@ -84,6 +85,21 @@ def look_up(taxonomy: Taxonomy, wnid: str) -> Synset | None:
     taxa = tuple(taxon[1] for name in groups if (taxon := _TAXON.fullmatch(name)))
     ancestors = _ancestors(taxonomy, tuple(sorted(taxonomy.parents(offset))))
     return Synset(names, taxonomy.definition(offset), ancestors, senses, taxa)
+
+
+def joined(c: ImageClass, synset: Synset) -> ImageClass:
+    """What the list says comes first, and WordNet's other names after its own."""
+    senses = {name_key(n): sense for n, sense in zip(synset.names, synset.senses, strict=True)}
+    given = set(map(name_key, c.names))
+    names = (*c.names, *(name for name in synset.names if name_key(name) not in given))
+    return replace(
+        c,
+        names=names,
+        gloss=c.gloss or synset.gloss,
+        ancestors=c.ancestors or synset.ancestors,
+        senses=tuple(senses.get(name_key(name), Sense(1, ())) for name in names),
+        taxa=(*c.taxa, *synset.taxa),
+    )
 
 
 def wnid_of(taxonomy: Taxonomy, synset: str) -> str:

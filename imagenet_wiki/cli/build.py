@@ -39,6 +39,7 @@ SOURCE = (
     option("--classes", str | None, None, _CLASSES, "SET|FILE|DIR"),
     option("--column", str | None, None, "The class file's column or key with the names.", "NAME"),
     option("--kind", str | None, None, "What all the classes are: bird, food, flower.", "WORD"),
+    o.TEMPLATE,
     option("--correspondences", str, "published", _LISTS, "published|none|PATH"),
     option("--links", str | None, None, _LINKS, "wikidata|none|PATH"),
     option("--proposals", str | None, None, _PROPOSALS, "bundled|none|PATH"),

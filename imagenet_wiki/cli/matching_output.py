@@ -20,6 +20,7 @@ def print_explanation(shown: Explanation) -> None:
     print(printable(f"{shown.wnid}  {', '.join(shown.names)}  ({shown.split})"))
     _field("gloss", shown.gloss)
     _field("kind of", " > ".join(shown.ancestors[:_ANCESTORS]))
+    _field("note", shown.inferred)
     _field("status", shown.status + (f": {'; '.join(shown.titles)}" if shown.titles else ""))
     _field("matcher", f"{'sure' if shown.automatic else 'not sure'}: {shown.verdict}")
     for number, candidate in enumerate(shown.candidates, start=1):

@@ -54,6 +54,8 @@ LAST_BUILD = option("--curation", Path | None, None, _LOGS, "DIR") | CACHE
 WORKERS = option("--workers", int | None, None, "Processes.", "N", min=1, show_default="all cores")
 CLUSTER = WORKERS | option("--scheduler", str | None, None, "Scan on this Dask cluster.", "ADDRESS")
 BEST_GUESS = option("--best-guess", bool, False, "Give each pending class its top candidate.")
+_FRAME = 'A prompt with {} for the name, such as "a satellite photo of {}." May be repeated.'
+TEMPLATE = option("--template", list[str] | None, None, _FRAME, "TEXT")
 BROADER = option("--broader", bool, False, "Give a class without an article a broader one.")
 
 

@@ -13,7 +13,7 @@ from imagenet_wiki.cli import options
 from imagenet_wiki.dataset.export import Report
 from imagenet_wiki.decisions.audit import Audit
 from imagenet_wiki.decisions.status import QUEUED, STATUSES
-from imagenet_wiki.support import OUT, WORK, printable, say, some, warn, write_json
+from imagenet_wiki.support import OUT, WORK, counted, printable, say, some, warn, write_json
 from imagenet_wiki.workspace import REPORT, StatusCounts, curation_for
 
 _LISTED = 8
@@ -36,6 +36,7 @@ def print_report(report: Report, work: Path, curation: Path | None, as_json: boo
     lines.append(
         f"Classes that share a text with a class of another split: {report.shared_across_splits:,}."
     )
+    lines += _of_meanings(report)
     if report.changed:
         lines.append(f"Against the export that it replaced, {report.changed}.")
     if missing := list(dict.fromkeys(t for ts in report.missing_titles.values() for t in ts)):
@@ -52,6 +53,21 @@ def print_report(report: Report, work: Path, curation: Path | None, as_json: boo
     say(f"\nNext:\n  python -c {shlex.quote(load)}")
     if not report.is_partial:  # A review would have no candidates to offer.
         _suggest_review(report.counts, work, curation, report.out)
+
+
+def _of_meanings(report: Report) -> list[str]:
+    lines = [f"These look like {report.looks_like}."] if report.looks_like else []
+    if report.inferred:
+        lines.append(
+            f"The list gives only names, so the meaning of {counted(report.inferred, 'class')} is "
+            "inferred. The column inferred_by says from what."
+        )
+    if doubts := report.in_doubt:
+        lines.append(
+            f"Names whose meaning is in doubt ({len(doubts):,}): {', '.join(doubts)}. They have no "
+            "gloss. To settle one, choose its article in review, or write it as `crane (bird)`."
+        )
+    return lines
 
 
 def print_status(

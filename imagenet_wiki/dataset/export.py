@@ -2,16 +2,24 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from zlib import crc32
 
+from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.dataset.diff import how_much_changed
 from imagenet_wiki.dataset.folder import check_replaceable, reviewed_in, staged
 from imagenet_wiki.dataset.lock import Lock, Revision
-from imagenet_wiki.dataset.prompts import class_prompts, prompts_text
+from imagenet_wiki.dataset.prompts import (
+    Prompts,
+    class_prompts,
+    keys_of,
+    prompts_text,
+    unique_names,
+)
+from imagenet_wiki.dataset.prompts.style import OWN_PROMPTS, Style, read_own_prompts
 from imagenet_wiki.dataset.writing import Related, own_articles, parts_chosen, write_dataset
 from imagenet_wiki.decisions.sections import remember_lengths
 from imagenet_wiki.decisions.status import Choice, Status
@@ -39,6 +47,9 @@ class Report:
     weak_guesses: int  # that `best_guess` left out
     shared_across_splits: int  # classes whose text a class of another split has too
     changed: str  # one line on how it differs from the export that it replaced, if any
+    looks_like: str = ""  # what most of a list of bare names is
+    inferred: int = 0  # classes whose gloss or ancestors are ours
+    in_doubt: tuple[str, ...] = ()  # names that have a meaning in WordNet, but no sure one
 
 
 def export_dataset(
@@ -52,7 +63,7 @@ def export_dataset(
     choices = workspace.choices(best_guess, broader)
     articles, chosen, skipped = _fetch(workspace, choices, workers)
     lock = _lock_of(workspace, choices, articles, {"best_guess": best_guess, "broader": broader})
-    prompts = _prompts(workspace, chosen)
+    prompts = _prompts(workspace, lock.classes, chosen, lock.style)
     with staged(out) as staging:
         _warn_of_lost_reviews(out, choices, workspace.curation)
         written = write_dataset(staging, lock, articles, chosen, prompts)
@@ -76,12 +87,25 @@ def export_dataset(
         weak_guesses=len(workspace.weak_guesses(choices)) if best_guess else 0,
         shared_across_splits=written.shared_across_splits,
         changed=changed,
+        looks_like=workspace.looks_like,
+        inferred=sum(bool(c.inferred_by) for c in lock.classes),
+        in_doubt=tuple(c.names[0] for c in lock.classes if c.is_in_doubt),
     )
 
 
 def prompts_file(workspace: Workspace, key: str, best_guess: bool, workers: int | None) -> str:
-    _, chosen, _ = _fetch(workspace, workspace.choices(best_guess), workers)
-    return prompts_text(workspace.classes, {w: own_articles(of) for w, of in chosen.items()}, key)
+    keys, choices = keys_of(workspace.classes, key), workspace.choices(best_guess)
+    _, chosen, _ = _fetch(workspace, choices, workers)
+    classes = workspace.described(choices)
+    return prompts_text(classes, _prompts(workspace, classes, chosen, _style(workspace)), keys)
+
+
+def _style(workspace: Workspace) -> Style:
+    options, classes = workspace.options, workspace.classes
+    own = {}
+    if (workspace.curation / OWN_PROMPTS).exists():
+        own = read_own_prompts(workspace.curation, classes, unique_names(classes))
+    return Style(options.get("kind", ""), tuple(options.get("template", ())), own)
 
 
 def _fetch(
@@ -113,26 +137,35 @@ def _lock_of(
         date=origin.date or workspace.index.newest_revision[:10],
         checksum=workspace.checksum,
         options={**workspace.options, **options},
-        classes=workspace.classes,
+        classes=workspace.described(choices),
         choices=choices,
         decisions={wnid: standing[wnid].id for wnid in choices if wnid in standing},
         articles={title: Revision.of(articles[title]) for title in sorted(articles)},
+        style=_style(workspace),
         authors_list=workspace.authors_list,
         audit=[audit.summary, *more] if audit else [],
         later={title: later[title] for title in sorted(later.keys() & articles.keys())},
     )
 
 
-def _prompts(workspace: Workspace, chosen: Mapping[str, Related]) -> dict[str, list[str]]:
+def _prompts(
+    workspace: Workspace, classes: Sequence[ImageClass], chosen: Mapping[str, Related], style: Style
+) -> dict[str, Prompts]:
     """They take longer than all the rest of an export, so they are kept."""
     memo = Memo(workspace.index.folder.parent / PROMPTS, code_version(Path(__file__).parents[1]))
-    own = {c: own_articles(chosen[c.wnid]) for c in workspace.classes}
+    own = {c: own_articles(chosen[c.wnid]) for c in classes}
     keys = {
-        c: key_of(c, [(a.title, crc32(a.text.encode()), len(a.text), a.url) for a in articles])
+        c: key_of(
+            c,
+            (style.kind, style.templates, style.replaced.get(c.wnid)),
+            [(a.title, crc32(a.text.encode()), len(a.text), a.url) for a in articles],
+        )
         for c, articles in own.items()
     }
     kept = memo.get(keys.values())
-    memo.put(new := {key: class_prompts(c, own[c]) for c, key in keys.items() if key not in kept})
+    memo.put(
+        new := {key: class_prompts(c, own[c], style) for c, key in keys.items() if key not in kept}
+    )
     kept |= new
     return {c.wnid: kept[key] for c, key in keys.items()}
 

@@ -18,6 +18,7 @@ from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.model import Sense
 from imagenet_wiki.classes.stored import classes_as_json, classes_from_json
 from imagenet_wiki.dataset.folder import LOCK
+from imagenet_wiki.dataset.prompts.style import Style
 from imagenet_wiki.decisions.status import Choice, Status
 from imagenet_wiki.sources.source import Origin
 from imagenet_wiki.support import Error, read_text
@@ -56,6 +57,7 @@ class Lock:
     authors_list: bool  # whether the `published` rows are Bujwid and Sullivan's
     audit: list[str]  # the card's sentences on it
     later: dict[str, str]  # the day of each revision that is later than a live source's date
+    style: Style
     versions: dict[str, str] = field(default_factory=versions)
     files: dict[str, dict[str, str]] = field(default_factory=dict)  # by config and split
     classes: SkipValidation[Sequence[ImageClass]] = ()

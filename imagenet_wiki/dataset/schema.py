@@ -29,6 +29,8 @@ CLASSES = pa.schema(
         ("confidence", pa.float64()),
         ("relations", _STRINGS),
         ("chosen_by", pa.string()),
+        ("prompt_sources", _STRINGS),
+        ("inferred_by", pa.string()),
     ]
 )
 

@@ -13,6 +13,7 @@ from imagenet_wiki.dataset.card import write_card
 from imagenet_wiki.dataset.folder import CARD, LOCK, write_parquet
 from imagenet_wiki.dataset.leaks import shared_texts
 from imagenet_wiki.dataset.lock import Lock, write_lock
+from imagenet_wiki.dataset.prompts import Prompts
 from imagenet_wiki.decisions.status import Choice, Status
 from imagenet_wiki.matching.result import Relation
 from imagenet_wiki.support import file_digest
@@ -58,7 +59,7 @@ def write_dataset(
     lock: Lock,
     articles: Mapping[str, Article],
     chosen: Mapping[str, Related],
-    prompts: Mapping[str, list[str]],
+    prompts: Mapping[str, Prompts],
 ) -> Written:
     def rows(classes: Sequence[ImageClass]) -> Iterator[dict[str, Any]]:
         return (
@@ -99,9 +100,7 @@ def _shared_across_splits(classes: Sequence[ImageClass], chosen: Mapping[str, Re
     return len(shared_texts(parts, {c.wnid: c for c in classes}).across_splits)
 
 
-def _class_row(
-    c: ImageClass, related: Related, choice: Choice, prompts: list[str]
-) -> dict[str, Any]:
+def _class_row(c: ImageClass, related: Related, choice: Choice, prompts: Prompts) -> dict[str, Any]:
     articles = [article for article, _ in related]
     return {
         "wnid": c.wnid,
@@ -117,12 +116,14 @@ def _class_row(
         "page_ids": [a.page_id for a in articles],
         "revision_ids": [a.revision_id for a in articles],
         "status": choice.status,
-        "prompts": prompts,
+        "prompts": list(prompts),
         "position": c.position,
         "ancestors": [ancestor.names[0] for ancestor in c.ancestors],
         "confidence": choice.confidence if articles else None,
         "relations": [relation for _, relation in related],
         "chosen_by": choice.chosen_by if articles or not choice.titles else None,
+        "prompt_sources": list(prompts.values()),
+        "inferred_by": c.inferred_by or None,
     }
 
 

@@ -55,6 +55,16 @@ _BY_PARTS = rf"""
     SELECT part, min_by(title, (cost, strlen(title), title), {_FEW}) FROM parts
     WHERE part IN (SELECT value FROM wanted) GROUP BY part
 """
+# `Boeing 737` and `McDonnell Douglas DC-9`, without the one or two words of their make.
+_BY_LAST_WORDS = rf"""
+    WITH ends AS (
+        SELECT title, unnest([regexp_extract(title, '^(\S+ ){{1}}(.+)', 2),
+                              regexp_extract(title, '^(\S+ ){{2}}(.+)', 2)]) AS rest
+        FROM titles WHERE strlen(title) <= 50 AND regexp_matches(title, '^[A-Z]\S* .*[0-9]'))
+    SELECT key, min_by(title, (strlen(title), title), {5 * _FEW})
+    FROM (SELECT title, lower(regexp_replace(rest, '[^[:alnum:]]', '', 'g')) AS key FROM ends)
+    WHERE key IN (SELECT value FROM wanted) GROUP BY key
+"""
 
 
 def by_opening_name(index: Index, keys: Iterable[str]) -> dict[str, list[str]]:
@@ -74,6 +84,12 @@ def spelled_alike(index: Index, keys: Iterable[str]) -> dict[str, list[str]]:
 def by_parts(index: Index, parts: Iterable[str]) -> dict[str, list[str]]:
     """The short titles that hold each `run` or `pair` of words."""
     return _search(index, _BY_PARTS, parts)
+
+
+def by_last_words(index: Index, keys: Iterable[str]) -> dict[str, list[str]]:
+    """The titles with a number in them whose last words have this key."""
+    keys = list(keys)
+    return _search(index, _BY_LAST_WORDS, keys) if keys else {}
 
 
 def run(words: Iterable[str]) -> str:

@@ -12,11 +12,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.classes.meaning.infer import as_guessed
 from imagenet_wiki.classes.proposals import SAME
 from imagenet_wiki.index.growing import scratch_index
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.candidates import listed_titles, title_probes
 from imagenet_wiki.matching.matcher import match_classes
+from imagenet_wiki.matching.meaning.context import read_with_articles, with_kind_words
+from imagenet_wiki.matching.meaning.models import model_names
 from imagenet_wiki.matching.result import Match
 from imagenet_wiki.matching.rules import MatchSettings
 from imagenet_wiki.matching.terms.concept import Concept, describe
@@ -45,7 +48,8 @@ def gather(
 ) -> Gathered:
     """Add to `wiki` the pages that these classes may need, within their allowance of requests."""
     wanted, language = set(wnids), wiki.extract.site.language
-    concepts = {c.wnid: describe(c, settings.rules, language) for c in classes if c.wnid in wanted}
+    guessed = (as_guessed(c, settings.taxonomy) for c in classes if c.wnid in wanted)
+    concepts = {c.wnid: describe(c, settings.rules, language) for c in guessed}
     proposals = {wnid: known.proposals[wnid] for wnid in concepts if wnid in known.proposals}
     matches: dict[str, Match] = {}
     allowance = known.allowance(list(concepts))
@@ -79,6 +83,20 @@ def gather(
             advance(len(part))
     wiki.add(linked := [title for wnid in concepts for title in known.links.get(wnid, ())])
     unsure = look(concepts.values())
+    if settings.taxonomy and any(c.given for c in classes):
+        # What the first articles show the list to be gives further titles, and other meanings.
+        with TemporaryDirectory() as folder:
+            index = scratch_index(wiki.extract, wiki.known, Path(folder))
+            reading = read_with_articles(index, classes, matches, settings.taxonomy)
+        bare = [c for c in reading.classes if c.given and not c.meaning and c.wnid in wanted]
+        wiki.add(title for c in bare for title in _with_kind(c, reading.kind_words))
+        with TemporaryDirectory() as folder:
+            index = scratch_index(wiki.extract, wiki.known, Path(folder))
+            again = with_kind_words(index, reading, settings.taxonomy)
+        concepts |= {
+            w: describe(c, settings.rules, language) for w, c in again.items() if w in wanted
+        }
+        unsure = look(concepts.values())
     if failed := [concept for concept in unsure if concept.source.wnid in proposals]:
         wiki.add(name for concept in failed for name in concept.source.names[:_NAMES])
         look(failed)
@@ -126,6 +144,12 @@ def _as_named(concept: Concept) -> Iterator[str]:
         yield from (name, name.lower())
         if name == names[0] or " " not in name:
             yield f"{name.lower()} (disambiguation)"
+
+
+def _with_kind(c: ImageClass, kind_words: Sequence[str]) -> Iterator[str]:
+    for word in kind_words:
+        yield from (f"{c.names[0]} {word}", f"{c.names[0]} ({word})")
+    yield from model_names(c.names[0])
 
 
 def _otherwise(concept: Concept) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.classes.meaning.infer import inference
 from imagenet_wiki.decisions.entries import CHOOSE, NOTE, UNDO, LogEntry
 from imagenet_wiki.decisions.status import Status
 from imagenet_wiki.matching.evidence.wording import in_words
@@ -27,6 +28,8 @@ def warnings(session: Session, c: ImageClass, offers: Offers) -> Iterator[str]:
     live, choice = session.live, session.live.choices[c.wnid]
     if limitation := live.workspace.origin.limitation:
         yield limitation
+    if said := inference(c):
+        yield said
     turned_down = live.workspace.turned_down.get(c.wnid)
     if turned_down:
         yield f"chosen before by the list, and turned down: {turned_down}"

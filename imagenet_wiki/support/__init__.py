@@ -13,11 +13,11 @@ from imagenet_wiki.support.files import (
     write_new,
 )
 from imagenet_wiki.support.network import address, cache_folder, is_offline
-from imagenet_wiki.support.progress import as_markdown, printable, say, some, warn
+from imagenet_wiki.support.progress import as_markdown, counted, printable, say, some, warn
 from imagenet_wiki.support.tables import Row, read_table, read_text
 
 __all__ = [
     "CURATION", "OUT", "WORK", "Error", "Row", "StrPath", "address", "as_markdown", "cache_folder",
-    "file_digest", "is_offline", "locked", "printable", "read_table", "read_text", "replacing",
-    "say", "some", "warn", "write_json", "write_new",
+    "counted", "file_digest", "is_offline", "locked", "printable", "read_table", "read_text",
+    "replacing", "say", "some", "warn", "write_json", "write_new",
 ]  # fmt: skip

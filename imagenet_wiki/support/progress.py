@@ -31,6 +31,11 @@ def some(items: Sequence[str], most: int = 8) -> str:
     return ", ".join(items[:most]) + more
 
 
+def counted(number: int, noun: str) -> str:
+    """`1 class`, `2,000 classes`."""
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
+
+
 def say(message: str) -> None:
     console.print(printable(message))
 

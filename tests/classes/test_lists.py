@@ -145,8 +145,9 @@ def test_plain_columns_are_used_and_the_others_named(capsys):
 def test_the_list_settles_what_a_name_means():
     cardinal, *_, warbler, unknown = load(BIRDS)
     assert "finch" in cardinal.gloss and cardinal.certainty > 0.9
-    assert (warbler.gloss, warbler.ancestors[0].names[0]) == ("", "warbler")
-    assert unknown.group == "animal"
+    assert (warbler.gloss, warbler.guesses[0].words) == ("", "a kind of warbler")
+    assert "warbler" not in [ancestor.names[0] for ancestor in warbler.ancestors]
+    assert not unknown.guesses[0].is_own
     [bishop, *_] = load("cardinal\npope\nmonk\nnun\nvicar\n")
     assert "bishops" in bishop.gloss
 

@@ -56,7 +56,8 @@ def test_agreement_settles_and_disagreement_heads_the_queue(build, cli):
     assert found["yak"] == ("pending", None)
     assert "supplied the proposals" in card()
     screen = " ".join(cli("review", input="q\n").stdout.split())
-    assert "alone takes Yak" in screen and "1 Wild yak" in screen and re.search(r"2 Yak", screen)
+    assert "alone takes Yak" in json.loads(cli("show", "yak", "--json").stdout)["verdict"]
+    assert "1 Wild yak" in screen and re.search(r"2 Yak", screen)
     cli("review", "--accept-above", 0.1)
     assert json.loads(cli("show", "yak", "--json").stdout)["status"] == "pending"
 

@@ -4,7 +4,14 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from imagenet_wiki.classes.files.entry import FILE_NAME, ListedClass, are_labels, from_label, items
+from imagenet_wiki.classes.files.entry import (
+    FILE_NAME,
+    ListedClass,
+    are_labels,
+    from_label,
+    is_lineage,
+    items,
+)
 from imagenet_wiki.classes.model import WNID
 from imagenet_wiki.support import Error, some, warn
 from imagenet_wiki.text.names import is_latin
@@ -32,7 +39,8 @@ def read_lines(path: Path, text: str) -> list[ListedClass]:
     listed = []
     for (place, (label, number)), code in zip(numbered.items(), coded, strict=True):
         label = code[2] if code and all(coded) else label
-        if _COLUMNS.search(label) and label == _unquoted(label) and not WNID.search(label):
+        is_one_cell = label != _unquoted(label) or WNID.search(label) or is_lineage(label)
+        if _COLUMNS.search(label) and not is_one_cell:
             raise Error(f"{place} has several columns, and no header that is known. {_WAY_OUT}")
         if _HEADING.fullmatch(label):
             raise Error(f"{place}: is {label!r} a header or a class? {_WAY_OUT}")
@@ -41,7 +49,9 @@ def read_lines(path: Path, text: str) -> list[ListedClass]:
             entry = replace(entry, wnid=code[1], is_id_a_name=False)
         listed.append(entry)
     if listed and all(entry.number is None and entry.is_id_a_name for entry in listed):
-        _check_one_class_a_line(path, [items(line) for line in lines.values()])
+        _check_one_class_a_line(
+            path, [items(s) if not is_lineage(s) else (s,) for s in lines.values()]
+        )
         if blank := [str(n) for n in range(min(kept), max(kept)) if not raw[n].strip(' ",;\t')]:
             warn(f"{path}: blank lines hold no class, and take no position: line {some(blank)}.")
     return listed

@@ -6,14 +6,16 @@ from dataclasses import replace
 
 from imagenet_wiki.classes.files.entry import (
     FILE_NAME,
+    KINGDOMS,
     SYNSET_NAME,
     ListedClass,
+    ancestor_of,
     from_label,
     is_mostly_repeats,
     items,
     names_in,
 )
-from imagenet_wiki.classes.model import KINDS, SPLITS, WNID, Ancestor, split_named
+from imagenet_wiki.classes.model import SPLITS, WNID, split_named
 from imagenet_wiki.support import Error, some, warn
 from imagenet_wiki.support.tables import column_name
 
@@ -34,7 +36,6 @@ FIELDS = {
 }
 _SYNONYMS = ("synonyms", "common_name", "scientific_name", "latin_name")
 RANKS = ("genus", "family", "order", "class", "phylum", "kingdom")
-_KINGDOMS = {"animalia": "animal", "plantae": "plant", "fungi": "fungus"}
 _SYNSET = re.compile(f"{WNID.pattern}|{SYNSET_NAME.pattern}", re.IGNORECASE)
 _MISTYPED_WNID = re.compile(r"n(\d{6,7}|\d{9})", re.IGNORECASE)
 
@@ -120,25 +121,18 @@ def _read(
         raise Error(f"{place}: the split {split!r} is none of {', '.join(SPLITS)}.")
     others = (name for column in _SYNONYMS for name in names_in(cells.get(column, ""))[0])
     taxa = [cells[rank] for rank in ranks if cells.get(rank)]
-    lineage = items(value["ancestors"]) or taxa
-    lineage = [*lineage, _KINGDOMS.get(taxa[-1].lower(), "organism")] if taxa else lineage
+    lineage = items(value["ancestors"]) or taxa or [a.names[0] for a in entry.ancestors]
+    lineage = [*lineage, KINGDOMS.get(taxa[-1].lower(), "organism")] if taxa else lineage
     return replace(
         entry,
         wnid=identifier,
         names=tuple(dict.fromkeys((*entry.names, *others))),
         gloss=" ".join(value["gloss"].split()),
         split=split,
-        ancestors=tuple(_ancestor(text, depth) for depth, text in enumerate(lineage, start=1)),
+        ancestors=tuple(ancestor_of(text, depth) for depth, text in enumerate(lineage, start=1)),
         synset=synset.lower(),
         number=int(value["number"]) if value["number"].isdecimal() else entry.number,
         hint=entry.hint or value["hint"],
-        taxa=tuple(taxa[:2]),
+        taxa=tuple(taxa[:2]) or entry.taxa,
         is_id_a_name=identifier == value["name"] and not value["id"],
     )
-
-
-def _ancestor(text: str, depth: int) -> Ancestor:
-    first, _, name = text.partition(" ")
-    if name and WNID.fullmatch(first):
-        return Ancestor(first.lower(), (name,), depth)
-    return Ancestor(KINDS.get(text.lower(), ""), (text,), depth)

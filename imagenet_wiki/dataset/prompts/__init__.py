@@ -4,10 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from enum import StrEnum
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.dataset.prompts import naming
 from imagenet_wiki.dataset.prompts.length import LIMIT, fitted, most_tokens, sentence, shortened
+from imagenet_wiki.dataset.prompts.style import GAP, Style
 from imagenet_wiki.dataset.prompts.topic import read_topic
 from imagenet_wiki.support import Error
 from imagenet_wiki.text import Article
@@ -18,52 +20,114 @@ from imagenet_wiki.text.visual import descriptions
 
 KEYS = ("name", "wnid")
 _MOST_ARTICLES, _MOST_NAMES, _MOST_DESCRIPTIONS = 2, 12, 2
+_OWN_NAME = ("name", "bare name", "kind")
+_WORDNETS_NAME = (
+    "name",
+    "title",
+    "other names",
+    "nearest kind",
+    "everyday kind",
+    "gloss",
+    "definition",
+    "appearance",
+)
 _NAME_TOKENS = LIMIT - most_tokens("a photo of a .")
 
 
-def class_prompts(c: ImageClass, articles: Sequence[Article]) -> list[str]:
+class PromptSource(StrEnum):
+    NAME = "name"  # the class's own name, with the user's template and kind
+    WORDNET = "wordnet"
+    WIKIPEDIA = "wikipedia"
+    USER = "user"
+
+
+Prompts = dict[str, str]  # each with its PromptSource
+
+
+def class_prompts(c: ImageClass, articles: Sequence[Article], style: Style) -> Prompts:
     """`articles` are the class's own, and may be none."""
-    return list(dict.fromkeys(p for kind in prompts_by_kind(c, articles).values() for p in kind))
+    if own := style.replaced.get(c.wnid):
+        return dict.fromkeys(own, PromptSource.USER.value)
+    found: Prompts = {}
+    for kind, prompts in prompts_by_kind(c, articles, style).items():
+        for prompt, source in prompts.items() if kind in shipped_kinds(c) else ():
+            found.setdefault(prompt, str(source))
+    return found
 
 
-def prompts_by_kind(c: ImageClass, articles: Sequence[Article]) -> dict[str, list[str]]:
+def shipped_kinds(c: ImageClass) -> Sequence[str]:
+    """docs/prompt-results.md has what each adds."""
+    return _OWN_NAME if c.is_named_by_list else _WORDNETS_NAME
+
+
+def prompts_by_kind(c: ImageClass, articles: Sequence[Article], style: Style) -> dict[str, Prompts]:
     names = [" ".join(name.replace("_", " ").split()) for name in c.names[:_MOST_NAMES]]
     c = replace(c, names=tuple(shortened(name, _NAME_TOKENS) or "thing" for name in names))
     read = [(article, read_topic(article)) for article in articles[:_MOST_ARTICLES]]
     read = [(a, o) for a, o in read if naming.is_about(o.title, c)]
     read = [(a, o) for a, o in read if most_tokens(o.title) <= _NAME_TOKENS]
     topics = [topic for _, topic in read]
-    name = naming.main_name(c, topics)
+    name = c.names[0] if c.is_named_by_list else naming.main_name(c, topics)
 
     def photo(of: str) -> str:
+        if style.templates:
+            return style.templates[0].replace(GAP, of).rstrip(". ")
         return f"a photo of {naming.with_article(of, c, topics)}"
 
     titles = naming.distinct((topic.title for topic in topics), but=[name])
     titles = [title for title in titles if " " in title or not is_latin(title)]
-    others = naming.other_names(c, topics, [name, *titles])
+    others = naming.other_names(c, topics, [name, *titles])[:2]
     nearest, everyday = naming.kinds(c, topics)
+    kind = c.given.kind if c.given else style.kind
     # The gloss goes with the list's own name, which may be all that others know the class by.
     glossed = name if same(name) == same(c.names[0]) else c.names[0]
-    found = {
-        "name": [f"{photo(name)}."],
-        "title": [sentence(photo(title)) for title in titles],
-        "other names": [
-            sentence(f"{photo(name)}, also called {' or '.join(others[:2])}") if others else ""
-        ],
-        "nearest kind": [_type_of(photo(name), nearest, [name])],
-        "everyday kind": [_type_of(photo(name), everyday, [name, nearest])],
-        "gloss": [fitted(f"{photo(glossed)}, ", plain_definition(without_brackets(c.gloss)))],
-        "definition": [],
-        "appearance": [],
+    described = naming.source_of_meaning(c)
+    of_name = "name" if name in c.names else "wikipedia"
+    of_others = "wikipedia" if set(others) - set(c.names) else "wordnet" if c.meaning else "name"
+    found: dict[str, tuple[str, list[str]]] = {
+        "name": (of_name, [t.replace(GAP, name) for t in style.templates] or [f"{photo(name)}."]),
+        "bare name": (of_name, [sentence(name)]),
+        "kind": ("name" if kind else described, _with_kind(name, kind or everyday)),
+        "title": ("wikipedia", [sentence(photo(title)) for title in titles]),
+        "bare title": (
+            "wikipedia",
+            [
+                sentence(t.title)
+                for t in topics[:1]
+                if t.title.lower() != name.lower() and not is_latin(t.title)
+            ],
+        ),
+        "other names": (
+            of_others,
+            [sentence(f"{photo(name)}, also called {' or '.join(others)}") if others else ""],
+        ),
+        "nearest kind": (described, [_type_of(photo(name), nearest, [name])]),
+        "everyday kind": (described, [_type_of(photo(name), everyday, [name, nearest])]),
+        "gloss": (
+            described,
+            [fitted(f"{photo(glossed)}, ", plain_definition(without_brackets(c.gloss)))],
+        ),
+        "definition": ("wikipedia", []),
+        "appearance": ("wikipedia", []),
     }
     for article, topic in read[:1]:
-        is_same = naming.is_own(topic.title, c) or is_latin(topic.title)
+        is_same = naming.is_own(topic.title, c) or is_latin(topic.title) or c.is_named_by_list
         start = subject = photo(name if is_same else topic.title)
-        if topic.plural and not is_latin(topic.plural):
+        if topic.plural and not is_latin(topic.plural) and not style.templates:
             start = f"a photo of {topic.plural}"
-        found["definition"] = [fitted(f"{start}, ", topic.definition)]
-        found["appearance"] = _appearance(subject, article)
-    return {kind: [" ".join(p.split()) for p in prompts if p] for kind, prompts in found.items()}
+        found["definition"] = "wikipedia", [fitted(f"{start}, ", topic.definition)]
+        found["appearance"] = "wikipedia", _appearance(subject, article)
+    return {
+        label: {" ".join(p.split()): source for p in prompts if p}
+        for label, (source, prompts) in found.items()
+    }
+
+
+def _with_kind(name: str, kind: str) -> list[str]:
+    if not kind or same(name) == same(kind):
+        return []
+    has_it = same(name).endswith(same(kind))
+    return [sentence(f"{name}, a type of {kind}"), "" if has_it else sentence(f"{name} {kind}")]
 
 
 def _type_of(start: str, kind: str, said: list[str]) -> str:
@@ -78,14 +142,17 @@ def _appearance(start: str, article: Article) -> list[str]:
 
 
 def prompts_text(
-    classes: Sequence[ImageClass], articles: Mapping[str, Sequence[Article]], key: str
+    classes: Sequence[ImageClass], prompts: Mapping[str, Prompts], keys: Sequence[str]
 ) -> str:
     """JSON of each class's prompts, in the classes' order."""
+    by_key = {key: list(prompts[c.wnid]) for key, c in zip(keys, classes, strict=True)}
+    return json.dumps(by_key, indent=1, ensure_ascii=False) + "\n"
+
+
+def keys_of(classes: Sequence[ImageClass], key: str) -> list[str]:
     if key not in KEYS:
         raise Error(f"--key {key} is none of {', '.join(KEYS)}.")
-    keys = unique_names(classes) if key == "name" else [c.wnid for c in classes]
-    prompts = (class_prompts(c, articles[c.wnid]) for c in classes)
-    return json.dumps(dict(zip(keys, prompts, strict=True)), indent=1, ensure_ascii=False) + "\n"
+    return unique_names(classes) if key == "name" else [c.wnid for c in classes]
 
 
 def unique_names(classes: Sequence[ImageClass]) -> list[str]:

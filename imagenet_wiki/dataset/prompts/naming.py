@@ -4,18 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 
 from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.classes.model import InferredBy
 from imagenet_wiki.dataset.prompts.topic import Topic
 from imagenet_wiki.text.languages import ENGLISH
-from imagenet_wiki.text.languages.english.captions import indefinite_article, same
+from imagenet_wiki.text.languages.english.captions import EVERYDAY_KINDS, indefinite_article, same
 from imagenet_wiki.text.names import is_latin
 from imagenet_wiki.text.opening import defining_nouns
 
-# The words under which people caption photographs. WordNet's own nearest is often a "chordophone".
-_EVERYDAY = """dog cat horse monkey ape whale rodent bird fish shark snake lizard turtle frog
-    salamander reptile mammal spider butterfly moth beetle insect crab animal flower tree plant
-    fruit vegetable mushroom fungus cake soup salad dessert dish drink food car truck boat ship
-    aircraft vehicle shop building clothing furniture tool weapon sport"""
-_EVERYDAY_KINDS = frozenset([*_EVERYDAY.split(), "musical instrument"])
 _UNCOUNTED_KINDS = frozenset({"act", "activity", "sport", "liquid", "material"})
 _TOO_GENERAL = """entity abstraction object whole artifact instrumentality organism matter substance
     solid thing part unit act commodity"""
@@ -85,15 +80,19 @@ def kinds(c: ImageClass, topics: Sequence[Topic]) -> tuple[str, str]:
     """The nearest kind, and the everyday one. Either may be nothing."""
     above = [name for ancestor in c.ancestors for name in ancestor.names[:1]]
     nearest = next((name for name in above[:1] if name not in _EMPTY_KINDS), "")
-    if not c.gloss and _words(nearest)[-1:] == _words(c.names[0])[-1:]:
-        nearest = ""  # It was guessed from the name: "Lincoln sparrow" is no "hedge sparrow".
     if not above:  # A class from a bare list has only its definitions to go by.
         definitions = [c.gloss, *(topic.definition for topic in topics)]
         found = (defining_nouns(definition, ENGLISH) for definition in definitions)
         nouns = (ENGLISH.grammar.singular(phrases[-1][-1]) for phrases in found if phrases)
         above = ["bird" if noun.endswith("bird") else noun for noun in nouns]
-    everyday = next((name for name in above if name in _EVERYDAY_KINDS), "")
+    everyday = next((name for name in above if name in EVERYDAY_KINDS), "")
     return nearest, everyday
+
+
+def source_of_meaning(c: ImageClass) -> str:
+    if c.inferred_by == InferredBy.ARTICLE:
+        return "wikipedia"
+    return "wordnet" if c.meaning or c.inferred_by == InferredBy.LIST else "name"
 
 
 def with_article(name: str, c: ImageClass, topics: Sequence[Topic]) -> str:
@@ -106,7 +105,7 @@ def with_article(name: str, c: ImageClass, topics: Sequence[Topic]) -> str:
     if above & _UNCOUNTED_KINDS:
         is_bare = True
     else:
-        is_bare = own[0].is_uncountable if own else not above and last.endswith("ing")
+        is_bare = own[0].is_uncountable if own else not above and "ing " in f"{name} "
     is_bare |= last.endswith("s") and any(name == topic.plural for topic in own)
     if is_bare or is_latin(name) or re.search(r"[^suioa']s$|[^aeiou]os$", last):
         return name

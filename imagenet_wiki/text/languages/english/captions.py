@@ -7,6 +7,12 @@ from itertools import takewhile
 from imagenet_wiki.text.languages.english.visual import VISUAL
 from imagenet_wiki.text.names import name_key
 
+# The words under which people caption photographs. WordNet's own nearest is often a "chordophone".
+_EVERYDAY = """dog cat horse monkey ape whale rodent bird fish shark snake lizard turtle frog
+    salamander reptile mammal spider butterfly moth beetle insect crab animal flower tree plant
+    fruit vegetable mushroom fungus cake soup salad dessert dish drink food car truck boat ship
+    aircraft vehicle shop building clothing furniture tool weapon sport"""
+EVERYDAY_KINDS = frozenset([*_EVERYDAY.split(), "musical instrument"])
 NOT_IN_A_NAME = re.compile(
     r"\b(the|an?|in|on|to|for|as|by|from|with|among|also|often|sometimes|simply|other|others|its|their|this"
     r"|which|that|names?|terms?|words?|plural|singular|English|family|genus|order|species|\w+ally"

@@ -1,0 +1,71 @@
+"""What a class must be a kind of: by `--kind`, a word in brackets, or the rest of its list."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from imagenet_wiki.classes.taxonomy import Taxonomy
+from imagenet_wiki.support import Error
+
+ANIMAL, ARTIFACT, PHYSICAL = 15388, 21939, 1930
+PLANTS = frozenset({17222, 13086908, 12992868})  # with their parts, and fungi
+FOODS = frozenset({21265, 7555863, 13134947})
+ACTIONS = frozenset({29378})  # WordNet's events include its acts, activities and sports.
+REALMS = (frozenset({ANIMAL}), PLANTS, FOODS, frozenset({ARTIFACT}))
+
+_RANK = re.compile(r"(?i) (breed|species|model|type|variet(y|ie)|cultivar)s?$")
+_BROAD = 1000  # synsets
+
+
+@dataclass(frozen=True)
+class Bounds:
+    kinds: frozenset[int]  # A meaning is within them if it lies under one of these,
+    words: frozenset[str]  # and an article also if it is described by one of these.
+    reason: str  # as in: it is not what `reason`
+    is_order: bool = True  # the user's, and not our own reading of the list
+    by_gloss: bool = False  # `mouse (computer)` names a field, and no kind
+
+    def hold(self, offset: int, taxonomy: Taxonomy) -> bool:
+        if not self.kinds.isdisjoint(taxonomy.lineage(offset)):
+            return True
+        return self.by_gloss and not self.words.isdisjoint(taxonomy.words(offset))
+
+
+def words_of(text: str) -> frozenset[str]:
+    """As `Taxonomy.words` has them."""
+    found = {word.rstrip("s") for word in re.findall("[a-z]{3,}", text.lower())}
+    return frozenset(found - {"the", "and", "for", "with"})
+
+
+def kind_meant(kind: str, meanings: Sequence[Iterable[int]], taxonomy: Taxonomy) -> int:
+    """The meaning of `--kind` that most of the list can be: a plant is seldom a factory."""
+    if not (found := taxonomy.meanings(kind) or taxonomy.meanings(_RANK.sub("", kind))):
+        found = taxonomy.meanings((kind.split() or [""])[-1])
+    if not found:
+        raise Error(f"--kind {kind} is not a noun of WordNet. Give a word such as bird or food.")
+    above = [{up for offset in of for up in taxonomy.lineage(offset)} for of in meanings]
+    return max(
+        found,
+        key=lambda k: (sum(k in of for of in above), min(taxonomy.size(k), 20), -found.index(k)),
+    )
+
+
+def of_kind(kind: str, meant: int, taxonomy: Taxonomy) -> Bounds:
+    """With the word's meanings that are close to that one: WordNet has two kinds of food."""
+    realm = next((r for r in REALMS if not r.isdisjoint(taxonomy.lineage(meant))), frozenset())
+    word = _RANK.sub("", kind)
+    kinds = {meant, *(k for k in taxonomy.meanings(word) if realm & {*taxonomy.lineage(k)})}
+    kinds = {meant} if ARTIFACT in realm else kinds
+    if realm and taxonomy.size(meant) == 1:  # WordNet lists no kinds of pet.
+        kinds |= {up for up in taxonomy.parents(meant) if taxonomy.size(up) > _BROAD}
+    if not ACTIONS.isdisjoint(taxonomy.lineage(meant)) and taxonomy.size(meant) > _BROAD:
+        kinds |= ACTIONS
+    return Bounds(frozenset(kinds), words_of(word), f"--kind {kind} says")
+
+
+def in_brackets(text: str, taxonomy: Taxonomy) -> Bounds | None:
+    if not (words := words_of(text)):
+        return None
+    head = re.split(r",| of | for | in ", text)[0].split()[-1:]
+    kinds = taxonomy.meanings(text) or taxonomy.meanings("".join(head))
+    return Bounds(frozenset(kinds), words, f"its list says ({text})", by_gloss=True)

@@ -1,0 +1,115 @@
+"""An article, once it is decided or sure, says what a bare name means."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.classes.meaning.bounds import REALMS, kind_meant, of_kind
+from imagenet_wiki.classes.meaning.infer import as_given, assuming, kind_of
+from imagenet_wiki.classes.model import Hypothesis, InferredBy
+from imagenet_wiki.classes.taxonomy import Taxonomy
+from imagenet_wiki.index.store import Index
+from imagenet_wiki.matching.meaning.subjects import ArticleKinds, read_articles
+from imagenet_wiki.matching.result import Match, Relation
+from imagenet_wiki.matching.terms.lead import Lead, read_lead
+from imagenet_wiki.text.languages.english.captions import plain_definition
+from imagenet_wiki.text.names import name_key, split_qualifier, without_brackets
+
+_CONFIRMS = 0.5  # the matcher's confidence from which an article is of the meaning that it tried
+_TELLING = 3000  # Two things under a kind with more synsets than this need not be alike.
+
+
+def with_settled_meanings(
+    index: Index,
+    classes: Sequence[ImageClass],
+    settled: Mapping[str, tuple[str, Relation]],
+    matches: Mapping[str, Match],
+    taxonomy: Taxonomy | None,
+) -> list[ImageClass]:
+    """`settled` has the first article of each class that has `given` and a decided or sure one."""
+    titles = [title for title, _ in settled.values()]
+    if taxonomy:
+        articles = read_articles(index, titles, taxonomy)
+    else:
+        leads = (read_lead(page, index.site) for page in index.choosable(titles).values())
+        articles = {lead.title: ArticleKinds(lead, (), frozenset(), frozenset()) for lead in leads}
+
+    def following(c: ImageClass) -> ImageClass:
+        title, relation = settled.get(c.wnid, ("", Relation.SAME))
+        if title not in articles:
+            return c
+        is_expected = any(
+            r.title == title and r.relation == relation and r.confidence >= _CONFIRMS
+            for r in [*matches[c.wnid].candidates[:1], *matches[c.wnid].broader]
+        )
+        if c.meaning and is_expected:
+            return c
+        own = as_given(c)
+        if relation == Relation.SAME:
+            own = replace(own, gloss=own.gloss or _definition(articles[title].lead))
+        if taxonomy:
+            own = _placed(own, c, articles[title], relation, is_expected, taxonomy)
+        by = InferredBy.ARTICLE if own != as_given(c) else ""
+        if (
+            taxonomy
+            and c.given
+            and not (is_expected or _is_of(c.given.kind, articles[title], taxonomy))
+        ):
+            own = replace(own, given=c.given._replace(kind=""))  # A person has overruled --kind.
+        return replace(own, inferred_by=own.inferred_by or by, certainty=1.0, guesses=())
+
+    return list(map(following, classes))
+
+
+def _is_of(kind: str, about: ArticleKinds, taxonomy: Taxonomy) -> bool:
+    if not kind:
+        return True
+    bounds = of_kind(kind, kind_meant(kind, [about.kinds], taxonomy), taxonomy)
+    return about.is_within(bounds, taxonomy) is not False
+
+
+def _definition(lead: Lead) -> str:
+    """Nothing if the first sentence is about something else, or was not taken apart."""
+    is_of_title = any(stem[:4] in lead.subject for stem in lead.title_stems) or lead.latin_name
+    if not (is_of_title and lead.defining_nouns and lead.definition.endswith(".")):
+        return ""
+    definition = without_brackets(lead.definition).strip(". ")
+    return plain_definition(definition) or definition
+
+
+def _placed(
+    own: ImageClass,
+    before: ImageClass,
+    about: ArticleKinds,
+    relation: Relation,
+    is_expected: bool,
+    taxonomy: Taxonomy,
+) -> ImageClass:
+    """With the ancestors that the article bears out."""
+    title = split_qualifier(about.lead.title)[0]
+    named = [*taxonomy.meanings(about.lead.latin_name or title), *taxonomy.meanings(title)]
+    telling = {kind for kind in about.defined if taxonomy.size(kind) < _TELLING}
+    fitting = {m for m in named if not telling.isdisjoint(taxonomy.lineage(m)[1:])}
+    # WordNet's only bus that is a vehicle is an old car, whose usual name is another.
+    usual = {m for m in named if m == named[0] or name_key(taxonomy.names(m)[0]) == name_key(title)}
+    if len(fitting) == 1 and fitting <= usual:
+        guess = Hypothesis(f"n{min(fitting):08d}", 1.0, relation == Relation.SAME, "")
+        placed = assuming(own, guess, taxonomy)
+        return replace(placed, names=own.names, senses=(), gloss=own.gloss or placed.gloss)
+    # What was stated of the class before, if the article is of that kind too.
+    above = [int(a.wnid[1:]) for a in before.ancestors if a.wnid]
+    shared = {up for kind in about.kinds for up in taxonomy.lineage(kind)}.intersection(above)
+    shared = {up for up in shared if taxonomy.size(up) < _TELLING or any(up in r for r in REALMS)}
+    # A noun such as `cat` has many meanings, and counts only if just one of them can be meant.
+    kinds = [k for k in about.defined if not shared or shared.intersection(taxonomy.lineage(k))]
+    kinds = [k for k in kinds if not any(k in taxonomy.lineage(o)[1:] for o in kinds)]
+    is_living = about.lead.is_living
+    if is_living and len(kinds) > 1 and len({taxonomy.parents(k)[0] for k in kinds}) == 1:
+        kinds = kinds[:1]  # A cat is a cat, and no big cat.
+    noun = about.lead.defining_nouns[-1][-1] if about.lead.defining_nouns else ""
+    if len(kinds) == 1 and (is_living or shared or len(taxonomy.meanings(noun)) == 1):
+        return replace(own, ancestors=kind_of(kinds[0], taxonomy))
+    if before.inferred_by in (InferredBy.KIND, InferredBy.LIST) and (shared or is_expected):
+        by = "" if own.gloss != before.gloss else before.inferred_by
+        return replace(own, ancestors=before.ancestors, inferred_by=by)
+    return own
