@@ -1,118 +1,109 @@
-"""How well SigLIP classifies with our prompts, and what each kind of sentence adds.
+"""How well SigLIP classifies with our prompts and others', and what each kind of sentence adds.
 
-    python benchmarks/prompts.py DATA --work WORK --choosing   # only the images to choose on
-    python benchmarks/prompts.py DATA --work WORK              # the reported ones too
+python -m benchmarks.prompts DATA [--work DIR] [--choosing]
 
-WORK is the work folder of a build of the testbed with DATA/zsl/novel's classes and correspondences.
-ILSVRC's images are halved by label: the even ones are for choosing, and the odd for reporting. Each
-is a choice among all 1,000 classes. The novel images are a choice among their 100.
+With --choosing it gives what each kind adds, on the three datasets that every choice was made on
+and on ILSVRC's even labels. Without, it compares all five, and ILSVRC's odd labels, with others'.
 """
 
-import argparse
 import json
+from collections import Counter
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
-import imagenet_wiki
-from imagenet_wiki.benchmarks.cache import Cache
-from imagenet_wiki.benchmarks.data.dataset import ClassRow, Dataset
+from benchmarks.suite import Labelled, arguments, built, datasets
+from imagenet_wiki.api.class_sources import ClassSource, open_classes
+from imagenet_wiki.benchmarks.classify.chances import class_vectors
 from imagenet_wiki.benchmarks.data.prompt_files import PHOTO
-from imagenet_wiki.benchmarks.devices import choose_compute
-from imagenet_wiki.benchmarks.encoders import identify, transformer
-from imagenet_wiki.benchmarks.encoders.base import Job, Resources
-from imagenet_wiki.benchmarks.experiment import Input
 from imagenet_wiki.benchmarks.reports.result import interval
-from imagenet_wiki.dataset.prompts import prompts_by_kind
-from imagenet_wiki.index.articles import fetch_articles
+from imagenet_wiki.dataset.prompts.length import fitted, sentence
+from imagenet_wiki.dataset.prompts.topic import read_topic
+from imagenet_wiki.text.languages import ENGLISH
+from imagenet_wiki.text.visual import descriptions
 
-SIGLIP = Input(encoder="google/siglip-base-patch16-224", text="prompts")
-Prompts = dict[str, list[str]]  # by wnid
+OF_OTHERS = {"OpenAI": ("openai.json", 6), "CuPL": ("cupl.json", 8)}  # and the most for a class
 
 
-def kinds_by_class(work: Path) -> tuple[list, dict[str, Prompts]]:
-    workspace = imagenet_wiki.open_workspace(work=work)
-    titles = {wnid: choice.titles for wnid, choice in workspace.choices().items()}
-    wanted = {title for each in titles.values() for title in each}
-    articles, _ = fetch_articles(workspace.index, wanted, workspace.origin.markup, 1)
-    return workspace.classes, {
-        c.wnid: prompts_by_kind(c, [articles[t] for t in titles[c.wnid] if t in articles])
-        for c in workspace.classes
+def from_wikipedia(data: Labelled) -> dict[str, list[list[str]]]:
+    """Kinds that are not shipped. `contrast` has the most words that the other classes lack."""
+    starts = [next(iter(of["name"])).rstrip(".") for of in data.by_kind]
+    said = [
+        [s for a in of[:1] for s in descriptions(a.sections, ENGLISH)[:12]] for of in data.articles
+    ]
+    said = [
+        [s for s in of if sentence(f"{start}. {s}")] for start, of in zip(starts, said, strict=True)
+    ]
+    uses = Counter(stem for of in said for stem in ENGLISH.grammar.stems(" ".join(of)))
+
+    def rarity(text: str) -> float:
+        return float(np.mean([1 / uses[stem] for stem in ENGLISH.grammar.stems(text)]))
+
+    return {
+        "definition": [
+            [fitted(f"{start}, ", read_topic(a).definition) for a in of[:1]]
+            for start, of in zip(starts, data.articles, strict=True)
+        ],
+        "appearance": [[f"{a}. {s}" for s in of[:2]] for a, of in zip(starts, said, strict=True)],
+        "contrast": [
+            [f"{a}. {s}" for s in sorted(of, key=rarity)[-1:]]
+            for a, of in zip(starts, said, strict=True)
+        ],
     }
 
 
-def class_vectors(prompts: Prompts, work: Path) -> dict[str, np.ndarray]:
-    blank = ClassRow("", "test", [], "", "other", False, [], [], [], [])
-    rows = [replace(blank, wnid=wnid, prompts=each) for wnid, each in prompts.items()]
-    on = Resources(Dataset("", rows), Cache(work), choose_compute())
-    vectors = transformer.encode(Job(SIGLIP, identify(SIGLIP, on)[1], rows, on)).vectors
-    return {wnid: vector / np.linalg.norm(vector) for wnid, vector in vectors.items()}
-
-
-def top1(vectors: dict, images: dict, among: list[str], scored: list[str]) -> np.ndarray | None:
-    """Each scored class's accuracy."""
-    if not vectors.keys() >= set(among):
-        return None
-    weights = np.stack([vectors[wnid] for wnid in among])
-    guesses = (np.array(among)[(images[wnid] @ weights.T).argmax(1)] for wnid in scored)
-    return np.array([100 * np.mean(g == wnid) for g, wnid in zip(guesses, scored, strict=True)])
-
-
-def change(scores: np.ndarray, reference: np.ndarray) -> str:
-    found = interval((scores - reference).tolist(), -100)
-    return f"{found.mean:+z.1f} ({found.low:+z.1f} to {found.high:+z.1f})"
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    given, towers = arguments(__doc__)
+
+    def top1(data: Labelled, prompts: list[list[str]]) -> np.ndarray:
+        """Of each class that has pictures."""
+        vectors = class_vectors(towers, [list(filter(None, of)) for of in prompts]).numpy()
+        right = (data.features @ vectors.T).argmax(1) == data.labels
+        return np.array([100 * right[data.labels == c].mean() for c in np.unique(data.labels)])
+
+    def compare(data: Labelled, others: dict[str, list[list[str]]]) -> None:
+        ours = top1(data, data.prompts())
+        print(f"{data.name}: ours {ours.mean():.1f}")
+        for name, prompts in others.items():
+            lead = interval((ours - (theirs := top1(data, prompts))).tolist(), -100)
+            bounds = f"{lead.low:+z.1f} to {lead.high:+z.1f}"
+            print(f"  {name} {theirs.mean():.1f}; ours {lead.mean:+z.1f} ({bounds})", flush=True)
+
+    def kinds(data: Labelled) -> dict[str, list[list[str]]]:
+        found = {
+            f"without {k}": data.prompts([o for o in data.shipped if o != k])
+            for k in data.shipped[1:]
+        }
+        if data.name == "ILSVRC":
+            return found
+        found["with gloss"] = data.prompts([*data.shipped, "gloss"])
+        for kind, more in from_wikipedia(data).items():
+            found[f"with {kind}"] = [a + b for a, b in zip(data.prompts(), more, strict=True)]
+        return found
+
+    def bare(names: list[str]) -> list[list[str]]:
+        return [[PHOTO.format(name)] for name in names]
+
+    for data in datasets(given):
+        others = {"bare names": bare(data.names)}
+        for name, (file, most) in OF_OTHERS.items():
+            written = json.loads((given.data / "suite" / data.name / file).read_bytes())
+            others[name] = [of[:: -(-len(of) // most)] for of in written.values()]
+        compare(data, kinds(data) if given.choosing else others)
+
+    files = (
+        next((given.data / "testbed").glob("*multistream.xml.bz2")),
+        given.data / "zsl/siglip.npz",
     )
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--work", type=Path, default=Path(".imagenet-wiki"))
-    parser.add_argument("--choosing", action="store_true")
-    options = parser.parse_args()
-    classes, by_class = kinds_by_class(options.work)
-    ilsvrc = sorted(c.wnid for c in classes if c.label is not None)
-    novel = sorted(c.wnid for c in classes if c.split == "test")
-    sets = {"choosing half": (ilsvrc, ilsvrc[::2])}
-    if not options.choosing:
-        sets |= {"other half": (ilsvrc, ilsvrc[1::2]), "novel": (novel, novel)}
-    wnids = {wnid for among, _ in sets.values() for wnid in among}
-    with np.load(options.data / "zsl" / "siglip.npz") as file:
-        features, of = file["features"].astype(np.float32), file["wnids"]
-    images = {wnid: features[of == wnid] for wnid in wnids}
-
-    def scores(prompts: Prompts) -> list:
-        vectors = class_vectors({w: p for w, p in prompts.items() if w in wnids}, options.work)
-        return [top1(vectors, images, *chosen) for chosen in sets.values()]
-
-    def only(kinds: list[str]) -> Prompts:
-        """A class that has none of these keeps its name."""
-        chosen = {w: [p for kind in kinds for p in found[kind]] for w, found in by_class.items()}
-        return {w: list(dict.fromkeys(p)) or by_class[w]["name"] for w, p in chosen.items()}
-
-    def table(title: str, rows: dict[str, list], reference: list) -> None:
-        print(f"\n| {title} | {' | '.join(sets)} |\n" + "|---" * (len(sets) + 1) + "|")
-        for label, row in rows.items():
-            cells = [
-                "" if s is None else f"{s.mean():.1f}" + f", {change(s, r)}" * (s is not r)
-                for s, r in zip(row, reference, strict=True)
-                if r is not None
-            ]
-            print(f"| {label} | {' | '.join(cells)} |", flush=True)
-
-    kinds = list(by_class[ilsvrc[0]])
-    written = json.loads((options.data / "class-lists" / "openai_imagenet_names.json").read_text())
-    names = scores({c.wnid: [PHOTO.format(c.names[0])] for c in classes})
-    openai = scores({w: [PHOTO.format(name)] for w, name in zip(ilsvrc, written, strict=True)})
-    ours, bare = scores(only(kinds)), scores(only(["name"]))
-    table("against first names", {"first names": names, "OpenAI's": openai, "ours": ours}, names)
-    table("against OpenAI's", {"ours": ours}, openai)
-    added = {f"+ {kind}": scores(only(["name", kind])) for kind in kinds[1:]}
-    table("added to our name", {"our name alone": bare} | added, bare)
-    without = {f"without {k}": scores(only([o for o in kinds if o != k])) for k in kinds}
-    table("taken from the whole", without, ours)
+    options = {"classes": "1k", "correspondences": given.data / "published", "links": "none"}
+    data = built("ILSVRC", *files, given.work, **options)
+    half = data.labels % 2 != given.choosing
+    data = replace(data, features=data.features[half], labels=data.labels[half])
+    written = json.loads((given.data / "class-lists" / "openai_imagenet_names.json").read_bytes())
+    no_wiki, _ = open_classes(ClassSource("1k", None, None, None, (), None, None, given.work, True))
+    others = {"bare names": bare(data.names), "OpenAI's names": bare(written)}
+    others["`classify` with no wiki"] = [row.prompts for row in no_wiki.classes]
+    compare(data, kinds(data) if given.choosing else others)
 
 
 if __name__ == "__main__":

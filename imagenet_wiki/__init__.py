@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 __version__ = "0.3.0"
 __all__ = [
-    "Error", "accept_above", "build", "decide", "decide_from", "diff", "evaluate", "export",
-    "export_correspondences", "export_prompts", "export_sheet", "indexes", "ingest",
+    "Error", "accept_above", "build", "classify", "decide", "decide_from", "diff", "evaluate",
+    "export", "export_correspondences", "export_prompts", "export_sheet", "indexes", "ingest",
     "load_classes", "open_workspace", "plain_text", "publish", "rebuild", "show", "status",
     "undo_decision",
 ]  # fmt: skip
@@ -14,6 +14,7 @@ __all__ = [
 if TYPE_CHECKING:
     from imagenet_wiki import text as text
     from imagenet_wiki.api.building import build, indexes, ingest
+    from imagenet_wiki.api.classifying import classify
     from imagenet_wiki.api.comparing import diff
     from imagenet_wiki.api.deciding import accept_above, decide, decide_from, undo_decision
     from imagenet_wiki.api.exporting import (
@@ -34,6 +35,7 @@ else:
     _MODULES = (
         *("support", "text", "classes", "workspace", "api.inspecting", "api.exporting"),
         *("api.deciding", "api.building", "api.comparing", "api.rebuilding", "dataset.publish"),
+        "api.classifying",
     )
 
     def __getattr__(name: str) -> object:

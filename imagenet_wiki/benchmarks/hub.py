@@ -30,9 +30,12 @@ def place(spec: str) -> str:
 
 def is_image_text(spec: str, offline: bool) -> bool:
     """Whether it is CLIP, SigLIP or their kin, or one tower of such a model."""
-    config = _config(spec, offline)
-    has_towers = {"text_config", "vision_config"} <= config.keys()
-    return has_towers or bool(re.search("clip|siglip", str(config.get("model_type"))))
+    model_type = str(_config(spec, offline).get("model_type"))
+    return has_both_towers(spec, offline) or bool(re.search("clip|siglip", model_type))
+
+
+def has_both_towers(spec: str, offline: bool) -> bool:
+    return {"text_config", "vision_config"} <= _config(spec, offline).keys()
 
 
 def reads_lower_case(spec: str, offline: bool) -> bool:

@@ -31,7 +31,9 @@ def describe(
         if wnid and (synset := look_up(taxonomy, wnid)):
             if not _agrees(entry, wnid, synset, taxonomy):
                 strange.append(f"{entry.wnid} ({(entry.names or [entry.hint])[0]})")
-            classes.append(replace(joined(_as_listed(entry), synset), synset=wnid, meaning=wnid))
+            c = joined(_as_listed(entry), synset)
+            is_own = name_key(c.names[0]) != name_key(synset.names[0])
+            classes.append(replace(c, synset=wnid, meaning=wnid, is_named_by_list=is_own))
         elif entry.names:
             strange += [f"{entry.wnid} ({entry.synset} is not in it)"] if entry.synset else []
             classes.append(_as_listed(entry))
@@ -57,7 +59,6 @@ def _as_listed(entry: ListedClass) -> ImageClass:
         entry.split,
         ancestors=entry.ancestors,
         taxa=entry.taxa,
-        is_named_by_list=bool(entry.names),
         synset=entry.synset if WNID.fullmatch(entry.synset) else "",
     )
 

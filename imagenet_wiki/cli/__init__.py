@@ -6,7 +6,18 @@ from typing import Annotated, Any
 import typer
 
 from imagenet_wiki import __version__
-from imagenet_wiki.cli import bench, build, diff, export, matching, options, publish, review, text
+from imagenet_wiki.cli import (
+    bench,
+    build,
+    classify,
+    diff,
+    export,
+    matching,
+    options,
+    publish,
+    review,
+    text,
+)
 from imagenet_wiki.support import Error, say
 from imagenet_wiki.support.memory import fit_address_space
 
@@ -36,11 +47,17 @@ class _Commands(options.CommandGroup):
         raise typer.Exit(code)
 
 
-app = typer.Typer(
-    cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
-)
+app = typer.Typer(cls=_Commands, no_args_is_help=True, pretty_exceptions_enable=False)
 for _command in (
-    *(build.build, build.rebuild, build.ingest, build.indexes, export.status, matching.show),
+    *(
+        build.build,
+        classify.classify,
+        build.rebuild,
+        build.ingest,
+        build.indexes,
+        export.status,
+        matching.show,
+    ),
     *(matching.evaluate, review.review, review.decide, export.export, diff.diff, publish.publish),
     text.text,
 ):

@@ -2,15 +2,14 @@
 
 from enum import StrEnum
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
+from imagenet_wiki.benchmarks.extra import require_extra
 from imagenet_wiki.benchmarks.registry import MODELS
 from imagenet_wiki.cli import options as o
-from imagenet_wiki.support import OUT, Error
+from imagenet_wiki.support import OUT
 
-_EXTRA = ("torch", "transformers", "optuna", "scipy", "h5py", "PIL")
 _PANELS = ("Data", "Text", "Model and protocol", "Machine")
 _data, _text, _model, _machine = (partial(o.option, rich_help_panel=name) for name in _PANELS)
 _Pooling = Literal["mean", "sum"] | None
@@ -94,7 +93,5 @@ class AnalysisName(StrEnum):
 
 class BenchCommand(o.Command):
     def invoke(self, ctx: Any) -> Any:
-        if missing := [name for name in _EXTRA if find_spec(name) is None]:
-            advice = "In the checkout: pip install '.[benchmarks]'"
-            raise Error(f"`bench` needs {missing[0]}, from the benchmarks extra. {advice}")
+        require_extra("bench")
         return super().invoke(ctx)

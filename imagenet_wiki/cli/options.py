@@ -54,6 +54,13 @@ LAST_BUILD = option("--curation", Path | None, None, _LOGS, "DIR") | CACHE
 WORKERS = option("--workers", int | None, None, "Processes.", "N", min=1, show_default="all cores")
 CLUSTER = WORKERS | option("--scheduler", str | None, None, "Scan on this Dask cluster.", "ADDRESS")
 BEST_GUESS = option("--best-guess", bool, False, "Give each pending class its top candidate.")
+COLUMN = option(
+    "--column", str | None, None, "The class file's column or key with the names.", "NAME"
+)
+KIND = option("--kind", str | None, None, "What all the classes are: bird, food, flower.", "WORD")
+WIKI_API = option("--api", str | None, None, "The wiki's api.php.", "URL") | option(
+    "--contact", str | None, None, "Your email or URL, for Wikimedia.", "ADDRESS"
+)
 _FRAME = 'A prompt with {} for the name, such as "a satellite photo of {}." May be repeated.'
 TEMPLATE = option("--template", list[str] | None, None, _FRAME, "TEXT")
 BROADER = option("--broader", bool, False, "Give a class without an article a broader one.")

@@ -1,7 +1,5 @@
 """A spreadsheet for review elsewhere: written with the candidates, read back with the answers."""
 
-import csv
-import io
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -14,14 +12,14 @@ from imagenet_wiki.decisions.status import QUEUED, Choice, Status
 from imagenet_wiki.decisions.titles import read_written
 from imagenet_wiki.matching.result import Match
 from imagenet_wiki.support import Error, Row, read_table, write_new
+from imagenet_wiki.support.tables import spreadsheet_text
 
 NO_ARTICLE = "no article"
 _SAYS_NONE = (NO_ARTICLE, "none", "-", "–")
 _CANDIDATES = 5
 _CLASS_COLUMNS = ("wnid", "id", "class")
 _ANSWER_COLUMNS = ("decision", "titles")
-# A spreadsheet that expects semicolons starts a new cell at each, whatever the quotes.
-_FORMULA = re.compile(r"""(^|[;\t\r\n])(?=['"\s]*[=+\-@＝＋－＠])""")
+# What `spreadsheet_text` puts before a cell that would be read as a formula.
 _GUARD = re.compile(r"""(^|[;\t\r\n])'(?=['"\s]*[=+\-@＝＋－＠])""")
 
 
@@ -48,9 +46,7 @@ def sheet_text(
                 candidate.opening,
             ]
         rows.append(row + [""] * (len(header) - len(row)) + [log.stamp(c.wnid)])
-    text = io.StringIO()
-    csv.writer(text).writerows([_FORMULA.sub(r"\1'", cell) for cell in row] for row in rows)
-    return "\ufeff" + text.getvalue()  # Without the mark, Excel does not read UTF-8.
+    return spreadsheet_text(rows)
 
 
 def read_sheet(path: Path) -> list[Answer] | None:

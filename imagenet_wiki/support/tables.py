@@ -6,7 +6,7 @@ import io
 import re
 import tomllib
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -79,6 +79,15 @@ def read_columns(path: Path) -> list[Row]:
         for line, cells in records
     ]
     return [row for row in rows if any(row.cells.values())]
+
+
+def spreadsheet_text(rows: Iterable[Iterable[str]]) -> str:
+    """CSV in which no cell is read as a formula."""
+    # A spreadsheet that expects semicolons starts a new cell at each, whatever the quotes.
+    formula = re.compile(r"""(^|[;\t\r\n])(?=['"\s]*[=+\-@＝＋－＠])""")
+    text = io.StringIO()
+    csv.writer(text).writerows([formula.sub(r"\1'", cell) for cell in row] for row in rows)
+    return "\ufeff" + text.getvalue()  # Without the mark, Excel does not read UTF-8.
 
 
 def column_name(name: str) -> str:

@@ -1,6 +1,6 @@
 """An exported dataset, read as any outside user would: through its card."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -110,12 +110,19 @@ def load_dataset(folder: Path) -> Dataset:
     return Dataset(folder.resolve().name, sorted(classes, key=lambda row: row.wnid))
 
 
-def _parquet_files(folder: Path) -> Iterator[tuple[str, Path]]:
+def article_rows(folder: Path, titles: Collection[str]) -> Iterator[dict[str, Any]]:
+    """Of the config `articles`, which an export with no text lacks."""
+    columns, wanted = ["title", "url", "sections"], [("title", "in", sorted(titles))]
+    for _, path in _parquet_files(folder, "articles") if titles else ():
+        yield from pq.read_table(path, columns=columns, filters=wanted).to_pylist()
+
+
+def _parquet_files(folder: Path, config: str = "default") -> Iterator[tuple[str, Path]]:
     configs = (metadata_load(folder / "README.md") or {}).get("configs", [])
-    default = [c for c in configs if c.get("default") or c["config_name"] == "default"]
-    if not default:
+    named = [c for c in configs if ("default" if c.get("default") else c["config_name"]) == config]
+    if not named and config == "default":
         raise ValueError("its README.md lists no data files")
-    for entry in default[0]["data_files"]:
+    for entry in named[0]["data_files"] if named else ():
         paths = entry["path"]
         for path in [paths] if isinstance(paths, str) else paths:
             yield entry["split"], folder / path

@@ -1,6 +1,6 @@
 """A Hugging Face text encoder over overlapping windows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from imagenet_wiki.benchmarks import hub
-from imagenet_wiki.benchmarks.cache import digest
+from imagenet_wiki.benchmarks.cache import Cache, digest
 from imagenet_wiki.benchmarks.devices import Compute
 from imagenet_wiki.benchmarks.encoders.base import Encoder, Encoding, Job, Resources
 from imagenet_wiki.benchmarks.encoders.text_tower import TextTower
@@ -39,13 +39,19 @@ def _identify(spec: Input, on: Resources) -> tuple[str, str]:
 
 
 def encode(job: Job) -> Encoding:
+    on = job.on
+    job = replace(job, names_as_photo=hub.is_image_text(job.spec.encoder, on.offline))
+    vectors = encode_texts(job.texts(), job.spec, job.version, on.cache, on.compute, on.offline)
+    return job.pooled(vectors)._replace(is_image_text=job.names_as_photo)
+
+
+def encode_texts(
+    texts: Sequence[str], spec: Input, version: str, cache: Cache, compute: Compute, offline: bool
+) -> dict[str, np.ndarray]:
     """A pass, cached by text, serves every pooling variant of its precision."""
-    job = replace(job, names_as_photo=hub.is_image_text(job.spec.encoder, job.on.offline))
-    texts, spec = job.texts(), job.spec
-    cache, compute, offline = job.on.cache, job.on.compute, job.on.offline
     # One token's state has no mean to even out its rounding: ALBERT's falls to cosine 0.995.
     compute = replace(compute, float32=True) if spec.token_pooling == "cls" else compute
-    settings = [job.version, WINDOW, OVERLAP, spec.max_tokens, compute.bfloat16]
+    settings = [version, WINDOW, OVERLAP, spec.max_tokens, compute.bfloat16]
     is_lower = hub.reads_lower_case(spec.encoder, offline)
     read = {text: text.lower() if is_lower else text for text in texts}
     keys = {text: digest([settings, text]) for text in read.values()}
@@ -64,8 +70,7 @@ def encode(job: Job) -> Encoding:
                 cache.put(done)
                 stored |= done
                 advance(sum(tokens[text] for text in group))
-    encoding = job.pooled({text: _pool(stored[keys[read[text]]], spec) for text in texts})
-    return encoding._replace(is_image_text=job.names_as_photo)
+    return {text: _pool(stored[keys[read[text]]], spec) for text in texts}
 
 
 def _summary(windows: np.ndarray) -> np.ndarray:

@@ -1,20 +1,20 @@
 """Classifying pictures with a saved model."""
 
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+from torch import Tensor
+
 from imagenet_wiki.benchmarks.cache import Cache
-from imagenet_wiki.benchmarks.data.features.backbone import (
-    Backbone,
-    Prepared,
-    files_under,
-    only_pictures,
-)
+from imagenet_wiki.benchmarks.data.features.backbone import Backbone, extract
+from imagenet_wiki.benchmarks.data.features.pictures import find_pictures
 from imagenet_wiki.benchmarks.devices import Compute
-from imagenet_wiki.benchmarks.runs.saved import SavedModel, load_model
-from imagenet_wiki.support import Error, progress, warn
+from imagenet_wiki.benchmarks.runs.saved import load_model
+from imagenet_wiki.support import Error, warn
+
+_AT_ONCE = 512
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def predict(
     offline: bool,
 ) -> list[Prediction]:
     """One for each picture, in order. A picture that cannot be read does not stop the rest."""
-    model, files = load_model(path), _pictures(images)
+    model, files = load_model(path), find_pictures(images)
     about = model.about
     if not (spec := backbone or about.backbone):
         raise Error(f"{path} does not say which network made its features. Give it as --backbone.")
@@ -53,54 +53,31 @@ def predict(
     if about.backbone_version not in ("", network.version):
         warn(f"{spec} is not the very backbone that {path} was made with. It may be a wrong one.")
 
-    def read(file: Path) -> Prepared | str:
-        try:
-            return network.prepare(file)
-        except Error as error:
-            return str(error)
-
-    done = []
-    with ThreadPoolExecutor() as pool, progress.bar("Classifying", len(files)) as advance:
-        for start in range(0, len(files), network.batch):
-            batch = files[start : start + network.batch]
-            prepared = list(pool.map(read, batch))
-            guesses = iter(
-                _guesses(model, network, [p for p in prepared if isinstance(p, dict)], top)
-            )
-            done += [
-                Prediction(file, error=p) if isinstance(p, str) else Prediction(file, next(guesses))
-                for file, p in zip(batch, prepared, strict=True)
-            ]
-            advance(len(batch))
-    return done
-
-
-def _pictures(given: Iterable[Path]) -> list[Path]:
-    files = []
-    for path in given:
-        if not path.exists():
-            raise Error(f"{path}: no such file or folder.")
-        found = only_pictures(files_under(path)) if path.is_dir() else [path]
-        if not found:
-            raise Error(f"{path} holds no pictures.")
-        files += found
-    return files
-
-
-def _guesses(
-    model: SavedModel, network: Backbone, pictures: list[Prepared], top: int
-) -> list[list[Guess]]:
-    if not pictures:
-        return []
-    features, about = network.features(pictures), model.about
-    if features.shape[1] != about.dimensions:
+    done = extract(network, files, cache)
+    if len(done.features) and done.features.shape[1] != about.dimensions:
         raise Error(
-            f"{network.name} gives {features.shape[1]} dimensions, and the model takes "
+            f"{network.name} gives {done.features.shape[1]} dimensions, and the model takes "
             f"{about.dimensions}: it was made with another backbone."
         )
-    scores = model.scores(features)
-    order = scores.argsort(dim=1, descending=True, stable=True)[:, :top].tolist()
-    return [
+    guesses = (
         [Guess(score=round(float(row[i]), 4), **about.classes[i].model_dump()) for i in best]
-        for row, best in zip(scores, order, strict=True)
+        for block in blocks(done.features)
+        for row, best in best_of(model.scores(block), top)
+    )
+    return [
+        Prediction(file, error=done.errors[n])
+        if n in done.errors
+        else Prediction(file, next(guesses))
+        for n, file in enumerate(files)
     ]
+
+
+def blocks(features: np.ndarray) -> Iterator[np.ndarray]:
+    """So few pictures at a time that their scores for 21,000 classes take little memory."""
+    return (features[start : start + _AT_ONCE] for start in range(0, len(features), _AT_ONCE))
+
+
+def best_of(scores: Tensor, top: int) -> Iterator[tuple[Tensor, list[int]]]:
+    """Each picture's scores, and its best columns. Of equal ones, the earlier comes first."""
+    order = scores.argsort(dim=1, descending=True, stable=True)[:, :top]
+    return zip(scores, order.tolist(), strict=True)

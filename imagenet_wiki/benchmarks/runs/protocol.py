@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -16,6 +17,7 @@ from imagenet_wiki.benchmarks.data.features import Part
 from imagenet_wiki.benchmarks.experiment import Experiment
 from imagenet_wiki.benchmarks.models import find_model, resolve_settings
 from imagenet_wiki.benchmarks.models.base import Diverged, Scorer, Task
+from imagenet_wiki.benchmarks.models.clip import Together
 from imagenet_wiki.benchmarks.models.scaling import Scaler
 from imagenet_wiki.benchmarks.runs import records
 from imagenet_wiki.benchmarks.runs.bench import Bench
@@ -165,7 +167,11 @@ def _scored(
     device = bench.compute.device
     column = {row.wnid: i for i, row in enumerate(fitted.candidates)}
     columns = torch.tensor([column[wnid] for wnid in wnids], device=device)
-    for images, labels in bench.features.blocks(wnids, part):
+    blocks = bench.features.blocks(wnids, part)
+    if isinstance(fitted.scorer, Together):
+        images, labels = map(np.concatenate, zip(*blocks, strict=True))
+        blocks = iter([(images, labels)])
+    for images, labels in blocks:
         with torch.no_grad(), bench.compute.within_memory(_SMALLER):
             scores = fitted.scorer(fitted.scale(torch.from_numpy(images).to(device)))
         scores = torch.as_tensor(scores, device=device)

@@ -16,6 +16,7 @@ from imagenet_wiki.benchmarks.encoders import find_encoder
 from imagenet_wiki.benchmarks.experiment import Experiment
 from imagenet_wiki.benchmarks.models import layers
 from imagenet_wiki.benchmarks.models.base import Diverged
+from imagenet_wiki.benchmarks.models.clip import Together
 from imagenet_wiki.benchmarks.models.scaling import ImageScaling, Scaler
 from imagenet_wiki.benchmarks.runs import protocol
 from imagenet_wiki.benchmarks.runs.bench import Bench
@@ -63,6 +64,10 @@ def save_model(bench: Bench, experiment: Experiment, path: Path, force: bool) ->
     unseen = sorted(split.unseen + split.without_images, key=lambda row: row.wnid)
     whole = Split(split.seen, unseen, [])
     fitted = protocol.fit(bench, experiment, whole, 0)
+    if isinstance(fitted.scorer, Together):
+        raise Error(
+            "A model with adapt=true cannot be saved. Use `classify --adapt` on the pictures."
+        )
     bench.last_fit[protocol.fit_key(experiment, whole, 0)] = fitted
     names, arrays = layers.to_arrays(fitted.scorer, fitted.task)
     if not all(np.isfinite(array).all() for array in arrays.values()):

@@ -7,30 +7,21 @@ from dataclasses import replace
 from enum import StrEnum
 
 from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.classes.model import InferredBy
 from imagenet_wiki.dataset.prompts import naming
 from imagenet_wiki.dataset.prompts.length import LIMIT, fitted, most_tokens, sentence, shortened
 from imagenet_wiki.dataset.prompts.style import GAP, Style
 from imagenet_wiki.dataset.prompts.topic import read_topic
 from imagenet_wiki.support import Error
 from imagenet_wiki.text import Article
-from imagenet_wiki.text.languages import language_of
-from imagenet_wiki.text.languages.english.captions import plain_definition, same, stands_alone
+from imagenet_wiki.text.languages.english.captions import plain_definition, same
 from imagenet_wiki.text.names import is_latin, without_brackets
-from imagenet_wiki.text.visual import descriptions
 
 KEYS = ("name", "wnid")
-_MOST_ARTICLES, _MOST_NAMES, _MOST_DESCRIPTIONS = 2, 12, 2
-_OWN_NAME = ("name", "bare name", "kind")
-_WORDNETS_NAME = (
-    "name",
-    "title",
-    "other names",
-    "nearest kind",
-    "everyday kind",
-    "gloss",
-    "definition",
-    "appearance",
-)
+_MOST_ARTICLES, _MOST_NAMES = 2, 12
+# The kinds of sentence for a class that its list names, and for one that only WordNet does.
+_OWN_NAME = ("name", "bare name", "kind", "title", "other names")
+_WORDNETS_NAME = ("name", "title", "other names", "nearest kind", "everyday kind", "gloss")
 _NAME_TOKENS = LIMIT - most_tokens("a photo of a .")
 
 
@@ -51,22 +42,24 @@ def class_prompts(c: ImageClass, articles: Sequence[Article], style: Style) -> P
     found: Prompts = {}
     for kind, prompts in prompts_by_kind(c, articles, style).items():
         for prompt, source in prompts.items() if kind in shipped_kinds(c) else ():
-            found.setdefault(prompt, str(source))
+            found.setdefault(prompt, source)
     return found
 
 
 def shipped_kinds(c: ImageClass) -> Sequence[str]:
-    """docs/prompt-results.md has what each adds."""
-    return _OWN_NAME if c.is_named_by_list else _WORDNETS_NAME
+    """docs/prompts.md has what each adds."""
+    if not c.is_named_by_list:
+        return _WORDNETS_NAME
+    return _OWN_NAME if c.given and not c.given.gloss else (*_OWN_NAME, "gloss")
 
 
 def prompts_by_kind(c: ImageClass, articles: Sequence[Article], style: Style) -> dict[str, Prompts]:
     names = [" ".join(name.replace("_", " ").split()) for name in c.names[:_MOST_NAMES]]
     c = replace(c, names=tuple(shortened(name, _NAME_TOKENS) or "thing" for name in names))
-    read = [(article, read_topic(article)) for article in articles[:_MOST_ARTICLES]]
-    read = [(a, o) for a, o in read if naming.is_about(o.title, c)]
-    read = [(a, o) for a, o in read if most_tokens(o.title) <= _NAME_TOKENS]
-    topics = [topic for _, topic in read]
+    topics = [read_topic(article) for article in articles[:_MOST_ARTICLES]]
+    topics = [
+        t for t in topics if naming.is_about(t.title, c) and most_tokens(t.title) <= _NAME_TOKENS
+    ]
     name = c.names[0] if c.is_named_by_list else naming.main_name(c, topics)
 
     def photo(of: str) -> str:
@@ -78,49 +71,51 @@ def prompts_by_kind(c: ImageClass, articles: Sequence[Article], style: Style) ->
     titles = [title for title in titles if " " in title or not is_latin(title)]
     others = naming.other_names(c, topics, [name, *titles])[:2]
     nearest, everyday = naming.kinds(c, topics)
-    kind = c.given.kind if c.given else style.kind
+    told = (c.given.bracketed or c.given.kind) if c.given else style.kind
+    needs_telling = naming.is_ambiguous(name, c) or c.inferred_by == InferredBy.ARTICLE
     # The gloss goes with the list's own name, which may be all that others know the class by.
     glossed = name if same(name) == same(c.names[0]) else c.names[0]
-    described = naming.source_of_meaning(c)
-    of_name = "name" if name in c.names else "wikipedia"
-    of_others = "wikipedia" if set(others) - set(c.names) else "wordnet" if c.meaning else "name"
-    found: dict[str, tuple[str, list[str]]] = {
+    gloss = fitted(f"{photo(glossed)}, ", plain_definition(without_brackets(c.gloss)))
+    of_meaning, of_name = _source_of_meaning(c), _source_of_names([name], c)
+    found = {
         "name": (of_name, [t.replace(GAP, name) for t in style.templates] or [f"{photo(name)}."]),
         "bare name": (of_name, [sentence(name)]),
-        "kind": ("name" if kind else described, _with_kind(name, kind or everyday)),
-        "title": ("wikipedia", [sentence(photo(title)) for title in titles]),
-        "bare title": (
-            "wikipedia",
-            [
-                sentence(t.title)
-                for t in topics[:1]
-                if t.title.lower() != name.lower() and not is_latin(t.title)
-            ],
+        "kind": (
+            PromptSource.NAME if told else of_meaning,
+            _with_kind(name, told or everyday or (nearest if needs_telling else "")),
         ),
+        "title": (PromptSource.WIKIPEDIA, [sentence(photo(title)) for title in titles]),
         "other names": (
-            of_others,
+            _source_of_names(others, c),
             [sentence(f"{photo(name)}, also called {' or '.join(others)}") if others else ""],
         ),
-        "nearest kind": (described, [_type_of(photo(name), nearest, [name])]),
-        "everyday kind": (described, [_type_of(photo(name), everyday, [name, nearest])]),
-        "gloss": (
-            described,
-            [fitted(f"{photo(glossed)}, ", plain_definition(without_brackets(c.gloss)))],
+        "nearest kind": (of_meaning, [_type_of(photo(name), nearest, [name])]),
+        "everyday kind": (
+            PromptSource.NAME if told else of_meaning,
+            [_type_of(photo(name), told or everyday, [name, nearest])],
         ),
-        "definition": ("wikipedia", []),
-        "appearance": ("wikipedia", []),
+        "gloss": (of_meaning, [gloss]),
     }
-    for article, topic in read[:1]:
-        is_same = naming.is_own(topic.title, c) or is_latin(topic.title) or c.is_named_by_list
-        start = subject = photo(name if is_same else topic.title)
-        if topic.plural and not is_latin(topic.plural) and not style.templates:
-            start = f"a photo of {topic.plural}"
-        found["definition"] = "wikipedia", [fitted(f"{start}, ", topic.definition)]
-        found["appearance"] = "wikipedia", _appearance(subject, article)
     return {
-        label: {" ".join(p.split()): source for p in prompts if p}
-        for label, (source, prompts) in found.items()
+        kind: {" ".join(prompt.split()): source.value for prompt in prompts if prompt}
+        for kind, (source, prompts) in found.items()
     }
+
+
+def _source_of_meaning(c: ImageClass) -> PromptSource:
+    if c.inferred_by == InferredBy.ARTICLE:
+        return PromptSource.WIKIPEDIA
+    return (
+        PromptSource.WORDNET if c.meaning or c.inferred_by == InferredBy.LIST else PromptSource.NAME
+    )
+
+
+def _source_of_names(names: Sequence[str], c: ImageClass) -> PromptSource:
+    own = c.given.names if c.given else c.names[:1] if c.meaning else c.names
+    if set(map(same, names)) <= {*map(same, own), same(c.names[0])}:
+        return PromptSource.NAME
+    is_known = set(map(same, names)) <= set(map(same, c.names))
+    return PromptSource.WORDNET if is_known else PromptSource.WIKIPEDIA
 
 
 def _with_kind(name: str, kind: str) -> list[str]:
@@ -132,13 +127,6 @@ def _with_kind(name: str, kind: str) -> list[str]:
 
 def _type_of(start: str, kind: str, said: list[str]) -> str:
     return sentence(f"{start}, a type of {kind}") if naming.distinct([kind], said) else ""
-
-
-def _appearance(start: str, article: Article) -> list[str]:
-    """Whole sentences whose subject is the class, or a part of it."""
-    said = map(without_brackets, descriptions(article.sections, language_of(article.language))[:12])
-    alone = [text for text in said if stands_alone(text, start.split()[-1])]
-    return list(filter(None, (sentence(f"{start}. {text}") for text in alone)))[:_MOST_DESCRIPTIONS]
 
 
 def prompts_text(

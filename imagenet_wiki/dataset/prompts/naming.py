@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.classes.model import InferredBy
 from imagenet_wiki.dataset.prompts.topic import Topic
 from imagenet_wiki.text.languages import ENGLISH
 from imagenet_wiki.text.languages.english.captions import EVERYDAY_KINDS, indefinite_article, same
@@ -87,12 +86,6 @@ def kinds(c: ImageClass, topics: Sequence[Topic]) -> tuple[str, str]:
         above = ["bird" if noun.endswith("bird") else noun for noun in nouns]
     everyday = next((name for name in above if name in EVERYDAY_KINDS), "")
     return nearest, everyday
-
-
-def source_of_meaning(c: ImageClass) -> str:
-    if c.inferred_by == InferredBy.ARTICLE:
-        return "wikipedia"
-    return "wordnet" if c.meaning or c.inferred_by == InferredBy.LIST else "name"
 
 
 def with_article(name: str, c: ImageClass, topics: Sequence[Topic]) -> str:

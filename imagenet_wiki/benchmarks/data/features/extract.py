@@ -1,15 +1,15 @@
 """Features of a folder of `<wnid>/*.jpg`."""
 
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
-from imagenet_wiki.benchmarks.cache import Cache, digest
+from imagenet_wiki.benchmarks.cache import Cache
 from imagenet_wiki.benchmarks.data import npz
-from imagenet_wiki.benchmarks.data.features.backbone import Backbone, files_under, only_pictures
+from imagenet_wiki.benchmarks.data.features.backbone import Backbone, extract
+from imagenet_wiki.benchmarks.data.features.pictures import files_under, only_pictures
 from imagenet_wiki.benchmarks.devices import Compute
-from imagenet_wiki.support import Error, progress, some, warn
+from imagenet_wiki.support import Error, some, warn
 
 
 def extract_features(
@@ -21,31 +21,17 @@ def extract_features(
     offline: bool = False,
     force: bool = False,
 ) -> tuple[int, int]:
-    """Write `out`, and return the numbers of images and classes. Finished batches are cached."""
+    """Write `out`, and return the numbers of images and classes."""
     if out.suffix != ".npz":
         raise Error(f"--out must end in .npz, and {out} does not.")
     files = _find_images(folder)
     network = Backbone(backbone, cache, compute, offline)
     npz.FEATURES.check_replaceable(out, force)
 
-    features = np.empty((0, 0), np.float32)
-    with ThreadPoolExecutor() as pool, progress.bar("Extracting features", len(files)) as advance:
-        for start in range(0, len(files), network.batch):
-            paths = files[start : start + network.batch]
-            stamps = [(str(p.resolve()), p.stat().st_size, p.stat().st_mtime_ns) for p in paths]
-            key = digest([network.version, stamps])
-            if (batch := cache.get([key]).get(key)) is None:
-                try:
-                    pictures = list(pool.map(network.prepare, paths))
-                except Error as error:
-                    raise Error(f"{error} Remove it, and run again to resume.") from None
-                cache.put({key: (batch := network.features(pictures))})
-            if start == 0:
-                features = np.empty((len(files), batch.shape[1]), np.float32)
-            features[start : start + len(paths)] = batch
-            advance(len(paths))
-
-    wnids = [path.parent.name for path in files]
+    done = extract(network, files, cache)
+    if errors := list(done.errors.values()):
+        raise Error(f"{some(errors)} Remove what cannot be read, and run again: the rest is kept.")
+    features, wnids = done.features, [path.parent.name for path in files]
     about = {
         "backbone": network.name,
         "backbone_saw": network.saw,

@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
-from imagenet_wiki.text.languages.english.visual import VISUAL
 from imagenet_wiki.text.names import name_key
 
 # The words under which people caption photographs. WordNet's own nearest is often a "chordophone".
@@ -50,14 +48,6 @@ _UNFINISHED = re.compile(
     r"|\b(?:(?:in|on|by|to|through|from) which|where|when|while|if|because|either|between)\b[^;]*$"
     r"|\b(?:that|which)(?: \w+){1,2}$|;(?: \w+){1,2}$"
 )
-# A sentence that leans on the one before it, or gives measures, which a picture does not show.
-_NOT_ALONE = re.compile(
-    r"\b(latter|former|respectively|also|others?|instead|however|this|these)\b|[:\"“()\d]| [a-z]\. "
-)
-_OF_THE_CLASS = VISUAL.parts | {
-    *("it", "its", "they", "their", "adult", "adults", "male", "males", "female", "females"),
-    *("species", "breed", "color", "colour", "colors", "colours", "coloration", "colouration"),
-}
 
 
 def same(name: str) -> str:
@@ -89,16 +79,3 @@ def shorter_forms(phrase: str) -> Iterator[str]:
     """Without its last clause, then without its last two, and so on."""
     cuts = (phrase[: found.start()] for found in reversed(list(_CLAUSE.finditer(phrase))))
     return (kept for kept in cuts if kept.count(" ") > 1 and not _UNFINISHED.search(kept))
-
-
-def stands_alone(text: str, noun: str) -> bool:
-    """Whether a sentence is of this thing or a part of it, and needs no other beside it."""
-    if _NOT_ALONE.search(text.lower()):
-        return False
-    words = re.sub(r"^(the|an?|most|all) ", "", text.lower()).split()[:3]
-    for word in takewhile(lambda word: word not in ("in", "on", "as", "if", "some"), words):
-        if same(word) == same(noun) or word in _OF_THE_CLASS:
-            return True
-        if word.endswith(","):
-            break
-    return False

@@ -1,0 +1,60 @@
+"""Results as a spreadsheet, and their accuracy."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from imagenet_wiki.benchmarks.classify.results import Classified
+from imagenet_wiki.support import counted, replacing
+from imagenet_wiki.support.tables import spreadsheet_text
+
+NONE = "none of these"
+_HEADER = ["image", "answer", "probability", "none_of_these", "folder_class", "error"]
+_CONFUSIONS = 5
+
+
+def answer(result: Classified) -> tuple[str, float]:
+    if result.is_none:
+        return NONE, result.none_of_these
+    return result.classes[0].name, result.classes[0].probability
+
+
+def accuracy(results: Sequence[Classified]) -> list[str]:
+    """Sentences, or none if the folders are not named by class."""
+    if not (scored := [result for result in results if result.truth is not None]):
+        return []
+    wrong = Counter((r.truth, r.classes[0].name) for r in scored if not r.is_right)
+    right = len(scored) - wrong.total()
+    lines = [
+        f"Accuracy: {right / len(scored):.1%}. The first class is that of the folder for "
+        f"{right:,} of {counted(len(scored), 'picture')}."
+    ]
+    if common := [f"{a} taken for {b} ({n})" for (a, b), n in wrong.most_common(_CONFUSIONS)]:
+        lines.append(f"Commonest confusions: {'; '.join(common)}.")
+    return lines
+
+
+def is_our_csv(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(200).startswith(spreadsheet_text([_HEADER]).strip().encode())
+
+
+def write_csv(path: Path, results: Sequence[Classified]) -> None:
+    with replacing(path) as temporary:
+        temporary.write_bytes(spreadsheet_text(_rows(results)).encode(errors="backslashreplace"))
+
+
+def _rows(results: Sequence[Classified]) -> Iterator[list[str]]:
+    ranks = range(1, max(len(result.classes) for result in results) + 1)
+    ranked = [f"{column}_{n}" for n in ranks for column in ("class", "id", "probability")]
+    yield (header := [*_HEADER, *ranked, "article", "sentence"])
+    for r in results:
+        row = [str(r.image), "", "", "", "", r.error or ""]
+        if r.classes:
+            row[1:5] = [*map(str, answer(r)), str(r.none_of_these), r.truth or ""]
+            row += [cell for c in r.classes for cell in (c.name, c.wnid, str(c.probability))]
+            row += [
+                "".join(r.classes[0].urls[:1]),
+                "".join(s.text for s in r.classes[0].sentences[:1]),
+            ]
+        yield row + [""] * (len(header) - len(row))

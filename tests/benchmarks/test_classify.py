@@ -1,0 +1,159 @@
+import csv
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+from torch.nn.functional import normalize
+
+import imagenet_wiki
+from imagenet_wiki.benchmarks import extra, hub
+from imagenet_wiki.benchmarks.classify.chances import chances
+from imagenet_wiki.benchmarks.data.features import backbone
+from imagenet_wiki.benchmarks.data.features.pictures import read_picture
+from imagenet_wiki.benchmarks.models.adapt import adapted, groups
+from tests.benchmarks.world import write_image_text, write_pictures, write_resnet
+from tests.made_dumps import write_dump
+
+NAMES = ["zebra", "otter", "=<b>ibis"]
+ZEBRA = (
+    "The '''zebra''' is an African equine with a striped coat.\n== Description ==\n"
+    "Its coat has black and white stripes, and the mane is short and erect."
+)
+
+
+@pytest.fixture(scope="session")
+def siglip(tmp_path_factory):
+    return write_image_text(tmp_path_factory.mktemp("siglip"), "Siglip")
+
+
+@pytest.fixture
+def classify(cli, siglip):
+    write_pictures([{"wnid": name} for name in NAMES])
+    write_dump(
+        "dump.xml", {"Zebra": ZEBRA, "Otter": "The '''otter''' is a furry mammal of rivers."}
+    )
+    Path("names.csv").write_text("id,names\n" + "".join(f"{name},{name}\n" for name in NAMES))
+
+    def run(*more, code=0, of="images"):
+        options = "--classes", "names.csv", "--model", siglip, "--offline"
+        return cli("classify", of, *options, *more, code=code)
+
+    return run
+
+
+def test_one_command_builds_explains_and_then_starts_at_once(classify, monkeypatch):
+    first = classify("--dump", "dump.xml", "--explain", "--json")
+    results = json.loads(first.stdout)
+    assert len(results) == 6 and "Accuracy: " in first.stderr and not Path("imagenet-wiki").exists()
+    for result in results:
+        likely = [c["probability"] for c in result["classes"]]
+        assert likely == sorted(likely, reverse=True)
+        assert sum(likely) + result["none_of_these"] == pytest.approx(1, abs=1e-3)
+    found = {s["source"]: s for r in results for c in r["classes"] for s in c["sentences"]}
+    assert found and all("oldid=" in s["url"] for s in found.values())
+    monkeypatch.setattr(hub, "load_model", None)  # Neither the model nor a picture is needed now.
+    again = classify("--dump", "dump.xml", "--explain", "--json")
+    assert again.stdout == first.stdout and "Scanning" not in again.stderr
+
+
+def test_a_sentence_has_its_section(classify):
+    Path("names.csv").write_text("id,names\nzebra,zebra\n")
+    [first, *_] = json.loads(classify("--dump", "dump.xml", "--explain", "--json").stdout)
+    found = {s["source"]: s for s in first["classes"][0]["sentences"]}
+    assert found["Zebra § Description"]["text"] == ZEBRA.splitlines()[-1]
+    assert found["Zebra § Description"]["url"].endswith("#Description")
+
+
+def test_a_changed_list_reads_no_picture_again(classify, monkeypatch):
+    assert "Going by the names of 3 classes" in classify().stderr
+    Path("names.csv").write_text("id,names\na,hat\nb,cap\n")
+    monkeypatch.setattr(backbone, "read_picture", None)
+    done = classify("--top", 1)
+    assert done.stdout.count(".png") == 6 and "Accuracy" not in done.stdout
+
+
+def test_reports_keep_text_as_text_and_name_a_broken_picture(classify):
+    Path("images/otter/broken.jpg").write_text("no picture")
+    assert "broken.jpg" in classify("--csv", "r.csv", "--html", "r.html", code=1).stderr
+    rows = list(csv.DictReader(Path("r.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert len(rows) == 7 and sum(bool(row["error"]) for row in rows) == 1
+    assert rows[0]["folder_class"] == "'=<b>ibis"
+    page = Path("r.html").read_text()
+    assert page.count("data:image/jpeg") == 6 and "<b>ibis" not in page and "broken.jpg" in page
+    classify("--csv", "r.csv", "--html", "r.html", code=1)  # Its own files are replaced.
+    assert "did not write it" in classify("--csv", "names.csv", code=1).stderr
+    assert Path("names.csv").read_text().startswith("id,names")
+
+
+def test_features_stand_for_their_pictures_whatever_their_labels(classify, cli, siglip):
+    cli("bench", "features", "images", "--backbone", siglip)
+    wanted = [r["classes"] for r in json.loads(classify("--json").stdout)]
+    arrays = dict(np.load("features.npz"))
+    np.savez("other.npz", **arrays | {"wnids": arrays["wnids"][::-1]})
+    found = imagenet_wiki.classify("other.npz", classes="names.csv", adapt=True, offline=True)
+    assert [r.classes[0].probability for r in found] == [c[0]["probability"] for c in wanted]
+    assert str(found[1].image) == "other.npz#1"
+    np.savez("other.npz", features=arrays["features"], backbone="someone/else")
+    assert "was made with someone/else" in classify(of="other.npz", code=1).stderr
+
+
+def test_what_cannot_serve_is_named(classify, monkeypatch):
+    Path("clip").mkdir()
+    Path("clip/open_clip_config.json").write_text("{}")
+    monkeypatch.setitem(sys.modules, "open_clip", None)
+    assert "pip install open_clip_torch" in classify("--model", "clip", code=1).stderr
+    resnet = write_resnet(Path("resnet"))
+    assert "no model of both" in classify("--model", resnet, code=1).stderr
+    assert "Leave out --classes" in classify("--dataset", "images", code=1).stderr
+    monkeypatch.setattr(extra, "find_spec", lambda name: None)
+    assert "`classify` needs torch" in classify(code=1).stderr
+
+
+def test_imagenet_needs_no_wiki(classify, cli, siglip):
+    done = cli("classify", "images/zebra", "--model", siglip, "--top", 1000, "--json")
+    names = {c["name"] for c in json.loads(done.stdout)[0]["classes"]}
+    assert {"tench", "rose hip"} <= names and "--dump enwiki-live" in done.stderr
+
+
+def test_a_large_jpeg_shrinks_while_it_is_decoded():
+    Image.new("RGB", (4000, 3000)).save("large.jpg")
+    assert read_picture(Path("large.jpg"), 336).size == (500, 375)
+
+
+def clusters(present, each=12):
+    """Pictures in tight groups, and texts that are off by enough to miss some."""
+    torch.manual_seed(0)
+    centres, labels = normalize(torch.randn(20, 64)), torch.arange(present).repeat(each)
+    images = normalize(centres[labels] + 0.1 * torch.randn(len(labels), 64))
+    return images, images @ normalize(centres + 0.33 * torch.randn(20, 64)).T / 8, labels
+
+
+@pytest.mark.parametrize(("present", "gain"), [(20, 0.03), (5, 0)])
+def test_adapting_helps_and_does_not_invent_absent_classes(present, gain):
+    images, cosines, labels = clusters(present)
+    before, after = (
+        (s.argmax(1) == labels).float().mean() for s in (cosines, adapted(images, cosines))
+    )
+    assert after >= before + gain
+    assert adapted(images[:10], few := cosines[:10]) is few
+    assert sorted(n for group in groups(12_000, 1000) for n in range(12_000)[group]) == [
+        *range(12_000)
+    ]
+
+
+def test_a_picture_of_an_everyday_thing_is_none_of_these():
+    classes, everyday = torch.eye(3)[:2], torch.eye(3)[2:]
+    [found] = chances(np.eye(3, dtype=np.float32), classes, everyday, 100, adapt=False)
+    assert found.none.round().tolist() == [0, 0, 1] and found.classes[2].sum() < 0.01
+
+
+def test_bench_run_adapts_too(world, bench, cli, siglip):
+    options = "--model", "clip", "--encoder", siglip, "--text", "names"
+    runs = [bench("run", *options, *more)["runs"] for more in ([], ["--set", "adapt=true"])]
+    assert runs[0] != runs[1]
+    saving = "--set", "adapt=true", "--save", "m.npz"
+    assert "cannot be saved" in cli("bench", "run", *options, *saving, code=1).stderr
