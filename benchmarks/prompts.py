@@ -88,7 +88,7 @@ def main() -> None:
         others = {"bare names": bare(data.names)}
         for name, (file, most) in OF_OTHERS.items():
             written = json.loads((given.data / "suite" / data.name / file).read_bytes())
-            others[name] = [of[:: -(-len(of) // most)] for of in written.values()]
+            others[name] = [written[id][:: -(-len(written[id]) // most)] for id in data.ids]
         compare(data, kinds(data) if given.choosing else others)
 
     files = (

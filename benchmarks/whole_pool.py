@@ -31,7 +31,7 @@ def load_pool(wiki: MediaWiki, pool: Path) -> None:
     """Straight into its tables: importDump.php would take hours over 220,000 pages."""
     wiki.load(made_dumps.header() + made_dumps.page("A first page", "x", 1) + made_dumps.FOOTER)
     pages = re.split("<page>", bz2.decompress(pool.read_bytes()).decode())[1:]
-    with sqlite3.connect(wiki.folder / "enwiki.sqlite") as db:
+    with sqlite3.connect(wiki.database) as db:
 
         def insert(table: str, **cells: object) -> None:
             marks = ", ".join("?" * len(cells))

@@ -65,6 +65,8 @@ _PLAIN_FIELDS = (
     "contact",
     "wordnet",
     "looks_like",
+    "api",
+    "langlinks",
 )
 _AGAIN = "Run `imagenet-wiki build` again; no decision is lost."
 
@@ -85,6 +87,9 @@ class Workspace:
     checksum: str = ""  # of a dump that has no date
     contact: str = ""  # as `--contact` gave it, for the pages that a review asks the wiki for
     wordnet: str = ""  # `--wordnet`, if it was given
+    api: str = ""  # `--api`, likewise
+    langlinks: str = ""  # the path of a table of language links
+    web: Web = field(default_factory=lambda: Web(offline=True))
     looks_like: str = ""  # what most of a list of bare names is
 
     @property
@@ -142,7 +147,10 @@ class Workspace:
         settled = {
             c.wnid: choice.parts[0][:2]
             for c in self.classes
-            if c.given and (choice := choices[c.wnid]).titles and choice.status not in QUEUED
+            if c.given
+            and c.language == "en"
+            and (choice := choices[c.wnid]).titles
+            and choice.status not in QUEUED
         }
         if not settled:
             return self.classes
@@ -261,7 +269,8 @@ def open_workspace(
     if state.get("format") != FORMAT:
         raise Error(f"{work} was made by another version of imagenet-wiki. {_AGAIN}")
     origin = Origin(**state["origin"])
-    index = _reopen_index(work, state, origin, Web(is_offline(offline), state["contact"]))
+    web = Web(is_offline(offline), state["contact"])
+    index = _reopen_index(work, state, origin, web)
     if (matches := load_matches(work, state["matches"])) is None:
         raise Error(f"{work / MATCHES} is damaged, or of a build that did not finish. {_AGAIN}")
     return Workspace(
@@ -271,6 +280,7 @@ def open_workspace(
         index=index,
         classes=classes_from_json(state),
         matches=matches,
+        web=web,
         published={wnid: tuple(titles) for wnid, titles in state["published"].items()},
         links={wnid: tuple(titles) for wnid, titles in state["links"].items()},
         **{key: state[key] for key in _PLAIN_FIELDS},

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from imagenet_wiki.api.additions import Additions
 from imagenet_wiki.api.stages import Stages, as_recorded, known_titles
 from imagenet_wiki.classes import load_classes
 from imagenet_wiki.classes.describe import how_it_was_read
@@ -39,6 +41,11 @@ def build(
     correspondences: StrPath = "published",
     links: StrPath | None = None,
     proposals: StrPath | None = None,
+    render: str | None = None,
+    languages: str | Sequence[str] | None = None,
+    langlinks: StrPath | None = None,
+    texts: bool = False,
+    facts: bool = False,
     route: str = AUTO,
     dump_dir: StrPath | None = None,
     mirror: str | None = None,
@@ -69,9 +76,12 @@ def build(
         options = _options(web, route, work, dump_dir, mirror, api, release)
         options = replace(options, refresh=refresh)
         source = find_source(dump, _scanning_early(options, work, workers, scheduler))
+        additions = Additions(render, languages, langlinks, texts, facts)
+        additions.check(source.wiki, source.language, source.is_on_the_web)
 
+        reading: Any = {"kind": kind, "column": column, "language": source.language}
         wanted = load_classes(
-            classes or source.classes, kind=kind, column=column, wordnet=wordnet, offline=offline
+            classes or source.classes, **reading, wordnet=wordnet, offline=offline
         )
         if classes and Path(classes).exists():
             say(how_it_was_read(wanted, classes))
@@ -107,10 +117,15 @@ def build(
                 workspace = stages.index(pages := pages.whole.open(known))
             # One from the environment is not kept: it may be another person's next time.
             given = web.contact if contact or web.has_asked_for_contact else ""
-            workspace = replace(stages.match(workspace, pages), contact=given)
-            workspace = replace(workspace, wordnet=str(Path(wordnet).resolve()) if wordnet else "")
-            save_workspace(workspace)
-            report = export_dataset(workspace, out, best_guess, workers, broader)
+            workspace = replace(
+                stages.match(workspace, pages),
+                contact=given,
+                web=web,
+                api=options.api or "",
+                wordnet=str(Path(wordnet).resolve()) if wordnet else "",
+            )
+            save_workspace(workspace := additions.added_to(workspace, dump))
+            report = export_dataset(workspace, out, best_guess, workers, broader, refresh)
         if pages.advice and (left := workspace.unsettled()):
             warn(
                 f"Classes with no known title in this source ({len(left):,}): {some(left)}. "

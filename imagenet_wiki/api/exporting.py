@@ -1,12 +1,15 @@
 """Writing the last build out again."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from imagenet_wiki.classes.correspondences import correspondences_text
-from imagenet_wiki.dataset.export import Report, export_dataset, prompts_file
+from imagenet_wiki.dataset.export import Report, export_dataset
+from imagenet_wiki.dataset.prompt_files import CUPL, PromptFile, prompt_files
+from imagenet_wiki.dataset.prompts.style import checked_templates
 from imagenet_wiki.decisions.sheet import sheet_text, write_csv
 from imagenet_wiki.decisions.status import QUEUED
-from imagenet_wiki.support import OUT, WORK, StrPath, some, warn, write_new
+from imagenet_wiki.support import OUT, WORK, Error, StrPath, some, warn, write_new
 from imagenet_wiki.workspace import last_build
 
 
@@ -69,6 +72,9 @@ def export_prompts(
     path: StrPath,
     *,
     key: str = "name",
+    format: str = CUPL,
+    language: str | None = None,
+    template: str | Sequence[str] | None = None,
     best_guess: bool = False,
     force: bool = False,
     workers: int | None = None,
@@ -77,6 +83,11 @@ def export_prompts(
     offline: bool = False,
 ) -> int:
     """Write each class's prompts as JSON, by its `name` or `wnid`, and count the classes."""
+    wanted = PromptFile(key, format, language, checked_templates(template))
     with last_build(work, curation, offline) as workspace:
-        write_new(Path(path), prompts_file(workspace, key, best_guess, workers), force)
-    return len(workspace.classes)
+        files, classes = prompt_files(workspace, Path(path), wanted, best_guess, workers)
+    if taken := [file for file in files if file.exists() and not force]:
+        raise Error(f"{taken[0]} exists. Choose another name, or add --force to replace it.")
+    for file, text in files.items():
+        write_new(file, text, force)
+    return classes

@@ -78,8 +78,8 @@ class Stages:
             warn(
                 f"There are no rules for the grammar of this wiki's language, "
                 f"{index.site.language_code}. Names match only as they are spelled, and no article "
-                "gives a definition or a description. Templates and categories are read as those "
-                "of the English Wikipedia."
+                "gives a definition or a description. Its templates are dropped from the text: "
+                "--render wiki has the wiki render them."
             )
         if pages.correspondences is None:
             listed = self.known.published

@@ -81,6 +81,7 @@ class ImageClass:
     meaning: str = ""  # the wnid of that meaning if it is sure, or of the one that the list gave
     position: int = 0  # its label in its own list
     is_named_by_list: bool = True  # or only by WordNet, as where a list has wnids alone
+    language: str = "en"  # the code of its names' language, or "und" if that is not known
     given: Given | None = None  # None if its list says what it is
     inferred_by: str = ""  # an InferredBy, if anything here goes beyond `given`
     guesses: tuple[Hypothesis, ...] = ()  # the likeliest first

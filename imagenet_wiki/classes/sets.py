@@ -6,14 +6,17 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import regex
+
 from imagenet_wiki.classes.describe import describe, is_bare
 from imagenet_wiki.classes.files import read_class_file
 from imagenet_wiki.classes.files.entry import ListedClass
 from imagenet_wiki.classes.model import SPLITS, WNID, ImageClass
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.classes.wordnet import open_wordnet
-from imagenet_wiki.support import Error, is_offline, warn
+from imagenet_wiki.support import Error, is_offline, say, some, warn
 
+_OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]{2}|\p{Han}")
 DEFAULT_SET = "imagenet-wiki"
 SETS = {
     DEFAULT_SET: ("train", "validation", "test"),
@@ -28,12 +31,14 @@ def load_classes(
     *,
     kind: str | None = None,
     column: str | None = None,
+    language: str = "en",
     wordnet: str | Path | None = None,
     offline: bool = False,
 ) -> list[ImageClass]:
     """The classes of a set, a list or a folder, in the order of their labels.
 
     `kind` is what they all are, such as bird. `column` is the column or key that has the names.
+    `language` is that of a list's names. WordNet says nothing of any but English ones.
     """
     if isinstance(classes, str) and classes.lower() in SETS:
         if column:
@@ -48,14 +53,35 @@ def load_classes(
         )
     labels = {wnid: label for label, wnid in enumerate(members("1k"))}
     loaded = []
-    taxonomy = _wordnet_for(listed, kind, wordnet, is_offline(offline))
+    language = _language_of(listed, language)
+    is_english = language == "en"
+    taxonomy = _wordnet_for(listed, kind, wordnet, is_offline(offline)) if is_english else None
     for entry, c in zip(listed, describe(listed, taxonomy, kind), strict=True):
         wnid = c.synset if WNID.fullmatch(entry.synset) else c.wnid
         # A wnid outside the 1,500 is an unseen class: it must not end up among the seen ones.
         usual = usual_splits().get(wnid, "extra" if WNID.fullmatch(wnid) else "train")
         c = replace(c, split=c.split or usual, label=labels.get(wnid), position=entry.number or 0)
-        loaded.append(c)
+        loaded.append(c if is_english else replace(c, language=language))
     return loaded
+
+
+def _language_of(listed: list[ListedClass], expected: str) -> str:
+    """A list that ties its classes to WordNet is English, whatever the wiki."""
+    if any(entry.synset for entry in listed):
+        return "en"
+    names = [entry.names[0] for entry in listed]
+    foreign = [name for name in names if _OTHER_SCRIPT.search(name)]
+    if expected == "en" and len(foreign) > len(names) / 2:
+        warn(
+            f"Names such as {foreign[0]} are not English. They match only titles that are spelled "
+            "so, and get no English prompt. Give their own Wikipedia, as in --dump jawiki-live."
+        )
+        return "und"
+    if expected == "en" and foreign:
+        warn(f"Names that are not English, in English prompts ({len(foreign):,}): {some(foreign)}.")
+    if expected != "en":
+        say(f"The list is read as being in the wiki's language, {expected}.")
+    return expected
 
 
 def _wordnet_for(
@@ -91,7 +117,7 @@ def taxonomy_for(
     classes: Sequence[ImageClass], wordnet: str | Path | None = None
 ) -> Taxonomy | None:
     """WordNet's tree, if that is where `load_classes` found what any of these classes is."""
-    if not any(c.meaning or c.given for c in classes):
+    if not any(c.meaning or (c.given and c.language == "en") for c in classes):
         return None
     try:
         return open_wordnet(None if wordnet is None else Path(wordnet), offline=True)

@@ -14,6 +14,8 @@ from imagenet_wiki.support import OUT
 from imagenet_wiki.support.garbage import collect_seldom
 
 _source = partial(option, rich_help_panel="Getting the source")
+_adding = partial(option, rich_help_panel="More from the wiki")
+_RENDER = "Our templates, or Wikipedia's own HTML: the default of a short live build."
 _DUMP = "A file, a folder of parts, enwiki-live, enwiki-20200120, `published` or `sample`."
 _ROUTE = "Read the whole dump, only the known titles' streams, or their history."
 _CLASSES = "imagenet-wiki (the default), 1k, mp500, 21k, a class list, or a folder of folders."
@@ -41,6 +43,11 @@ SOURCE = (
     option("--correspondences", str, "published", _LISTS, "published|none|PATH"),
     option("--links", str | None, None, _LINKS, "wikidata|none|PATH"),
     option("--proposals", str | None, None, _PROPOSALS, "bundled|none|PATH"),
+    _adding("--render", str | None, None, _RENDER, "local|wiki"),
+    _adding("--languages", str | None, None, "Each class's name in these.", "fr,ja,...|all"),
+    _adding("--texts", bool, False, "With --languages: their articles too."),
+    _adding("--langlinks", Path | None, None, "A dump's table of language links.", "FILE"),
+    _adding("--facts", bool, False, "Wikidata's id, a taxon's ranks, and the lead picture."),
     option("--out", Path, OUT, "Where the dataset goes.", "DIR"),
     option("--wordnet", Path | None, None, "A copy of WordNet 3.0.", "DIR"),
     option("--method", str, "ranked", "Our matcher, or the paper's rule.", "ranked|paper"),

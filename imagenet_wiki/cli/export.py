@@ -7,7 +7,7 @@ from typing import Any
 import imagenet_wiki
 from imagenet_wiki.cli import options as o
 from imagenet_wiki.cli.options import option
-from imagenet_wiki.support import OUT, Error, say, warn
+from imagenet_wiki.support import OUT, Error, counted, say, warn
 from imagenet_wiki.support.garbage import collect_seldom
 
 
@@ -17,6 +17,11 @@ from imagenet_wiki.support.garbage import collect_seldom
     option("--sheet", Path | None, None, "Write a sheet for review elsewhere.", "FILE"),
     option("--prompts", Path | None, None, "Write JSON for an image-text model.", "FILE"),
     option("--key", str | None, None, "What the prompts go by.", "name|wnid", show_default="name"),
+    option("--language", str | None, None, "Write the prompts in this language.", "CODE"),
+    option(
+        "--format", str | None, None, "Of the prompts.", "cupl|clip-benchmark", show_default="cupl"
+    ),
+    o.TEMPLATE,
     option("--force", bool, False, "Replace the list, sheet or prompts."),
     o.BEST_GUESS | o.BROADER | o.WORKERS | o.LAST_BUILD | o.JSON,
 )
@@ -32,6 +37,12 @@ def export(
 
     best_guess, workers, rows = options.pop("best_guess"), options.pop("workers"), {}
     prompts, key, broader = map(options.pop, ("prompts", "key", "broader"))
+    of_prompts = {name: options.pop(name) for name in ("language", "format", "template")}
+    of_prompts = {name: value for name, value in of_prompts.items() if value}
+    if of_prompts and not prompts:
+        raise Error(
+            f"--{min(of_prompts)} is for --prompts FILE. The dataset keeps the build's options."
+        )
     files = [path for path in (prompts, csv, sheet) if path]
     if len({os.path.realpath(path) for path in files}) < len(files):
         raise Error("--prompts, --csv and --sheet each need a file of their own.")
@@ -49,9 +60,10 @@ def export(
             best_guess=best_guess,
             force=force,
             workers=workers,
+            **of_prompts,
             **options,
         )
-        say(f"Wrote {prompts}: prompts for {rows['prompts']:,} classes.")
+        say(f"Wrote {prompts}: prompts for {counted(rows['prompts'], 'class')}.")
     if csv:
         rows["csv"] = imagenet_wiki.export_correspondences(
             csv, best_guess=best_guess, force=force, **options

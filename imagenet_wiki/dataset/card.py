@@ -34,11 +34,12 @@ def write_card(
         for text in (origin.description, origin.attribution, origin.licence)
     )
     classes, counts = len(lock.classes), count_statuses(lock.classes, choices)
+    languages = sorted({code for of in lock.extras.translations.values() for code in of})
     uses_list = any(by_status["published"] for by_status in counts.values())
     metadata = {
         "pretty_name": "ImageNet-Wiki",
         "license": licence,
-        "language": [site.language_code],
+        "language": list(dict.fromkeys([site.language_code, *languages])),
         "task_categories": ["zero-shot-image-classification"],
         "tags": ["imagenet", "wikipedia", "wordnet"],
         "size_categories": [
@@ -77,6 +78,9 @@ def write_card(
         audit=lock.audit,
         options={name: as_markdown(str(value)) for name, value in lock.options.items()},
         configs=lock.files,
+        languages=languages,
+        rendered_locally=list(map(as_markdown, lock.extras.rendered_locally)),
+        inferred=sum(bool(c.inferred_by) for c in lock.classes),
         chosen_by=Counter(choice.chosen_by for choice in choices.values() if choice.titles),
         with_broader=sum(
             c.status != Status.REVIEWED and Relation.SAME not in (c.relations or [Relation.SAME])

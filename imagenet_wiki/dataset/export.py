@@ -2,33 +2,21 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from zlib import crc32
 
-from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.dataset.contents import Contents, contents_of, extras_of, prompts_of, style_of
 from imagenet_wiki.dataset.diff import how_much_changed
+from imagenet_wiki.dataset.extras.records import Asked, Extras
 from imagenet_wiki.dataset.folder import check_replaceable, reviewed_in, staged
 from imagenet_wiki.dataset.lock import Lock, Revision
-from imagenet_wiki.dataset.prompts import (
-    Prompts,
-    class_prompts,
-    keys_of,
-    prompts_text,
-    unique_names,
-)
-from imagenet_wiki.dataset.prompts.style import OWN_PROMPTS, Style, read_own_prompts
-from imagenet_wiki.dataset.writing import Related, own_articles, parts_chosen, write_dataset
-from imagenet_wiki.decisions.sections import remember_lengths
+from imagenet_wiki.dataset.writing import write_dataset
 from imagenet_wiki.decisions.status import Choice, Status
-from imagenet_wiki.index.articles import fetch_articles
-from imagenet_wiki.index.catalogue import PROMPTS
+from imagenet_wiki.sources.lookups.kept import Lookups
 from imagenet_wiki.sources.mediawiki.live import LIVE
 from imagenet_wiki.support import some, warn
-from imagenet_wiki.support.memo import Memo, code_version, key_of
-from imagenet_wiki.text import Article
 from imagenet_wiki.workspace import StatusCounts, Workspace
 
 
@@ -58,15 +46,19 @@ def export_dataset(
     best_guess: bool = False,
     workers: int | None = None,
     broader: bool = False,
+    refresh: bool = False,
 ) -> Report:
     check_replaceable(out)
-    choices = workspace.choices(best_guess, broader)
-    articles, chosen, skipped = _fetch(workspace, choices, workers)
-    lock = _lock_of(workspace, choices, articles, {"best_guess": best_guess, "broader": broader})
-    prompts = _prompts(workspace, lock.classes, chosen, lock.style)
+    choices, lookups = workspace.choices(best_guess, broader), Lookups(workspace.web, refresh)
+    contents = contents_of(workspace, choices, lookups, workers)
+    extras, foreign = extras_of(workspace, contents, lookups, Asked.of(workspace.options))
+    lock = _lock_of(
+        workspace, choices, contents, extras, {"best_guess": best_guess, "broader": broader}
+    )
+    articles, prompts = contents.articles, prompts_of(workspace, contents, lock.style)
     with staged(out) as staging:
         _warn_of_lost_reviews(out, choices, workspace.curation)
-        written = write_dataset(staging, lock, articles, chosen, prompts)
+        written = write_dataset(staging, lock, articles, contents.chosen, prompts, foreign)
         changed = how_much_changed(out, staging)
     dropped: Counter[str] = Counter()
     for article in articles.values():
@@ -81,7 +73,7 @@ def export_dataset(
         best_guess=best_guess,
         is_partial=bool(workspace.origin.limitation),
         missing_titles=_missing_titles(workspace),
-        skipped_pages=skipped,
+        skipped_pages=contents.skipped,
         dropped_templates=by_count,
         turned_down=turned_down,
         weak_guesses=len(workspace.weak_guesses(choices)) if best_guess else 0,
@@ -93,38 +85,14 @@ def export_dataset(
     )
 
 
-def prompts_file(workspace: Workspace, key: str, best_guess: bool, workers: int | None) -> str:
-    keys, choices = keys_of(workspace.classes, key), workspace.choices(best_guess)
-    _, chosen, _ = _fetch(workspace, choices, workers)
-    classes = workspace.described(choices)
-    return prompts_text(classes, _prompts(workspace, classes, chosen, _style(workspace)), keys)
-
-
-def _style(workspace: Workspace) -> Style:
-    options, classes = workspace.options, workspace.classes
-    own = {}
-    if (workspace.curation / OWN_PROMPTS).exists():
-        own = read_own_prompts(workspace.curation, classes, unique_names(classes))
-    return Style(options.get("kind", ""), tuple(options.get("template", ())), own)
-
-
-def _fetch(
-    workspace: Workspace, choices: Mapping[str, Choice], workers: int | None
-) -> tuple[dict[str, Article], dict[str, Related], dict[str, str]]:
-    """The whole articles by title, what each class gets of them, and why any was skipped."""
-    titles = {title for choice in choices.values() for title in choice.titles}
-    articles, skipped = fetch_articles(workspace.index, titles, workspace.origin.markup, workers)
-    remember_lengths(workspace.index, {**articles, **skipped})
-    chosen, sections = parts_chosen(choices, articles)
-    return articles, chosen, skipped | sections
-
-
 def _lock_of(
     workspace: Workspace,
     choices: dict[str, Choice],
-    articles: Mapping[str, Article],
+    contents: Contents,
+    extras: Extras,
     options: dict[str, Any],
 ) -> Lock:
+    articles = contents.articles
     origin, audit, later = workspace.origin, workspace.audit(choices), {}
     if origin.kind == LIVE:  # A reviewer may have asked for a page long after the build.
         last = datetime.date.fromisoformat(origin.date) + datetime.timedelta(days=1)
@@ -137,37 +105,16 @@ def _lock_of(
         date=origin.date or workspace.index.newest_revision[:10],
         checksum=workspace.checksum,
         options={**workspace.options, **options},
-        classes=workspace.described(choices),
+        classes=contents.classes,
         choices=choices,
         decisions={wnid: standing[wnid].id for wnid in choices if wnid in standing},
         articles={title: Revision.of(articles[title]) for title in sorted(articles)},
-        style=_style(workspace),
+        style=style_of(workspace),
+        extras=extras,
         authors_list=workspace.authors_list,
         audit=[audit.summary, *more] if audit else [],
         later={title: later[title] for title in sorted(later.keys() & articles.keys())},
     )
-
-
-def _prompts(
-    workspace: Workspace, classes: Sequence[ImageClass], chosen: Mapping[str, Related], style: Style
-) -> dict[str, Prompts]:
-    """They take longer than all the rest of an export, so they are kept."""
-    memo = Memo(workspace.index.folder.parent / PROMPTS, code_version(Path(__file__).parents[1]))
-    own = {c: own_articles(chosen[c.wnid]) for c in classes}
-    keys = {
-        c: key_of(
-            c,
-            (style.kind, style.templates, style.replaced.get(c.wnid)),
-            [(a.title, crc32(a.text.encode()), len(a.text), a.url) for a in articles],
-        )
-        for c, articles in own.items()
-    }
-    kept = memo.get(keys.values())
-    memo.put(
-        new := {key: class_prompts(c, own[c], style) for c, key in keys.items() if key not in kept}
-    )
-    kept |= new
-    return {c.wnid: kept[key] for c, key in keys.items()}
 
 
 def _missing_titles(workspace: Workspace) -> dict[str, list[str]]:

@@ -24,7 +24,7 @@ from imagenet_wiki.support import Error, file_digest, locked
 CARD = "README.md"
 LOCK = "imagenet-wiki.lock"
 OUR_KEY = "imagenet_wiki"  # in the card's YAML: it marks an export, and holds its format
-DATA_FILE = re.compile(r"(data|articles|1k)/[a-z]+-[0-9a-f]{16}\.parquet")
+DATA_FILE = re.compile(r"(data|articles|1k|languages)/[a-z]+-[0-9a-f]{16}\.parquet")
 
 _STAGING = ".imagenet-wiki-staging"
 _ROWS_PER_GROUP = 250
@@ -74,7 +74,7 @@ def staged(out: Path) -> Iterator[Path]:
         check_replaceable(out)
         is_new = not out.exists()
         staging = out / _STAGING
-        for folder in ("data", "articles", "1k"):
+        for folder in ("data", "articles", "1k", "languages"):
             shutil.rmtree(staging / folder, ignore_errors=True)
             (staging / folder).mkdir(parents=True)
         try:

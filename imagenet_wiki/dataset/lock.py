@@ -3,7 +3,6 @@
 An export is written from a Lock and those articles alone, so `rebuild` can make the same bytes.
 """
 
-import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,6 +16,7 @@ from imagenet_wiki import __version__
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.model import Sense
 from imagenet_wiki.classes.stored import classes_as_json, classes_from_json
+from imagenet_wiki.dataset.extras.records import Extras, text_digest
 from imagenet_wiki.dataset.folder import LOCK
 from imagenet_wiki.dataset.prompts.style import Style
 from imagenet_wiki.decisions.status import Choice, Status
@@ -26,7 +26,12 @@ from imagenet_wiki.text import Article
 from imagenet_wiki.text.site import Site
 
 FORMAT = 1
-_LIBRARIES = ("mwparserfromhell", "pyarrow", "babel")  # whose versions can change a file's bytes
+_LIBRARIES = (
+    "mwparserfromhell",
+    "pyarrow",
+    "babel",
+    "lxml",
+)  # whose versions can change a file's bytes
 
 
 class Revision(NamedTuple):
@@ -36,8 +41,7 @@ class Revision(NamedTuple):
 
     @classmethod
     def of(cls, article: Article) -> "Revision":
-        digest = hashlib.sha256(article.text.encode(errors="replace")).hexdigest()[:16]
-        return cls(article.page_id, article.revision_id, digest)
+        return cls(article.page_id, article.revision_id, text_digest(article))
 
 
 def versions() -> dict[str, str]:
@@ -58,6 +62,7 @@ class Lock:
     audit: list[str]  # the card's sentences on it
     later: dict[str, str]  # the day of each revision that is later than a live source's date
     style: Style
+    extras: Extras
     versions: dict[str, str] = field(default_factory=versions)
     files: dict[str, dict[str, str]] = field(default_factory=dict)  # by config and split
     classes: SkipValidation[Sequence[ImageClass]] = ()

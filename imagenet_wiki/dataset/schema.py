@@ -5,6 +5,7 @@ import pyarrow as pa
 FORMAT = 3  # Format 1 lacks the columns after `status`, and format 2 those after `relations`.
 
 _STRINGS = pa.list_(pa.string())
+_RANKS = ("kingdom", "phylum", "class", "order", "family", "genus", "species")
 _IDS = pa.list_(pa.int64())
 _SECTION = pa.struct([("heading", pa.string()), ("level", pa.int32()), ("paragraphs", _STRINGS)])
 
@@ -31,6 +32,10 @@ CLASSES = pa.schema(
         ("chosen_by", pa.string()),
         ("prompt_sources", _STRINGS),
         ("inferred_by", pa.string()),
+        ("wikidata_ids", _STRINGS),
+        ("scientific_name", pa.string()),
+        ("taxonomy", pa.struct([(rank, pa.string()) for rank in _RANKS])),
+        ("image_urls", _STRINGS),
     ]
 )
 
@@ -45,5 +50,18 @@ ARTICLES = pa.schema(
         ("abstract", pa.string()),
         ("sections", pa.list_(_SECTION)),
         ("categories", _STRINGS),
+    ]
+)
+
+LANGUAGES = pa.schema(
+    [
+        ("wnid", pa.string()),
+        ("language", pa.string()),
+        ("name", pa.string()),
+        ("title", pa.string()),
+        ("url", pa.string()),
+        ("revision_id", pa.int64()),
+        ("text", pa.string()),
+        ("abstract", pa.string()),
     ]
 )

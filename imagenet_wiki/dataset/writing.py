@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 from imagenet_wiki.classes import SPLITS, ImageClass
 from imagenet_wiki.dataset import schema
 from imagenet_wiki.dataset.card import write_card
+from imagenet_wiki.dataset.extras.gather import ForeignTexts, Translations
+from imagenet_wiki.dataset.extras.records import Facts
 from imagenet_wiki.dataset.folder import CARD, LOCK, write_parquet
 from imagenet_wiki.dataset.leaks import shared_texts
 from imagenet_wiki.dataset.lock import Lock, write_lock
@@ -60,10 +62,13 @@ def write_dataset(
     articles: Mapping[str, Article],
     chosen: Mapping[str, Related],
     prompts: Mapping[str, Prompts],
+    foreign: ForeignTexts,
 ) -> Written:
     def rows(classes: Sequence[ImageClass]) -> Iterator[dict[str, Any]]:
         return (
-            _class_row(c, chosen[c.wnid], lock.choices[c.wnid], prompts[c.wnid]) for c in classes
+            _class_row(c, chosen[c.wnid], lock.choices[c.wnid], prompts[c.wnid])
+            | _facts_row(chosen[c.wnid], lock.extras.facts)
+            for c in classes
         )
 
     tables, with_text = {}, {}
@@ -74,6 +79,9 @@ def write_dataset(
         if with_text.get(split):  # An empty Parquet file would fail the whole load.
             of_articles = _article_rows(classes, chosen, articles)
             tables["articles", split] = f"articles/{split}", schema.ARTICLES, of_articles
+        if any(c.wnid in lock.extras.translations for c in classes):
+            of_languages = _language_rows(classes, lock.extras.translations, foreign)
+            tables["languages", split] = f"languages/{split}", schema.LANGUAGES, of_languages
     by_label = {c.label: c for c in reversed(lock.classes) if c.label is not None}
     if len(by_label) == _ILSVRC:
         tables["1k", "train"] = (
@@ -125,6 +133,37 @@ def _class_row(c: ImageClass, related: Related, choice: Choice, prompts: Prompts
         "prompt_sources": list(prompts.values()),
         "inferred_by": c.inferred_by or None,
     }
+
+
+def _facts_row(related: Related, facts: Mapping[str, Facts]) -> dict[str, Any]:
+    own = [facts.get(article.title, Facts()) for article in own_articles(related)]
+    # A class with two articles may be two species, and then has no one scientific name.
+    taxa = [of for of in own if of.scientific_name]
+    taxon = taxa[0] if len(taxa) == 1 else Facts()
+    return {
+        "wikidata_ids": [of.item for of in own if of.item],
+        "scientific_name": taxon.scientific_name or None,
+        "taxonomy": taxon.taxonomy or None,
+        "image_urls": [of.picture for of in own if of.picture],
+    }
+
+
+def _language_rows(
+    classes: Sequence[ImageClass], translations: Translations, foreign: ForeignTexts
+) -> Iterator[dict[str, Any]]:
+    for c in classes:
+        for code, t in translations.get(c.wnid, {}).items():
+            article = foreign.get((code, t.revision_id))
+            yield {
+                "wnid": c.wnid,
+                "language": code,
+                "name": t.name,
+                "title": t.title or None,
+                "url": t.url or None,
+                "revision_id": t.revision_id or None,
+                "text": article and article.text,
+                "abstract": article and article.abstract,
+            }
 
 
 def _article_rows(

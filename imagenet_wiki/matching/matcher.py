@@ -12,6 +12,7 @@ from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.broader import with_broader
 from imagenet_wiki.matching.evidence.features import feature_tables
 from imagenet_wiki.matching.evidence.namesakes import mark_taken
+from imagenet_wiki.matching.meaning.by_title import match_by_title
 from imagenet_wiki.matching.meaning.context import match_in_context
 from imagenet_wiki.matching.paper import match_as_paper
 from imagenet_wiki.matching.ranking import rank
@@ -71,6 +72,8 @@ def match_classes(
     rules = settings.rules
     if settings.method == "paper":
         return match_as_paper(index, classes, rules)
+    if classes and classes[0].language != "en":
+        return match_by_title(index, classes, rules.threshold)
     lexicon = lexicon_of(settings.taxonomy) if settings.taxonomy else None
     gathered = feature_tables(index, classes, rules, workers, lexicon, proposals=proposals)
     tables = dict(zip((c.wnid for c in classes), gathered, strict=True))

@@ -8,6 +8,7 @@ from imagenet_wiki.dumps.dump import Dump, open_dump
 from imagenet_wiki.sources.source import AUTO, KnownTitles, Origin, Pages, Source, SourceOptions
 from imagenet_wiki.sources.storage import local_indexes
 from imagenet_wiki.sources.streams import or_else_scan, read_streams
+from imagenet_wiki.text.languages import ENGLISH
 
 
 @dataclass
@@ -18,6 +19,11 @@ class DumpFiles(Source):
     @property
     def wiki(self) -> str:
         return self.dump.site.name
+
+    @property
+    def language(self) -> str:
+        site = self.dump.site
+        return "en" if site.language is ENGLISH else site.language_code
 
     def open(self, known: KnownTitles) -> Pages:
         dump, options = self.dump, self.options

@@ -22,6 +22,7 @@ _ORIGIN = Origin(
 
 class Sample(Source):
     wiki, classes, has_links = "samplewiki", SAMPLE_CLASSES, False
+    is_on_the_web = False
 
     def open(self, known: KnownTitles) -> Pages:
         return Pages(open_dump(SAMPLE_DUMP), _ORIGIN)

@@ -1,5 +1,6 @@
 """What every source is given, and what it gives."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -138,10 +139,17 @@ class Pages:
 class Source(Protocol):
     classes: str | Path = DEFAULT_SET  # those of a build that names none
     has_links: bool = True  # whether Wikidata's titles or our proposals could be of use with it
+    is_on_the_web: bool = True  # whether its wiki is a real one
 
     @property
     def wiki(self) -> str:
         """Such as `enwiki`. It names the decision log, from which the known titles come."""
+
+    @property
+    def language(self) -> str:
+        """The code of its wiki's language, as far as that is known before it is opened."""
+        found = re.fullmatch(r"([a-z]{2,3}(?:_[a-z_]+)?)wiki", self.wiki)
+        return found[1].replace("_", "-") if found else "en"
 
     def open(self, known: KnownTitles) -> Pages:
         """Fetch what is needed, and give it as a dump on disk."""

@@ -3,9 +3,10 @@
 import os
 import re
 import shutil
+import sqlite3
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -25,14 +26,16 @@ $wgCacheDirectory = __DIR__ . '/cache';
 
 
 class MediaWiki:
-    def __init__(self, folder):
+    def __init__(self, folder, language="en"):
         require(HOME.is_dir() and shutil.which("php"), "needs the mediawiki and php-cli packages")
         self.folder, self.settings = folder, folder / "LocalSettings.php"
+        self.database = folder / f"{language}wiki.sqlite"
         self.environment = {**os.environ, "MW_CONFIG_FILE": str(self.settings)}
         if self.settings.exists():
             return
         places = ("--dbpath", folder, "--confpath", folder, "--scriptpath", "/w")
-        names = ("--dbtype", "sqlite", "--dbname", "enwiki", "--server", "http://wiki.invalid")
+        names = ("--dbtype", "sqlite", "--dbname", f"{language}wiki", "--lang", language)
+        names += ("--server", "http://wiki.invalid")
         self.run("install", *places, *names, "--pass", "only-for-this-test", "Test", "Admin")
         with self.settings.open("a") as file:
             file.write(_SETTINGS)
@@ -50,6 +53,20 @@ class MediaWiki:
         self.run("importDump", "--no-updates", input=xml)
         self.run("rebuildtextindex")
         self.run("refreshLinks", "--redirects-only")
+
+    def link(self, links, apis):
+        """Give its pages language links: (title, code, title there). `apis` are by code."""
+        with closing(sqlite3.connect(self.database)) as database, database:
+            ids = dict(
+                database.execute("SELECT page_title, page_id FROM page WHERE NOT page_namespace")
+            )
+            rows = [(ids.get(title.replace(" ", "_")), *link) for title, *link in links]
+            database.executemany(
+                "REPLACE INTO langlinks VALUES (?, ?, ?)", [r for r in rows if r[0]]
+            )
+            for code, api in apis.items():
+                page = api.replace("api.php", "index.php?title=$1")
+                database.execute("REPLACE INTO interwiki VALUES (?, ?, '', '', 1, 0)", (code, page))
 
     @contextmanager
     def serving(self):

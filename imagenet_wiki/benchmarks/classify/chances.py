@@ -20,7 +20,7 @@ _SHARPNESS, _SHARPER, _MOST_LEAD = (
     0.08,
     6.0,
 )  # times the model's own scale; and for each logit
-_ADAPTED = 0.6  # Adapted scores lie further apart than they are sure.
+_ADAPTED = 0.8  # Adapted scores lie further apart than they are sure.
 _EVEN_LEAD = -3.2  # at which "none of these" is as likely as not
 _SCORES_AT_ONCE = 5_000_000
 

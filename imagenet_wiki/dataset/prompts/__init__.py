@@ -1,8 +1,8 @@
 """Short sentences about a class, for an image-text model such as CLIP."""
 
-import json
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
 
@@ -12,16 +12,17 @@ from imagenet_wiki.dataset.prompts import naming
 from imagenet_wiki.dataset.prompts.length import LIMIT, fitted, most_tokens, sentence, shortened
 from imagenet_wiki.dataset.prompts.style import GAP, Style
 from imagenet_wiki.dataset.prompts.topic import read_topic
-from imagenet_wiki.support import Error
-from imagenet_wiki.text import Article
+from imagenet_wiki.text import Article, opening_sentence
+from imagenet_wiki.text.languages import ENGLISH, language_of
 from imagenet_wiki.text.languages.english.captions import plain_definition, same
 from imagenet_wiki.text.names import is_latin, without_brackets
 
-KEYS = ("name", "wnid")
 _MOST_ARTICLES, _MOST_NAMES = 2, 12
 # The kinds of sentence for a class that its list names, and for one that only WordNet does.
 _OWN_NAME = ("name", "bare name", "kind", "title", "other names")
 _WORDNETS_NAME = ("name", "title", "other names", "nearest kind", "everyday kind", "gloss")
+_ASIDE = re.compile(r" ?[(（][^()（）]*[)）]")
+_LONGEST_OPENING = 500  # characters. How many tokens they are depends on the model.
 _NAME_TOKENS = LIMIT - most_tokens("a photo of a .")
 
 
@@ -39,10 +40,21 @@ def class_prompts(c: ImageClass, articles: Sequence[Article], style: Style) -> P
     """`articles` are the class's own, and may be none."""
     if own := style.replaced.get(c.wnid):
         return dict.fromkeys(own, PromptSource.USER.value)
+    if c.language != "en":
+        return foreign_prompts(c.names[0], style.templates, articles[0] if articles else None)
+    articles = [article for article in articles if language_of(article.language) is ENGLISH]
     found: Prompts = {}
     for kind, prompts in prompts_by_kind(c, articles, style).items():
         for prompt, source in prompts.items() if kind in shipped_kinds(c) else ():
             found.setdefault(prompt, source)
+    return found
+
+
+def foreign_prompts(name: str, templates: Sequence[str], article: Article | None) -> Prompts:
+    """In any language: the name in the user's frames, and the article's opening sentence."""
+    found = {t.replace(GAP, name): PromptSource.NAME.value for t in templates or [GAP]}
+    if article and (opening := " ".join(_ASIDE.sub("", opening_sentence(article)).split())):
+        found.setdefault(opening[:_LONGEST_OPENING], PromptSource.WIKIPEDIA.value)
     return found
 
 
@@ -127,20 +139,6 @@ def _with_kind(name: str, kind: str) -> list[str]:
 
 def _type_of(start: str, kind: str, said: list[str]) -> str:
     return sentence(f"{start}, a type of {kind}") if naming.distinct([kind], said) else ""
-
-
-def prompts_text(
-    classes: Sequence[ImageClass], prompts: Mapping[str, Prompts], keys: Sequence[str]
-) -> str:
-    """JSON of each class's prompts, in the classes' order."""
-    by_key = {key: list(prompts[c.wnid]) for key, c in zip(keys, classes, strict=True)}
-    return json.dumps(by_key, indent=1, ensure_ascii=False) + "\n"
-
-
-def keys_of(classes: Sequence[ImageClass], key: str) -> list[str]:
-    if key not in KEYS:
-        raise Error(f"--key {key} is none of {', '.join(KEYS)}.")
-    return unique_names(classes) if key == "name" else [c.wnid for c in classes]
 
 
 def unique_names(classes: Sequence[ImageClass]) -> list[str]:

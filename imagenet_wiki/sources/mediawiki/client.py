@@ -21,7 +21,9 @@ WIKIPEDIA_API = "https://{language}.wikipedia.org/w/api.php"
 _ALWAYS = {"action": "query", "format": "json", "formatversion": "2", "maxlag": "5"}
 _BUSY = ("maxlag", "ratelimited", "cirrussearch-too-busy-error")
 _FAILED = re.compile("readonly|internal_api_error.*|search-error|cirrussearch-backend-error")
-_HARMLESS_WARNING = re.compile("deprecat|non-normalized|mediawiki-api-announce")
+_HARMLESS_WARNING = re.compile(
+    "deprecat|non-normalized|mediawiki-api-announce|Unrecognized.*(pageimages|piprop)"
+)
 _LAG_WAIT_SECONDS = 5
 # Wikimedia's robot policy asks for a longer pause after a request that was slow.
 _SLOW_SECONDS, _PAUSE_AFTER_SLOW_SECONDS = 1, 5

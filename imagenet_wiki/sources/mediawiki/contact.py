@@ -38,3 +38,7 @@ def _duration(minutes: float) -> str:
     if minutes < 1.5:
         return "a minute"
     return f"{minutes:.0f} minutes" if minutes < 90 else f"{minutes / 60:.1f} hours"
+
+
+def per_minute(web: Web) -> int:
+    return _USUAL_PER_MINUTE if web.contact else PER_MINUTE_WITHOUT

@@ -22,6 +22,7 @@ def read_html(html: str, title: str = "", language: str | None = None) -> Articl
     sections = [Section(p.heading, p.level, tuple(b.text for b in p.blocks)) for p in parts]
     return Article(
         without_empty(sections),
+        context.dropped_templates,
         title=title or page.title,
         categories=page.categories,
         language=code,

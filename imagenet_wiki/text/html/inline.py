@@ -22,6 +22,8 @@ BLOCKS = {
 }  # fmt: skip
 
 _STYLED_TEX = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
+# An old revision may call a template that has since been deleted, and shows a red link to it.
+_LOST = re.compile(r"[^\W\d]{2,}:(\S.*)")
 # A drop never joins two words, in a script that has spaces.
 _JOINS = re.compile(rf"(?<=[\w.,;:!?%)])(?<![{UNSPACED}]){SEAM}++(?![{UNSPACED}])(?=[^\W_])")
 
@@ -47,6 +49,9 @@ def inline_text(node: Element | str, context: Context, depth: int) -> str:
         return node
     if is_formula(node):
         return context.literal(_formula(node))
+    if node.tag == "a" and "new" in classes_of(node) and (lost := _LOST.fullmatch(node.text or "")):
+        context.dropped_templates[lost[1].lower()] += 1
+        return HOLE
     if furniture.is_aside(node):
         return SEAM if node.tag == "sup" else ""
     if furniture.is_picture(node):

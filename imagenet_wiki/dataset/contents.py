@@ -1,0 +1,104 @@
+"""All that an export or a file of prompts is made from: articles, meanings, prompts and extras."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from zlib import crc32
+
+from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.dataset.extras import gather
+from imagenet_wiki.dataset.extras.records import WIKI, Asked, Extras
+from imagenet_wiki.dataset.extras.rendering import as_the_wiki_renders
+from imagenet_wiki.dataset.prompts import Prompts, class_prompts, unique_names
+from imagenet_wiki.dataset.prompts.style import OWN_PROMPTS, Style, read_own_prompts
+from imagenet_wiki.dataset.writing import Related, own_articles, parts_chosen
+from imagenet_wiki.decisions.sections import remember_lengths
+from imagenet_wiki.decisions.status import Choice
+from imagenet_wiki.index.articles import fetch_articles
+from imagenet_wiki.index.catalogue import PROMPTS
+from imagenet_wiki.sources.lookups.kept import Lookups
+from imagenet_wiki.sources.mediawiki.client import usual_api
+from imagenet_wiki.support import some, warn
+from imagenet_wiki.support.memo import Memo, code_version, key_of
+from imagenet_wiki.text import Article
+from imagenet_wiki.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Contents:
+    classes: list[ImageClass]  # each with the meaning that its article gives it
+    articles: dict[str, Article]  # whole, by title
+    chosen: dict[str, Related]  # what each class gets of them
+    skipped: dict[str, str]  # why, by title
+    rendered_locally: list[str]  # in spite of --render wiki
+
+
+def api_of(workspace: Workspace) -> str:
+    return workspace.api or workspace.origin.api or usual_api(workspace.index.site.name)
+
+
+def contents_of(
+    workspace: Workspace, choices: Mapping[str, Choice], lookups: Lookups, workers: int | None
+) -> Contents:
+    titles = {title for choice in choices.values() for title in choice.titles}
+    articles, skipped = fetch_articles(workspace.index, titles, workspace.origin.markup, workers)
+    remember_lengths(workspace.index, {**articles, **skipped})
+    local: list[str] = []
+    if Asked.of(workspace.options).render == WIKI:
+        articles, local = as_the_wiki_renders(lookups, api_of(workspace), articles)
+    if local:
+        warn(
+            f"The wiki lacks the revision or the templates of these, so we rendered them "
+            f"({len(local):,}): {some(local)}."
+        )
+    chosen, sections = parts_chosen(choices, articles)
+    return Contents(workspace.described(choices), articles, chosen, skipped | sections, local)
+
+
+def extras_of(
+    workspace: Workspace, contents: Contents, lookups: Lookups, asked: Asked
+) -> tuple[Extras, gather.ForeignTexts]:
+    extras, texts = Extras(rendered_locally=contents.rendered_locally), gather.ForeignTexts()
+    table = Path(workspace.langlinks) if workspace.langlinks else None
+    needs_api = asked.facts or (asked.languages and not table)
+    asking = gather.Asking(lookups, api_of(workspace) if needs_api else "", table)
+    own = {c: found for c in contents.classes if (found := own_articles(contents.chosen[c.wnid]))}
+    if asked.facts:
+        titles = sorted({article.title for found in own.values() for article in found})
+        extras = replace(extras, facts=gather.facts_of(asking, titles))
+    if asked.languages:
+        first = {c: found[0] for c, found in own.items()}
+        translations = gather.translations_of(asking, first, asked.languages)
+        gather.say_coverage(translations, len(contents.classes), asked)
+        extras = replace(extras, translations=translations)
+        if asked.texts:
+            translations, apis, texts = gather.with_texts(lookups, translations)
+            extras = replace(extras, translations=translations, apis=apis)
+    return extras, texts
+
+
+def style_of(workspace: Workspace, templates: Sequence[str] = ()) -> Style:
+    options, classes = workspace.options, workspace.classes
+    own = {}
+    if (workspace.curation / OWN_PROMPTS).exists():
+        own = read_own_prompts(workspace.curation, classes, unique_names(classes))
+    return Style(options.get("kind", ""), tuple(templates or options.get("template", ())), own)
+
+
+def prompts_of(workspace: Workspace, contents: Contents, style: Style) -> dict[str, Prompts]:
+    """They take longer than all the rest of an export, so they are kept."""
+    memo = Memo(workspace.index.folder.parent / PROMPTS, code_version(Path(__file__).parents[1]))
+    own = {c: own_articles(contents.chosen[c.wnid]) for c in contents.classes}
+    keys = {
+        c: key_of(
+            c,
+            (style.kind, style.templates, style.replaced.get(c.wnid)),
+            [(a.title, crc32(a.text.encode()), len(a.text), a.url) for a in articles],
+        )
+        for c, articles in own.items()
+    }
+    kept = memo.get(keys.values())
+    new = {key: class_prompts(c, own[c], style) for c, key in keys.items() if key not in kept}
+    memo.put(new)
+    kept |= new
+    return {c.wnid: kept[key] for c, key in keys.items()}

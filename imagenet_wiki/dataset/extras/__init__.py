@@ -1,0 +1,1 @@
+"""What an export may add to its articles: the wiki's rendering, other languages, and facts."""

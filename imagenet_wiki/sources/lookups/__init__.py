@@ -1,0 +1,1 @@
+"""What is asked about the chosen articles alone: their HTML, other languages, and Wikidata."""

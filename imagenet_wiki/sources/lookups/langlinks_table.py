@@ -1,0 +1,59 @@
+"""A dump's `langlinks` table, as SQL, for those who have no network."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import BinaryIO
+
+from imagenet_wiki.sources.lookups.pages import Links
+from imagenet_wiki.support import Error, say
+
+_ROW = re.compile(rb"\((\d+),'([^']*)','((?:[^'\\]|\\.)*+)'\)")
+_DATABASE = re.compile(rb"Database: (\w+)")
+_HEAD = 100_000  # bytes
+
+
+def table_beside(dump: Path, name: str) -> Path | None:
+    """Wikimedia puts `enwiki-20260101-langlinks.sql.gz` beside that dump's other files."""
+    path = (dump if dump.is_dir() else dump.parent) / f"{name}-langlinks.sql.gz"
+    return path if path.is_file() else None
+
+
+def check_table(path: Path, wiki: str) -> None:
+    if not path.is_file():
+        raise Error(f"--langlinks {path}: there is no such file.")
+    try:
+        with _open(path) as file:
+            head = file.read(_HEAD)
+    except (OSError, EOFError, zlib.error) as error:
+        raise Error(f"{path} cannot be read: {error}.") from None
+    if b"`langlinks`" not in head:
+        raise Error(f"{path} is no langlinks table. It is named like {wiki}-DATE-langlinks.sql.gz.")
+    if (other := _DATABASE.search(head)) and other[1].decode() != wiki:
+        raise Error(f"{path} is the table of {other[1].decode()}, and the articles are of {wiki}.")
+
+
+def read_table_of_links(path: Path, titles: Mapping[int, str]) -> dict[str, Links]:
+    """By the titles of these page ids."""
+    say(f"Reading {path}...")
+    wanted = {str(page_id).encode(): title for page_id, title in titles.items()}
+    found: dict[str, Links] = {title: {} for title in titles.values()}
+    line = b""
+    try:
+        with _open(path) as file:
+            for line in file:
+                for page_id, code, title in _ROW.findall(line):
+                    if page_id in wanted:
+                        plain = re.sub(rb"\\(.)", rb"\1", title).decode(errors="replace")
+                        found[wanted[page_id]][code.decode()] = plain.replace("_", " "), ""
+    except (OSError, EOFError, zlib.error) as error:
+        raise Error(f"{path} is damaged or cut short: {error}. Download it again.") from None
+    if line.startswith((b"INSERT", b"(")) and not line.rstrip().endswith(b";"):
+        raise Error(f"{path} is cut short. Download it again.")
+    return found
+
+
+def _open(path: Path) -> BinaryIO | gzip.GzipFile:
+    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")

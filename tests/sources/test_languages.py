@@ -1,0 +1,219 @@
+"""The wiki's own rendering, other languages and facts: two real wikis, and a scripted Wikidata."""
+
+import gzip
+import json
+from pathlib import Path
+from urllib.parse import parse_qs
+from urllib.request import urlopen
+
+import pyarrow.parquet as pq
+import pytest
+
+from imagenet_wiki.dataset.extras.names import Original, name_in
+from imagenet_wiki.sources.lookups.wikidata import Item
+from tests import made_dumps
+from tests.sources.mediawiki import MediaWiki, Proxy
+from tests.sources.server import Reply, Server, running
+
+B = "'" * 3
+ENGLISH = {
+    "Tench": f"The {B}tench{B} (Tinca tinca) is a species of fish of {{{{lakes}}}}.",
+    "Teapot": f"A {B}teapot{B} is a pot for brewing tea.<ref>A note.</ref>",
+    "Samovar": f"A {B}samovar{B} is a Russian urn of {{{{convert|2|l}}}} for tea.",
+    "Template:Lakes": "still waters",
+}
+FRENCH = {
+    "Tanche": f"La {B}tanche{B} (Tinca tinca) est un poisson. Verte.\n== Vie ==\nLongue.",
+    "Théière (objet)": f"Une {B}théière{B} est un récipient.",
+    "Boot": f"Le {B}Boot{B} est un salon nautique.",
+    "Pêche": f"La {B}pêche{B} est un fruit.",
+    "Tinca": "#REDIRECT [[Tanche]]",
+}
+LINKS = [
+    ("Tench", "fr", "Tanche"), ("Tench", "es", "Tinca tinca"), ("Tench", "zh", "丁鱥魚"),
+    ("Teapot", "fr", "Théière (objet)"), ("Teapot", "de", "Teekanne"), ("Samovar", "fr", "Thé#Russie"),
+]  # fmt: skip
+
+
+def loaded(folder, language, pages):
+    wiki = MediaWiki(folder, language)
+    xml = (made_dumps.page(t, text, 1, namespace=10 * (":" in t)) for t, text in pages.items())
+    wiki.load(made_dumps.header() + "".join(xml) + made_dumps.FOOTER)
+    return wiki
+
+
+@pytest.fixture(scope="module")
+def wikis(tmp_path_factory):
+    english = loaded(tmp_path_factory.mktemp("en"), "en", ENGLISH)
+    french = loaded(tmp_path_factory.mktemp("fr"), "fr", FRENCH)
+    with english.serving() as en, french.serving() as fr:
+        english.link(LINKS, {"fr": fr})
+        yield en, fr
+
+
+def claim(value, rank="normal"):
+    return {"rank": rank, "mainsnak": {"datavalue": {"value": value}}}
+
+
+def taxon(name, rank, parent):
+    parents = [claim({"id": "Q0"}, "deprecated"), claim({"id": parent})]
+    return {"claims": {"P225": [claim(name)], "P105": [claim({"id": rank})], "P171": parents}}
+
+
+class WithWikidata(Server):
+    """The wiki as Wikipedia would answer, with an item for the tench, and Wikidata itself."""
+
+    def __init__(self, api):
+        super().__init__()
+        self.api = api
+
+    def answer(self, request):
+        if ids := parse_qs(request.query).get("ids"):
+            tench = taxon("Tinca tinca", "Q7432", "Q2") | {"aliases": {"es": [{"value": "Tenca"}]}}
+            tench["labels"] = {"es": {"value": "Tinca tinca"}, "it": {"value": "tinca"}}
+            tench["claims"]["P18"] = [claim("A tench.jpg")]
+            known = {"Q1": tench, "Q2": taxon("Tinca", "Q34740", "Q3"), "Q3": {"missing": ""}}
+            answer = {"entities": {id: known[id] for id in ids[0].split("|")}}
+        else:
+            with urlopen(f"{self.api}?{request.query}") as reply:
+                answer = json.load(reply)
+            for page in answer.get("query", {}).get("pages", []):
+                page |= {"pageprops": {"wikibase_item": "Q1"}} if page["title"] == "Tench" else {}
+        return Reply(200, json.dumps(answer).encode())
+
+
+def rows(config="data", out="imagenet-wiki"):
+    return pq.read_table(f"{out}/{config}").to_pylist()
+
+
+def names():
+    return {(row["wnid"], row["language"]): row["name"] for row in rows("languages")}
+
+
+@pytest.fixture
+def build(cli, wikis, pauses):
+    Path("list.txt").write_text("tench\nteapot\nsamovar\n")
+
+    def run(*more, api=wikis[0], code=0):
+        options = "--dump", "enwiki-live", "--classes", "list.txt", "--best-guess"
+        return cli("build", *options, "--api", api, *more, code=code)
+
+    return run
+
+
+def test_a_short_live_build_is_rendered_by_the_wiki(build, cli):
+    said = build().stderr
+    assert "one article a request" in said and "(2): Samovar, Teapot" in said
+    assert "2 litres" in rows()[2]["texts"][0]
+    assert rows()[0]["texts"] == ["The tench (Tinca tinca) is a species of fish of still waters."]
+    cli("export", "--offline", "--best-guess")
+    assert (
+        "lakes" in build("--render", "local").stdout.lower()
+        and "still" not in rows()[0]["texts"][0]
+    )
+
+
+def test_names_texts_and_prompts_resume_and_are_rebuilt(build, cli, wikis, monkeypatch):
+    asked = "--languages", "FR, zh,xx", "--texts"
+    with running(Proxy(wikis[0])) as proxy:
+        build("--render", "local", api=proxy.url)
+        before = len(proxy.requests)
+        proxy.faults[before + 2] = Reply(403)
+        assert "to resume" in build(*asked, api=proxy.url, code=1).stderr
+        assert (
+            "No class has a name in xx"
+            in build("--languages", "fr,xx", "--texts", api=proxy.url).stderr
+        )
+        assert sum("action=parse" in r.query for r in proxy.requests) == 3 + 1
+        assert names() == {("tench", "fr"): "tanche", ("teapot", "fr"): "théière"}
+        tench = rows("languages")[0]
+        assert tench["abstract"].endswith("Verte.") and tench["text"].endswith("Longue.")
+        assert tench["url"].endswith(f"oldid={tench['revision_id']}")
+
+        options = "--language", "fr", "--template", "une photo de {}.", "--format", "clip-benchmark"
+        said = cli("export", "--prompts", "fr.json", *options, "--offline", "--best-guess").stderr
+        assert "(1): samovar" in said
+        wanted = ["une photo de tanche.", "La tanche est un poisson."]
+        assert json.loads(Path("fr.json").read_bytes())["list"]["tanche"] == wanted
+        assert json.loads(Path("fr.classnames.json").read_bytes()) == {
+            "list": ["tanche", "théière"]
+        }
+
+        monkeypatch.setenv("IMAGENET_WIKI_CACHE", "another-cache")
+        cli("rebuild", "imagenet-wiki", "--out", "again")
+        assert rows("languages", "again") == rows("languages")
+        assert "The cache lacks" in cli("export", "--offline", "--best-guess", code=1).stderr
+
+
+def test_wikidata_gives_common_names_and_facts(build, cli, wikis, monkeypatch):
+    with running(WithWikidata(wikis[0])) as server:
+        monkeypatch.setenv("IMAGENET_WIKI_WIKIDATA", server.url)
+        said = build("--languages", "es,it,de,zh", "--facts", api=server.url).stderr
+        cli("rebuild", "imagenet-wiki", "--out", "again")
+    assert "no item in Wikidata (2)" in said
+    assert [*names().values()] == ["tenca", "tinca", "丁鱥鱼", "Teekanne"]
+    tench, teapot, _ = rows()
+    assert (tench["wikidata_ids"], tench["scientific_name"]) == (["Q1"], "Tinca tinca")
+    assert (tench["taxonomy"]["genus"], teapot["taxonomy"]) == ("Tinca", None)
+    assert tench["image_urls"][0].endswith("/A_tench.jpg")
+    card = Path("imagenet-wiki/README.md").read_text()
+    assert "CC0" in card and "has a licence of its" in card
+
+
+def test_a_table_of_links_needs_no_network(cli):
+    made_dumps.write_dump("dump.xml", {title: ENGLISH[title] for title in ("Tench", "Teapot")})
+    Path("list.txt").write_text("tench\nteapot\n")
+    sql = r"INSERT INTO `langlinks` VALUES (1,'fr','Tanche d\'étang'),(9,'fr','Autre'),"
+    sql += "(1,'es','Tinca tinca');"
+    Path("links.sql.gz").write_bytes(gzip.compress(sql.encode()))
+    options = (
+        "--dump",
+        "dump.xml",
+        "--classes",
+        "list.txt",
+        "--offline",
+        "--best-guess",
+        "--languages",
+        "all",
+    )
+    cli("build", *options, "--langlinks", "links.sql.gz")
+    assert names() == {("tench", "es"): "Tinca tinca", ("tench", "fr"): "tanche d'étang"}
+    Path("links.sql").write_text(sql[:-20])
+    assert "cut short" in cli("build", *options, "--langlinks", "links.sql", code=1).stderr
+    assert "no langlinks table" in cli("build", *options, "--langlinks", "list.txt", code=1).stderr
+
+
+def test_a_french_list_gets_nothing_english(cli, wikis, pauses):
+    Path("liste.txt").write_text("boot\ntinca\npéché\nthéière (objet)\n")
+    cli("build", "--dump", "frwiki-live", "--api", wikis[1], "--classes", "liste.txt")
+    boot, tinca, sin, teapot = rows()
+    assert (boot["titles"], boot["gloss"], boot["ancestors"]) == (["Boot"], "", [])
+    assert boot["prompts"] == ["boot", "Le Boot est un salon nautique."]
+    assert (tinca["titles"], sin["titles"]) == (["Tanche"], [])
+    assert teapot["prompts"][0] == "théière"
+
+
+def test_names_in_another_script_are_not_taken_for_english(cli):
+    Path("list.txt").write_text("金魚\nテンチ\n")
+    said = cli("build", "--dump", "sample", "--classes", "list.txt", "--offline").stderr
+    assert "are not English" in said and rows()[0]["prompts"] == ["金魚"]
+
+
+@pytest.mark.parametrize(
+    ("code", "title", "label", "name"),
+    [
+        ("fr", "Grue (oiseau)", "", "grue"),
+        ("fr", "Gruidae", "grue", "grue"),
+        ("fr", "Gruidae", "", "Gruidae"),
+        ("de", "Weißer Hai", "", "Weißer Hai"),
+        ("tr", "Istakoz", "", "ıstakoz"),
+        ("es", "GPS de mano", "", "GPS de mano"),
+        ("ja", "ツル（鳥）", "", "ツル"),
+    ],
+)
+def test_a_name_is_as_its_language_writes_it(code, title, label, name):
+    item = Item({code: label} if label else {}, {}, "", "", "", "")
+    assert (
+        name_in(code, title, item, Original(frozenset(), "A bird.", frozenset(), frozenset()))
+        == name
+    )
