@@ -17,6 +17,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import opencc
 import pyarrow.parquet as pq
 
 import imagenet_wiki
@@ -52,6 +53,8 @@ def compare(rows: list[dict], names: list[dict[str, str]]) -> None:
         theirs = {
             n["wnid"]: n["name"] for n in names if (n["source"], n["lang"]) == ("babel", code)
         }
+        if code == "zh":  # Theirs are in both scripts.
+            theirs = {wnid: opencc.OpenCC("t2s").convert(name) for wnid, name in theirs.items()}
         both = [(ours[w], theirs[w]) for w in ours.keys() & theirs.keys()]
         counts = (
             sum(row["name"].lower() == name.lower() for row, name in both),

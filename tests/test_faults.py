@@ -46,7 +46,7 @@ STAGES = {
     "matching": ("imagenet_wiki.index.store:Index", "outlines", 1),
     "saving the matches": ("imagenet_wiki.workspace", "write_json", 1),
     "rendering": ("imagenet_wiki.support.parallel", "_keep_busy", 2),
-    "writing": ("imagenet_wiki.dataset.export", "write_card", 1),
+    "writing": ("imagenet_wiki.dataset.writing", "write_card", 1),
     "moving into place": ("imagenet_wiki.dataset.folder", "_data_files", 2),
 }
 CTRL_C = "os.killpg(0, signal.SIGINT)"

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from imagenet_wiki.cli import bench_options
+from imagenet_wiki.benchmarks import extra
 from tests.helpers import REPOSITORY
 
 
@@ -28,7 +28,7 @@ def test_the_first_command_runs_on_the_sample_and_says_what_is_made_up(cli):
     ],
 )
 def test_without_the_extra_one_line_says_how_to_install_it(cli, monkeypatch, command):
-    monkeypatch.setattr(bench_options, "find_spec", lambda name: None)
+    monkeypatch.setattr(extra, "find_spec", lambda name: None)
     (line,) = cli("bench", *command.split(), code=1).stderr.splitlines()
     assert "pip install '.[benchmarks]'" in line
 

@@ -50,7 +50,13 @@ def test_both_configs_load(load):
     assert okapi.pop("visual_texts")[0].endswith("Its legs are white.")
     assert "Its legs are white." in okapi.pop("texts")[0]
     assert "okapi" in okapi.pop("prompts")[0]
+    assert set(okapi.pop("prompt_sources")) == {"name"}
     assert okapi == {
+        "inferred_by": None,
+        "wikidata_ids": [],
+        "scientific_name": None,
+        "taxonomy": None,
+        "image_urls": [],
         "chosen_by": "list",
         "wnid": "okapi",
         "names": ["okapi"],

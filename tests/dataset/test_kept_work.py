@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from imagenet_wiki.dataset import export
+from imagenet_wiki.dataset import contents
 from imagenet_wiki.index import articles
 from imagenet_wiki.sources.sample import SAMPLE_CLASSES, SAMPLE_DUMP
 
@@ -23,10 +23,10 @@ def test_only_what_changed_is_done_again(cli, monkeypatch):
     options = ("--classes", SAMPLE_CLASSES, "--correspondences", "none", "--workers", "1")
     cli("build", "--dump", "dump.xml", *options)
     rendered = counted(monkeypatch, articles, "_render")
-    prompted = counted(monkeypatch, export, "class_prompts")
+    prompted = counted(monkeypatch, contents, "class_prompts")
     cli("decide", "cosy", "Teapot")
     cli("export", "--workers", "1")
-    assert len(rendered) <= 1 and [c.names[0] for c, _ in prompted] == ["cosy"]
+    assert len(rendered) <= 1 and [c.names[0] for c, *_ in prompted] == ["cosy"]
 
     # In another dump, only the page whose text differs is rendered.
     rendered.clear()

@@ -7,16 +7,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from imagenet_wiki.classes.model import Ancestor, ImageClass, Sense
-from imagenet_wiki.dataset.prompts import class_prompts, prompts_by_kind, unique_names
+from imagenet_wiki.dataset.prompts import (
+    class_prompts,
+    prompts_by_kind,
+    shipped_kinds,
+    unique_names,
+)
 from imagenet_wiki.dataset.prompts.length import LIMIT, most_tokens
+from imagenet_wiki.dataset.prompts.style import Style
 from imagenet_wiki.text.article import Article
 from imagenet_wiki.text.sections import Section
 
 
-def image_class(names, gloss="", above=(), ranks=(), wnid="x"):
+def image_class(names, gloss="", above=(), ranks=(), wnid="x", is_listed=False):
     ancestors = tuple(Ancestor("", (name,), depth) for depth, name in enumerate(above, 1))
     senses = tuple(Sense(rank, ()) for rank in ranks)
-    return ImageClass(wnid, tuple(names.split(", ")), gloss, "extra", None, ancestors, senses)
+    described = tuple(names.split(", ")), gloss, "extra", None, ancestors, senses
+    return ImageClass(wnid, *described, is_named_by_list=is_listed)
 
 
 def article(title, lead, description=""):
@@ -26,8 +33,10 @@ def article(title, lead, description=""):
 
 def short(c, *articles):
     """By kind, without what they all start with."""
-    found = prompts_by_kind(c, articles)
-    return {k: [p.removeprefix("a photo of ") for p in v] for k, v in found.items() if v}
+    found = prompts_by_kind(c, articles, Style())
+    return {
+        k: [p.removeprefix("a photo of ") for p in found[k]] for k in shipped_kinds(c) if found[k]
+    }
 
 
 def test_every_kind_of_sentence():
@@ -40,8 +49,6 @@ def test_every_kind_of_sentence():
         "Cape zebra",
         "The Cape zebra (Equus quagga), also known as the half zebra, is a striped grazer in the "
         "family Equidae that is native to South Africa. It was named in 1778.",
-        "Its neck has brown stripes. However, the legs are plain white. Its tail is 50 cm long. "
-        "Farmers made long red leather straps. The mane is short and erect.",
     )
     assert short(c, page) == {
         "name": ["a quagga."],
@@ -50,20 +57,20 @@ def test_every_kind_of_sentence():
         "nearest kind": ["a quagga, a type of equine."],
         "everyday kind": ["a quagga, a type of mammal."],
         "gloss": ["a quagga, zebras with a plain rump."],
-        "definition": ["a Cape zebra, a striped grazer."],
-        "appearance": [
-            "a Cape zebra. Its neck has brown stripes.",
-            "a Cape zebra. The mane is short and erect.",
-        ],
     }
 
 
-def test_a_bare_name_takes_its_spelling_and_kind_from_the_article():
+def test_a_lists_own_name_stays_and_weighs_most():
     lead = "The northern cardinal is a red songbird found in Ohio. Each northern cardinal sings."
-    found = short(image_class("Cardinal"), article("Northern cardinal", lead))
-    assert found["name"] == ["a northern cardinal."]
-    assert found["everyday kind"] == ["a northern cardinal, a type of bird."]
-    assert class_prompts(image_class("apple_pie"), []) == ["a photo of an apple pie."]
+    c = image_class("Cardinal", is_listed=True)
+    assert class_prompts(c, [article("Northern cardinal", lead)], Style(kind="bird")) == {
+        "a photo of a Cardinal.": "name",
+        "Cardinal.": "name",
+        "Cardinal, a type of bird.": "name",
+        "Cardinal bird.": "name",
+        "a photo of a northern cardinal.": "wikipedia",
+    }
+    assert short(image_class("apple_pie")) == {"name": ["an apple pie."]}
 
 
 def test_a_name_that_usually_means_something_else_gives_way():
@@ -76,11 +83,6 @@ def test_an_article_on_a_broader_kind_or_a_list_says_nothing():
     c = image_class("mountain tent", above=["tent"])
     for title in ("Tent", "List of tents"):
         assert short(c, article(title, "A tent is a shelter.")) == short(c)
-
-
-def test_a_first_sentence_about_something_else_is_no_definition():
-    page = article("Grille", "In cars, the usual cooling arrangement is a radiator.")
-    assert "definition" not in short(image_class("grille"), page)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +117,7 @@ def test_a_name_or_title_of_any_length_gives_a_prompt_that_fits():
         (image_class(long), []),
         (image_class("hip"), [article(f"{long} hip", "")]),
     ]:
-        [prompt] = class_prompts(c, articles)
+        [prompt] = class_prompts(c, articles, Style())
         assert most_tokens(prompt) <= LIMIT
 
 
@@ -126,9 +128,10 @@ WORDS = st.lists(
 ).map("".join)
 
 
-@given(WORDS, WORDS, WORDS, WORDS)
-def test_any_class_has_prompts_and_each_is_within_the_limit(name, gloss, kind, text):
-    prompts = class_prompts(image_class(name, gloss, [kind]), [article(name, name + text, text)])
+@given(WORDS, WORDS, WORDS, WORDS, st.booleans())
+def test_any_class_has_prompts_and_each_is_within_the_limit(name, gloss, kind, text, is_listed):
+    c = image_class(name, gloss, [kind], is_listed=is_listed)
+    prompts = class_prompts(c, [article(name, name + text, text)], Style())
     assert prompts and len(set(prompts)) == len(prompts)
     assert all(most_tokens(prompt) <= LIMIT and "\n" not in prompt for prompt in prompts)
 
@@ -178,4 +181,3 @@ def test_what_is_left_of_latin_and_taxonomy_is_not_said():
     lead = "The moon moth or, rarely, luna, is a moth in the family Saturniidae, tribe Saturniini."
     found = short(image_class("moon moth"), article("Moon moth", lead))
     assert found["other names"] == ["a moon moth, also called luna."]
-    assert found["definition"] == ["a moon moth, a moth."]

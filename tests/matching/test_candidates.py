@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from imagenet_wiki.matching.matcher import KEPT, match_classes
+from imagenet_wiki.matching.matcher import match_classes
+from imagenet_wiki.matching.ranking import KEPT
 from imagenet_wiki.matching.rules import load_settings
 from tests.made_dumps import index_of, write_dump
 from tests.matching.world import BIRD, CRANE, by_title, classes_of, match, match_all, titles

@@ -31,7 +31,8 @@ FRENCH = {
 }
 LINKS = [
     ("Tench", "fr", "Tanche"), ("Tench", "es", "Tinca tinca"), ("Tench", "zh", "丁鱥魚"),
-    ("Teapot", "fr", "Théière (objet)"), ("Teapot", "de", "Teekanne"), ("Samovar", "fr", "Thé#Russie"),
+    ("Teapot", "fr", "Théière (objet)"), ("Teapot", "de", "Teekanne"),
+    ("Samovar", "fr", "Thé#Russie"),
 ]  # fmt: skip
 
 

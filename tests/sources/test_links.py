@@ -72,11 +72,12 @@ def test_agreement_settles_a_class_and_disagreement_goes_to_review(cli, wikidata
     assert statuses() == ["automatic", "automatic", "pending"] and not wikidata.requests
     alone = cli("evaluate", "--against", "list.csv", "--json").stdout
 
-    cli(*BUILD, "--correspondences", "list.csv")
+    listed = "--correspondences", "list.csv", "--proposals", "none"
+    cli(*BUILD, *listed)
     assert statuses() == ["automatic", "pending", "automatic"]
     assert "a link names Wild yak" in cli("show", "yak").stdout
     assert "Open English WordNet" in card()
-    cli(*BUILD, "--correspondences", "list.csv", "--offline", "--out", "again")
+    cli(*BUILD, *listed, "--offline", "--out", "again")
     assert rows("again") == rows() and len(wikidata.requests) == 1
 
     # No link counts for the match that is scored against it.

@@ -13,7 +13,7 @@ class Sentence:
 
 
 @dataclass(frozen=True, slots=True)
-class Named:
+class Likely:
     wnid: str
     name: str
     score: float  # the cosine of the picture with the class's prompts
@@ -26,7 +26,7 @@ class Named:
 @dataclass(frozen=True, slots=True)
 class Classified:
     image: Path  # `features.npz#0` for a row of a features file
-    classes: list[Named] = field(default_factory=list)  # the likeliest first
+    classes: list[Likely] = field(default_factory=list)  # the likeliest first
     error: str | None = None  # why the picture could not be read
     none_of_these: float = 0.0  # the probability that it shows no class of the list
     truth: str | None = None  # the name of the class that its folder is named after

@@ -10,7 +10,7 @@ import numpy as np
 from imagenet_wiki.benchmarks.cache import Cache
 from imagenet_wiki.benchmarks.classify.chances import chances, class_vectors, everyday_vectors
 from imagenet_wiki.benchmarks.classify.explain import Explainer
-from imagenet_wiki.benchmarks.classify.results import Classified, Named
+from imagenet_wiki.benchmarks.classify.results import Classified, Likely
 from imagenet_wiki.benchmarks.classify.towers import Towers
 from imagenet_wiki.benchmarks.data import npz
 from imagenet_wiki.benchmarks.data.dataset import ClassRow, Dataset
@@ -120,8 +120,8 @@ def classify_pictures(
     return _with_truth(results, folders, classes)
 
 
-def _named(row: ClassRow, cosine: float, probability: float) -> Named:
-    return Named(row.wnid, row.name, round(cosine, 4), row.titles, row.urls, round(probability, 4))
+def _named(row: ClassRow, cosine: float, probability: float) -> Likely:
+    return Likely(row.wnid, row.name, round(cosine, 4), row.titles, row.urls, round(probability, 4))
 
 
 def _features(

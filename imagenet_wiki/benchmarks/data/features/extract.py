@@ -26,6 +26,7 @@ def extract_features(
         raise Error(f"--out must end in .npz, and {out} does not.")
     files = _find_images(folder)
     network = Backbone(backbone, cache, compute, offline)
+    network.load()
     npz.FEATURES.check_replaceable(out, force)
 
     done = extract(network, files, cache)
