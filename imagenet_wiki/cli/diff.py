@@ -29,16 +29,18 @@ _HEADINGS = {
     "edited": "Text changed",
     "otherwise": "Other columns changed",
 }
-Old = Annotated[Path, Argument(metavar="OLD", help="The folder of an export.")]
-New = Annotated[Path, Argument(metavar="NEW", help="The folder of a later one.")]
+Old = Annotated[Path, Argument(metavar="OLD", help="The older dataset's folder.")]
+New = Annotated[Path, Argument(metavar="NEW", help="The newer dataset's folder.")]
 
 
 @o.takes(
-    o.option("--all", bool, False, f"List more than {_LISTED} classes of a kind."),
+    o.option(
+        "--all", bool, False, f"List every changed class, not only {_LISTED} for each change."
+    ),
     o.JSON | o.OFFLINE,
 )
 def diff(old: Old, new: New, *, all: bool, json: bool, offline: bool) -> None:
-    """Compare two exports: their classes' articles, texts, labels, order and other columns.
+    """Compare two exported datasets: their articles, texts, labels, order and other columns.
 
     Example: imagenet-wiki diff last-month imagenet-wiki
     """

@@ -10,14 +10,20 @@ import imagenet_wiki
 from imagenet_wiki.cli import options as o
 from imagenet_wiki.cli.options import option
 
+_AGAINST = (
+    "The right answers: a CSV of class ids and titles, a folder of such files, a decision log, "
+    "or `links` for those that the last build took from --links."
+)
+_PLOT = "Draw precision against coverage, and the confidence's calibration (PNG, SVG or PDF)."
+
 
 @o.takes(o.LAST_BUILD, o.JSON)
 def show(
-    name: Annotated[str, Argument(metavar="CLASS", help="A wnid, or a name.")],
+    name: Annotated[str, Argument(metavar="CLASS", help="The class's id or name.")],
     json: bool,
     **options: Any,
 ) -> None:
-    """Show a class's candidates, and why each won or lost.
+    """Show a class's candidate articles, and why each won or lost.
 
     Example: imagenet-wiki show jaguar
     """
@@ -31,8 +37,8 @@ def show(
 
 
 @o.takes(
-    option("--against", Path, o.REQUIRED, "A list, a folder, a decision log, or `links`.", "PATH"),
-    option("--plot", Path | None, None, "Draw precision and calibration (PNG, SVG, PDF).", "FILE"),
+    option("--against", Path, o.REQUIRED, _AGAINST, "PATH"),
+    option("--plot", Path | None, None, _PLOT, "FILE"),
     option("--all", bool, False, "List every difference, not only the first 20."),
     o.LAST_BUILD | o.JSON,
 )

@@ -13,14 +13,16 @@ from imagenet_wiki.support import OUT
 
 
 @o.takes(
-    option("--out", Path, OUT, "The exported dataset.", "DIR"),
-    option("--private", bool, False, "Keep the repository private."),
-    option("--tag", str | None, None, "This version's tag.", "NAME", show_default="SOURCE-HASH"),
+    option("--out", Path, OUT, "The folder of the dataset to upload.", "DIR"),
+    option("--private", bool, False, "Make a new repository private, and refuse a public one."),
+    option(
+        "--tag", str | None, None, "A name for this version.", "NAME", show_default="SOURCE-HASH"
+    ),
     option("--dry-run", bool, False, "List the files, and send nothing."),
     o.OFFLINE | o.JSON,
 )
 def publish(
-    repository: Annotated[str, Argument(metavar="OWNER/NAME", help="Its name on the Hub.")],
+    repository: Annotated[str, Argument(metavar="OWNER/NAME", help="The Hub repository.")],
     json: bool,
     **options: Any,
 ) -> None:

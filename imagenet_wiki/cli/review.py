@@ -16,44 +16,59 @@ if TYPE_CHECKING:
     from imagenet_wiki.decisions.answers import Outcome
 
 _WHO, _BULK = (
-    "Who decides; by default, your login.",
-    "Accept in bulk from this confidence, and exit.",
+    "The name to record with each decision; by default, your login.",
+    "Accept each pending class's top candidate if its confidence is at least P, and exit.",
 )
-_ORDER = "doubt (the default: where a decision gains most), confidence, tree or id."
+_ORDER = (
+    "doubt (the default: classes that a decision is likeliest to improve come first), "
+    "confidence (surest first), tree (related classes together) or id."
+)
+_CLASSES = "Only the unreviewed classes of this set (such as 1k), class list or folder."
+_STATUS = "Show the classes with this status, instead of the pending and unmatched ones."
+_DISPUTED = "Show the classes on which reviewers, or the matcher and a list of titles, disagree."
+_AGAINST = "With --disputed: another list of titles to compare with."
+_UNDER = "Only this class and those below it, such as every bird."
+_SHARD = "Divide the classes among N reviewers and take part I, such as 1/3."
+_AUDIT = "Check N random automatic matches, to estimate how many are right."
+_PORT = "The server's port: by default 8642, or any free one if that is taken."
+_HOST = "Let other machines connect: 0.0.0.0, or this machine's name."
+_IMAGES = "Show each class's photographs, from DIR/CLASS_ID/."
+_OUT = "Where the page's Export button writes the dataset."
+_FROM = "Read decisions from a CSV file, as `export --sheet` or `export --csv` writes."
 REVIEWER = option("--reviewer", str | None, None, _WHO, "NAME", envvar="IMAGENET_WIKI_REVIEWER")
 _queue = partial(option, rich_help_panel="Choosing the classes")
 _web = partial(option, rich_help_panel="In the browser")
 FILTERS = (
-    _queue("--classes", str | None, None, "Only these, as `build` takes them.", "SET|FILE|DIR")
+    _queue("--classes", str | None, None, _CLASSES, "SET|FILE|DIR")
     | _queue("--split", list[str] | None, None, "Only this split; may be repeated.", "NAME")
-    | _queue("--status", list[str] | None, None, "In place of pending and unmatched.", "NAME")
-    | _queue("--all", bool, False, "Also check the automatic and published matches.")
-    | _queue("--disputed", bool, False, "Confident matches that a list contradicts.")
-    | _queue("--against", list[Path] | None, None, "Another alignment to compare with.", "PATH")
-    | _queue("--under", list[str] | None, None, "Only this class and its kinds.", "CLASS")
-    | _queue("--shard", str | None, None, "Only one of N parts, such as 1/3.", "I/N")
+    | _queue("--status", list[str] | None, None, _STATUS, "NAME")
+    | _queue("--all", bool, False, "Show every class that is not yet reviewed.")
+    | _queue("--disputed", bool, False, _DISPUTED)
+    | _queue("--against", list[Path] | None, None, _AGAINST, "PATH")
+    | _queue("--under", list[str] | None, None, _UNDER, "CLASS")
+    | _queue("--shard", str | None, None, _SHARD, "I/N")
     | _queue("--order", str | None, None, _ORDER, "NAME")
-    | _queue("--audit", int | None, None, "A random sample of the automatic matches.", "N", min=1)
+    | _queue("--audit", int | None, None, _AUDIT, "N", min=1)
 )
 SERVER = (
-    _web("--port", int | None, None, "By default 8642, or any that is free.", "N", min=0, max=65535)
-    | _web("--host", str | None, None, "Open it to a lab: 0.0.0.0, or this machine's name.", "H")
-    | _web("--images", Path | None, None, "The classes' photographs, as DIR/ID/*.", "DIR")
-    | _web("--out", Path | None, None, "Where the page exports to.", "DIR", show_default=str(OUT))
+    _web("--port", int | None, None, _PORT, "N", min=0, max=65535)
+    | _web("--host", str | None, None, _HOST, "H")
+    | _web("--images", Path | None, None, _IMAGES, "DIR")
+    | _web("--out", Path | None, None, _OUT, "DIR", show_default=str(OUT))
 )
-Names = Annotated[list[str] | None, Argument(metavar="CLASS", help="Only these, by id or name.")]
-Name = Annotated[str | None, Argument(metavar="CLASS", help="An id or a name.")]
+Names = Annotated[list[str] | None, Argument(metavar="CLASS", help="Classes, by id or name.")]
+Name = Annotated[str | None, Argument(metavar="CLASS", help="The class's id or name.")]
 Titles = Annotated[list[str] | None, Argument(metavar="TITLE", help="Articles, or Title#Section.")]
 
 
 @o.takes(
-    _web("--web", bool, False, "Review in the browser. It prints its address."),
+    _web("--web", bool, False, "Start a local server, and review in the browser."),
     SERVER | FILTERS,
     option("--accept-above", float | None, None, _BULK, "P", min=0, max=1),
     REVIEWER | o.LAST_BUILD,
 )
 def review(names: Names = None, *, web: bool, accept_above: float | None, **options: Any) -> None:
-    """Go through the undecided classes, and settle each with one key.
+    """Choose the articles of the classes that the matcher could not settle.
 
     Example: imagenet-wiki review --web --images train/
     """
@@ -79,14 +94,14 @@ def review(names: Names = None, *, web: bool, accept_above: float | None, **opti
 
 @o.takes(
     option("--none", bool, False, "The class has no article."),
-    option("--broader", bool, False, "The articles are on more than the class."),
+    option("--broader", bool, False, "The articles are on something more general than the class."),
     option("--undo", bool, False, "Take back the class's decision."),
-    option("--from", Path | None, None, "A filled-in sheet, or a list.", "FILE", keyword="file"),
+    option("--from", Path | None, None, _FROM, "FILE", keyword="file"),
     option("--note", str, "", "A note on the class.", "TEXT"),
     REVIEWER | o.LAST_BUILD | o.JSON,
 )
 def decide(name: Name = None, titles: Titles = None, *, json: bool, **options: Any) -> None:
-    """Record decisions from a script or a file.
+    """Record which articles a class has, from the command line or a file.
 
     Example: imagenet-wiki decide sorrel "Sorrel (horse)"
     """

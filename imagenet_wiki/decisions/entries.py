@@ -1,4 +1,4 @@
-"""A line of the decision log. docs/decision-log.md describes the format."""
+"""A line of the decision log. docs/decisions.md describes the format."""
 
 import json
 from dataclasses import dataclass

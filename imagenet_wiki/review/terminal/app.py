@@ -25,12 +25,12 @@ from imagenet_wiki.text import Section
 
 _FOOTER_LINES = 3
 _HELP = """\
-Enter or a: accept the highlighted candidate, unless it is first and unlikely
+Enter or a: accept the highlighted candidate (press 1 for an unlikely first one)
 1 to 9, 0: pick that candidate
-m: several articles. Mark them with the digits, then Enter. Space marks too
+m: choose several articles. Mark each with its digit or Space, then press Enter
 c: list the highlighted article's sections, to pick one
-b: accept the highlighted article as broader than the class
-n: no article. This is a decision; s skips, and decides nothing
+b: accept the highlighted article, as one on something more general
+n: decide that the class has no article; s: skip it, and decide nothing
 ↑ ↓ or k j: highlight another candidate, and see all that is known of it
 /: search the dump's titles. Tab types the class's names; Esc goes back
 r: read the highlighted article; o: open it in the browser

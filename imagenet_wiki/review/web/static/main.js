@@ -30,17 +30,17 @@ const KEYS = [
   ["Enter a", "accept the highlighted candidate, or the ticked ones"],
   ["1–9 0", "pick that candidate"],
   ["↑ ↓ k j", "move the highlight"],
-  ["m Space", "tick several, with the digits or Space"],
+  ["m Space", "choose several: tick each with its digit or Space, then press Enter"],
   ["c", "list the article's sections, to pick one"],
-  ["b", "accept the article as broader than the class"],
-  ["n", "no article. This is a decision"],
+  ["b", "accept the article, as one on something more general"],
+  ["n", "decide that the class has no article"],
   ["s", "skip, and decide nothing"],
   ["/", "search. Tab types the class's names, and ↓ goes to the results"],
   ["Esc", "back to the candidates"],
   ["r o", "read the article here, or open it on the wiki"],
   ["t", "add a note"],
   ["u", "undo, as many steps as you like"],
-  ["q", "leave the queue, for the dataset"],
+  ["q", "leave the queue, and open the table of all classes"],
 ];
 
 /** @type {View | undefined} */
