@@ -2,7 +2,7 @@
 
     python benchmarks/html_quality.py DATA [--misses]
 
-The data folder holds languages/. docs/text-results.md says what each figure means.
+The data folder holds languages/. docs/text.md says what each figure means.
 """
 
 import argparse

@@ -38,12 +38,12 @@ def run(settings: list[str] | None, json: bool, **options: Any) -> None:
     o.print_result(json, result.summary(), result.describe())
 
 
-_TRIALS = option("--trials", int | None, None, "In all; by default, the paper's.", "N", min=1)
+_TRIALS = option("--trials", int | None, None, "Total trials (about 40 by default).", "N", min=1)
 
 
 @o.takes(b.EXPERIMENT, _TRIALS, b.STORAGE, b.RESOURCES, o.JSON)
 def tune(settings: list[str] | None, json: bool, **options: Any) -> None:
-    """Try a model's defaults, then settings at random. Run it again to resume, or to share.
+    """Search for a model's best settings. Repeat the command to resume the search.
 
     Try: imagenet-wiki bench tune --features made-up --encoder tfidf --trials 5
     """
@@ -57,9 +57,11 @@ def tune(settings: list[str] | None, json: bool, **options: Any) -> None:
 
 
 @o.takes(
-    option("--use", list[str] | None, None, "What a recipe's short name is here.", "NAME=SPEC"),
-    option("--skip", list[str] | None, None, "Skip runs whose label holds this.", "TEXT"),
-    option("--trials", int | None, None, "Of each run's search; 0 for none.", "N", min=0),
+    option("--use", list[str] | None, None, "Supply a file or model to the recipe.", "NAME=SPEC"),
+    option("--skip", list[str] | None, None, "Skip runs whose label contains this.", "TEXT"),
+    option(
+        "--trials", int | None, None, "Tuning trials for each run; 0 for no tuning.", "N", min=0
+    ),
     b.PAGE | b.DATA | b.protocol() | b.STORAGE | b.RESOURCES,
 )
 def recipe(

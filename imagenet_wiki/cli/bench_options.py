@@ -13,23 +13,43 @@ from imagenet_wiki.support import OUT
 _PANELS = ("Data", "Text", "Model and protocol", "Machine")
 _data, _text, _model, _machine = (partial(o.option, rich_help_panel=name) for name in _PANELS)
 _Pooling = Literal["mean", "sum"] | None
-_SAW = "The classes that trained the features' network, if the file lacks it."
+_SAW = "What the image network was trained on, if the features file does not say."
 _ENCODER = "tfidf, a Hugging Face model, a file of vectors, or MODULE:FUNCTION. Repeatable."
-_TEXT = "article, abstract, names, gloss, names+gloss, visual, prompts, or a .json. Repeatable."
-_EVAL = "validation (for clip, all), holdout, subtrees, test, ilsvrc, or a split of Xian et al.'s."
-_FEATURES = "An .npz, a folder of Xian et al.'s or of xlsa17, or made-up."
-_BY_POSITION = "Files that only number their classes follow the list that built the dataset."
-_APART = "Also score these classes apart: ids, or a table's column that marks them."
+_TEXT = (
+    "What describes a class: article (the default), abstract, names, gloss, names+gloss, visual, "
+    "prompts, or a .json file of prompts. Repeatable."
+)
+_EVAL = (
+    "The classes to score: validation (the default), holdout, subtrees, test, ilsvrc, or a split "
+    "of Xian et al.'s benchmark, such as mp500. --model clip scores all by default."
+)
+_FEATURES = (
+    "Image features: an .npz from `bench features`, a folder of Xian et al.'s published features, "
+    "or made-up to try the command without images."
+)
+_BY_POSITION = "Read class numbers in the input files as positions in the dataset's class list."
+_APART = "Also score some classes separately: a file of ids, or a table's column marking them."
+_CORPUS = "Count words in this Wikipedia dump instead of the dataset's articles."
+_UNSEEN = "The classes to test on, one id or name per line. The rest are trained on."
+_TOKENS = "How to combine the tokens' vectors. By default, mean."
+_WINDOWS = "How to combine the pieces of a long text. By default, mean."
+_ARTICLES = "How to combine a class's articles. By default, mean."
+_GROUP = "Train without this group of classes."
+_TUNED_ON = "The split that the settings were tuned on, so that reports can warn of it."
+_PLAIN = "Turn off speed optimisations: CUDA graphs, fused kernels and reduced precision."
+_STORAGE = "Where to keep the tuning search: a journal file or an Optuna database URL."
+_PRESET = "Start from our settings, or from those of the model's paper."
+_PER_CLASS = "Train on at most this many images of each class."
 
 DATASET = _data("--dataset", Path, OUT, "The exported dataset.", "DIR")
-CORPUS = _data("--corpus", Path | None, None, "Count words in this dump.", "DUMP", exists=True)
+CORPUS = _data("--corpus", Path | None, None, _CORPUS, "DUMP", exists=True)
 FORCE = _data("--force", bool, False, "Replace a file that `bench` did not write.")
 RESULTS = _data("--results", Path, Path("results"), "The folder of records and reports.", "DIR")
 BY_POSITION = _data("--by-position", bool, False, _BY_POSITION)
 DATA = (
     _data("--features", str, o.REQUIRED, _FEATURES, "PATH")
     | DATASET
-    | _data("--unseen", Path | None, None, "A list of the test classes. Others are seen.", "FILE")
+    | _data("--unseen", Path | None, None, _UNSEEN, "FILE")
     | BY_POSITION
     | CORPUS
     | RESULTS
@@ -41,7 +61,7 @@ SAVING = (
     | FORCE
 )
 PAGE = (
-    o.option("--format", Literal["markdown", "latex", "csv"], "markdown", "Of the page.")
+    o.option("--format", Literal["markdown", "latex", "csv"], "markdown", "The report's format.")
     | o.option("--apart", str | None, None, _APART, "FILE[:COLUMN]")
     | FORCE
 )
@@ -50,33 +70,38 @@ TEXT = (
     | _text("--text", list[str] | None, None, _TEXT, "SOURCE")
     | _text("--idf", bool, False, "Weight word vectors by inverse document frequency.")
     | _text("--max-tokens", int | None, None, "Read only a text's first tokens.", "N", min=1)
-    | _text("--token-pooling", Literal["mean", "sum", "cls"] | None, None, "Over tokens (mean).")
-    | _text("--window-pooling", _Pooling, None, "Over a text's windows (mean).")
-    | _text("--article-pooling", _Pooling, None, "Over a class's articles (mean).")
+    | _text("--token-pooling", Literal["mean", "sum", "cls"] | None, None, _TOKENS)
+    | _text("--window-pooling", _Pooling, None, _WINDOWS)
+    | _text("--article-pooling", _Pooling, None, _ARTICLES)
 )
 MODEL = _model(
     "--model", str, "simple", f"{', '.join(MODELS)}, or MODULE:FUNCTION.", "NAME"
 ) | _model(
-    "--set", list[str] | None, None, "A setting. Repeatable.", "NAME=VALUE", keyword="settings"
+    "--set",
+    list[str] | None,
+    None,
+    "Change a model setting. Repeatable.",
+    "NAME=VALUE",
+    keyword="settings",
 )
 SCORING = (
     _model("--generalized", bool, False, "Score seen and unseen classes together.")
-    | _model("--leave-out", Literal["animal", "plant", "other"] | None, None, "Train without it.")
+    | _model("--leave-out", Literal["animal", "plant", "other"] | None, None, _GROUP)
     | _model("--control", bool, False, "With --leave-out: drop as many other classes instead.")
-    | _model("--tuned-on", str | None, None, "Where the settings were chosen.", "SPLIT")
+    | _model("--tuned-on", str | None, None, _TUNED_ON, "SPLIT")
 )
 DEVICE = _machine("--device", str, "auto", "auto, cpu, cuda or cuda:N.", "NAME")
-MACHINE = DEVICE | _machine("--plain", bool, False, "Eager float32: nothing fused or captured.")
-STORAGE = _machine("--storage", str | None, None, "The search's journal or database URL.", "PLACE")
+MACHINE = DEVICE | _machine("--plain", bool, False, _PLAIN)
+STORAGE = _machine("--storage", str | None, None, _STORAGE, "PLACE")
 
 
 def protocol(preset: str | None = None, seeds: int | None = None) -> o.Options:
     """With these defaults. A recipe has none: its file's own stand."""
     return (
-        _model("--preset", Literal["default", "paper"] | None, preset, "Ours, or the paper's.")
+        _model("--preset", Literal["default", "paper"] | None, preset, _PRESET)
         | _model("--eval", str | None, None, _EVAL, "SPLIT")
-        | _model("--seeds", int | None, seeds, "Runs, from seed 0.", "N", min=1)
-        | _model("--images-per-class", int | None, None, "Train on at most so many.", "N", min=1)
+        | _model("--seeds", int | None, seeds, "Repeat with this many random seeds.", "N", min=1)
+        | _model("--images-per-class", int | None, None, _PER_CLASS, "N", min=1)
     )
 
 

@@ -12,16 +12,19 @@ from imagenet_wiki.cli.options import option
 from imagenet_wiki.support import Error, say
 
 Images = Annotated[
-    Path, typer.Argument(help="A folder of <wnid>/*.jpg.", exists=True, file_okay=False)
+    Path,
+    typer.Argument(help="One subfolder of pictures per class id.", exists=True, file_okay=False),
 ]
-SavedModel = Annotated[Path, typer.Argument(metavar="FILE", help="From `bench run --save`.")]
+SavedModel = Annotated[
+    Path, typer.Argument(metavar="FILE", help="A model from `bench run --save`.")
+]
 Pictures = Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="Pictures or folders.")]
-Labels = Annotated[list[str], typer.Argument(metavar="LABEL", help="Words or wnids.")]
+Labels = Annotated[list[str], typer.Argument(metavar="LABEL", help="Words or class ids.")]
 
 
 @o.takes(
-    option("--analysis", list[b.AnalysisName] | None, None, "Add this one. Repeatable."),
-    option("--around", list[str] | None, None, "Show the confusion around a class.", "CLASS"),
+    option("--analysis", list[b.AnalysisName] | None, None, "Add an analysis. Repeatable."),
+    option("--around", list[str] | None, None, "Show what this class is confused with.", "CLASS"),
     option("--against", str | None, None, "Compare with this run, not the best.", "LABEL"),
     b.PAGE | b.RESULTS | o.JSON,
 )
@@ -41,7 +44,7 @@ def report(
 
 @o.takes(
     option("--top", int, 5, "Classes to show for each picture.", "N", min=1),
-    option("--backbone", str | None, None, "The features' network, if FILE lacks it.", "NAME"),
+    option("--backbone", str | None, None, "The image network, if FILE does not name it.", "NAME"),
     b.DEVICE | o.CACHE | o.JSON,
 )
 def predict(model: SavedModel, images: Pictures, json: bool, **options: Any) -> None:
@@ -66,7 +69,7 @@ def predict(model: SavedModel, images: Pictures, json: bool, **options: Any) -> 
 
 
 @o.takes(
-    option("--out", Path, Path("features.npz"), "An .npz.", "FILE"),
+    option("--out", Path, Path("features.npz"), "The .npz file to write.", "FILE"),
     option("--backbone", str, "microsoft/resnet-101", "A Hugging Face model or folder.", "NAME"),
     b.FORCE | b.DEVICE | o.CACHE | o.JSON,
 )
@@ -108,7 +111,7 @@ def encode(out: Path | None, json: bool, **options: Any) -> None:
 
 
 @o.takes(
-    option("--window", int, 10, "On each side.", "N", min=1, max=100),
+    option("--window", int, 10, "Words to count on each side of the label.", "N", min=1, max=100),
     option("--top", int, 15, "Words to show.", "N", min=1),
     option("--by-count", bool, False, "The commonest words, not the most typical."),
     b.DATASET | b.CORPUS | o.CLUSTER | o.CACHE | o.JSON,
@@ -116,7 +119,7 @@ def encode(out: Path | None, json: bool, **options: Any) -> None:
 def words(
     labels: Labels, window: int, top: int, by_count: bool, json: bool, **options: Any
 ) -> None:
-    """Show the words that stand near a label in the corpus.
+    """Show the words that appear near a class's name, or any other label, in the articles.
 
     Try: imagenet-wiki bench words horse zebra pineapple
     """

@@ -65,6 +65,8 @@ def test_clip_is_saved_with_no_pictures_at_all(world, cli, bench, family, tmp_pa
     towers = write_image_text(tmp_path / "towers", family)
     clip = ("--model", "clip", "--encoder", towers)
     assert bench("run", *clip, "--save", "model.npz") == {"runs": []}
+    said = cli("bench", "run", *clip, "--save", "model.npz", "--offline").stdout
+    assert said.startswith("The model is saved.")
     write_pictures(world.rows, count=1)
     cli("bench", "features", "images", "--backbone", towers, "--out", "mine.npz")
     expected = predictions(bench("run", *clip, "--features", "mine.npz"))

@@ -114,8 +114,8 @@ class Result:
 
     def describe(self) -> str:
         """What `bench run` prints."""
-        if not self.records:
-            return "Nothing was scored, since there are no images of these classes."
+        if not self.records:  # Only `--save` runs without images to score.
+            return "The model is saved. Classify pictures with `imagenet-wiki bench predict`."
         first, seeds, lines = self.records[0], len(self.records), []
         for subset in ("unseen", "seen", "harmonic"):
             if subset in first.scores:
