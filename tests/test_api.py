@@ -19,7 +19,7 @@ from tests.helpers import REPOSITORY
 # Options that only shape what is printed, or that choose among functions.
 NOT_KEYWORDS = {
     "evaluate": {"all"},
-    "export": {"csv", "sheet", "prompts", "key", "force"},
+    "export": {"csv", "sheet", "prompts", "key", "force", "format", "language", "template"},
     "decide": {"none", "undo", "file"},
     "review": {"accept_above", "order", "audit", "web", "port", "host", "images", "out"},
 }

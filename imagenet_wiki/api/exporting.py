@@ -9,7 +9,7 @@ from imagenet_wiki.dataset.prompt_files import CUPL, PromptFile, prompt_files
 from imagenet_wiki.dataset.prompts.style import checked_templates
 from imagenet_wiki.decisions.sheet import sheet_text, write_csv
 from imagenet_wiki.decisions.status import QUEUED
-from imagenet_wiki.support import OUT, WORK, Error, StrPath, some, warn, write_new
+from imagenet_wiki.support import OUT, WORK, StrPath, some, warn, write_new
 from imagenet_wiki.workspace import last_build
 
 
@@ -86,8 +86,6 @@ def export_prompts(
     wanted = PromptFile(key, format, language, checked_templates(template))
     with last_build(work, curation, offline) as workspace:
         files, classes = prompt_files(workspace, Path(path), wanted, best_guess, workers)
-    if taken := [file for file in files if file.exists() and not force]:
-        raise Error(f"{taken[0]} exists. Choose another name, or add --force to replace it.")
     for file, text in files.items():
         write_new(file, text, force)
     return classes

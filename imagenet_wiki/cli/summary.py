@@ -62,6 +62,11 @@ def _of_meanings(report: Report) -> list[str]:
             f"The list gives only names, so the meaning of {counted(report.inferred, 'class')} is "
             "inferred. The column inferred_by says from what."
         )
+    if report.inferred and not (report.looks_like or report.has_kind):
+        lines.append(
+            "The names seem to have nothing in common, so each was taken in an everyday sense. If "
+            "they are all of one kind, such as cars or chickens, build again with --kind."
+        )
     if doubts := report.in_doubt:
         lines.append(
             f"Names whose meaning is in doubt ({len(doubts):,}): {', '.join(doubts)}. They have no "

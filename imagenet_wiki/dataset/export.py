@@ -36,6 +36,7 @@ class Report:
     shared_across_splits: int  # classes whose text a class of another split has too
     changed: str  # one line on how it differs from the export that it replaced, if any
     looks_like: str = ""  # what most of a list of bare names is
+    has_kind: bool = False  # whether the user said that, with --kind
     inferred: int = 0  # classes whose gloss or ancestors are ours
     in_doubt: tuple[str, ...] = ()  # names that have a meaning in WordNet, but no sure one
 
@@ -80,6 +81,7 @@ def export_dataset(
         shared_across_splits=written.shared_across_splits,
         changed=changed,
         looks_like=workspace.looks_like,
+        has_kind="kind" in workspace.options,
         inferred=sum(bool(c.inferred_by) for c in lock.classes),
         in_doubt=tuple(c.names[0] for c in lock.classes if c.is_in_doubt),
     )

@@ -170,3 +170,13 @@ def test_templates_kind_and_own_prompts_are_remembered_and_rebuilt(build, cli):
     Path("curation/prompts.json").unlink()
     cli("rebuild", "imagenet-wiki", "--dump", "dump.xml", "--out", "again", "--offline")
     assert "exactly one {}" in build(CATS, "--template", "a photo", code=1).stderr
+
+
+def test_namesakes_are_not_stated_where_the_list_shows_them_to_be_such(build):
+    butterflies = (
+        "monarch,viceroy,peacock,comma,red admiral,ringlet,postman,brimstone,question mark"
+    )
+    assert not any(c.gloss for c in load(butterflies.split(","))[-3:])
+    assert not load(["Merino", "Cheviot", "Rambouillet", "Hampshire", "Shetland"])[-1].gloss
+    assert not load(["Orpington", "Wyandotte", "Silkie", "Sussex", "Java", "Leghorn"])[-1].gloss
+    assert "build again with --kind" in build(["zebra", "teapot", "guitar"]).stdout

@@ -3,7 +3,14 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from imagenet_wiki.classes.meaning.bounds import Bounds, in_brackets, kind_meant, of_kind
+from imagenet_wiki.classes.meaning.bounds import (
+    ACTIONS,
+    ANIMAL,
+    Bounds,
+    in_brackets,
+    kind_meant,
+    of_kind,
+)
 from imagenet_wiki.classes.meaning.senses import Chances, in_context, prior
 from imagenet_wiki.classes.meaning.theme import (
     Clue,
@@ -12,13 +19,16 @@ from imagenet_wiki.classes.meaning.theme import (
     theme_by_grammar,
     theme_by_meaning,
 )
-from imagenet_wiki.classes.model import Ancestor, Hypothesis, ImageClass, InferredBy
+from imagenet_wiki.classes.model import Ancestor, Given, Hypothesis, ImageClass, InferredBy
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.classes.wordnet import joined, look_up
+from imagenet_wiki.text.names import name_key
 
 SURE = 0.95  # the chance from which a meaning is stated
 _POSSIBLE = 0.1  # and from which it is worth trying
-_PROPER = 0.4  # the most for a person, place or people, unless the list is of such
+_NAMESAKE = 0.4  # the most for a meaning that the class may only be named after
+_UNUSUAL = 0.9  # times the chance of a rarer meaning that only its neighbours speak for
+_KNOWN, _FEWEST_OBSCURE = 0.6, 6
 _ALL_OF_IT, _FEWEST = 0.97, 10  # What this share of so many classes is, the rest are too.
 
 
@@ -63,7 +73,11 @@ def read_list(
     guesses, bounds = weigh(orders, words), orders
     clues = [Clue(of, True) for of in known.values()]
     for n, found in guesses.items():
-        clues.append(_clue(found, (by_articles or {}).get(classes[n].wnid, ()), taxonomy))
+        clue = _clue(found, (by_articles or {}).get(classes[n].wnid, ()), taxonomy)
+        clues.append(clue._replace(usual=_usual(given[n], taxonomy)))
+    is_obscure = _is_obscure(
+        [_clue(found, (), taxonomy) for found in guesses.values()] + clues[: len(known)]
+    )
     theme = theme_by_grammar([g.names[0] for g in given.values()], taxonomy)
     if theme := theme or theme_by_meaning(clues, taxonomy):
         # What the list says of one class outranks what its other classes are.
@@ -73,8 +87,7 @@ def read_list(
     common = _common_kind(theme, meant, taxonomy)
     read = list(classes)
     for n, found in guesses.items():
-        if not bounds[n]:
-            found = [_unless_proper(guess, taxonomy) for guess in found]
+        found = [_tempered(guess, given[n], theme, is_obscure, taxonomy) for guess in found]
         if not found and common and not given[n].bracketed:
             found = _guesses({common: 1.0}, False, taxonomy)
         read[n] = _stated(as_given(classes[n]), found, meant, theme, taxonomy)
@@ -98,11 +111,37 @@ def _clue(guesses: Sequence[Hypothesis], by_articles: Collection[int], taxonomy:
     return Clue({*offsets, *by_articles}, is_clear or bool(by_articles and not guesses))
 
 
-def _unless_proper(guess: Hypothesis, taxonomy: Taxonomy) -> Hypothesis:
-    """Breeds, foods and machines are named after places and people, and WordNet has few of them."""
-    if taxonomy.is_proper(int(guess.wnid[1:])):
-        return guess._replace(chance=min(guess.chance, _PROPER))
-    return guess
+def _tempered(
+    guess: Hypothesis, given: Given, theme: Theme | None, is_obscure: bool, taxonomy: Taxonomy
+) -> Hypothesis:
+    """WordNet's meanings share all of the chance, though the list may mean one that it lacks."""
+    offset, name = int(guess.wnid[1:]), given.names[0]
+    lineage, most = taxonomy.lineage(offset), 1.0
+    if not guess.is_own or given.bracketed:
+        return guess
+    is_ordered = bool(given.kind) and ACTIONS.isdisjoint(lineage)
+    is_telling = theme and theme.kinds and ACTIONS.isdisjoint(lineage)
+    is_usual = _usual(given, taxonomy) in (offset, 0)
+    if not (is_ordered or theme) and (is_obscure or taxonomy.is_proper(offset)):
+        most = _NAMESAKE  # Breeds, foods and machines are named after other things.
+    elif theme and theme.narrow and theme.narrow.isdisjoint(lineage):
+        # A Shetland among sheep is no sheepdog, though a tiger among horses is a tiger.
+        is_plain = name_key(taxonomy.names(offset)[0]) == name_key(name) and ANIMAL in lineage
+        most = 1.0 if is_usual and is_plain else _NAMESAKE
+    elif not (is_usual or is_ordered or is_telling):
+        return guess._replace(chance=round(guess.chance * _UNUSUAL, 3))
+    return guess._replace(chance=min(guess.chance, most))
+
+
+def _usual(given: Given, taxonomy: Taxonomy) -> int:
+    """What the name would mean with no list round it, or 0."""
+    chances, is_own = prior(given, [], [], taxonomy)
+    return max(chances, key=chances.__getitem__) if is_own else 0
+
+
+def _is_obscure(clues: Sequence[Clue]) -> bool:
+    """Whether so many of the names are unknown or proper that the others are likely names too."""
+    return len(clues) >= _FEWEST_OBSCURE and sum(c.is_clear for c in clues) < _KNOWN * len(clues)
 
 
 def _common_kind(theme: Theme | None, meant: int, taxonomy: Taxonomy) -> int:

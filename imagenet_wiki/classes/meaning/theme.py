@@ -16,11 +16,12 @@ _SYNSETS = 82_115
 _MOST_KINDS = 3
 # Kinds with fewer synsets than this are narrow. Among their members' names, such as those of
 # breeds and cocktails, many are other things' too, so a smaller share of a list will do.
-_NARROW, _NARROW_SHARE, _SHARE = 300, 0.6, 0.8
+_NARROW, _NAMESAKE_SHARE, _NARROW_SHARE, _SHARE = 300, 0.3, 0.6, 0.8
 _FEWEST_NARROW, _FEWEST = 3, 5  # classes
 _BROADEST, _MIXED = 11_000, 6000  # synsets, of one kind such as artifacts, and of several together
 _ALIKE, _ALIKE_ARTIFACTS = 1300, 3000  # Two things under a kind of this size are somewhat alike.
-_BRED = {"dog", "cat", "horse", "cattle", "sheep", "chicken", "domestic animal"}
+_BRED = {"dog", "cat", "horse", "cattle", "sheep", "chicken", "fowl", "domestic animal"}
+_UNCOUNTED = {"fish", "food", "fruit", "clothing", "furniture", "aircraft"}
 _ADJECTIVE = re.compile(r"[a-z-]+(?:ed|en|y|ous|like|ish|ful|less|ic|al|ine)")
 _DOING = re.compile(r"\b[a-z]*[aeiouy][a-z]*ing\b")
 _ACTION_SHARE = 0.35
@@ -31,6 +32,7 @@ class Clue(NamedTuple):
 
     kinds: Collection[int]
     is_clear: bool  # whether it speaks against a theme that it does not fit
+    usual: int = 0  # what its name most often means
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Theme:
     said: str  # as in: these look like `said`
     bounds: Bounds
     kinds: tuple[int, ...] = ()  # the commonest first
+    narrow: frozenset[int] = frozenset()  # what they are, if that is as narrow as sheep or apples
     share: float = 0.0  # of the classes that anything is known of
     count: int = 0
 
@@ -74,28 +77,39 @@ def _is_action(name: str, taxonomy: Taxonomy) -> bool:
 def theme_by_meaning(clues: Sequence[Clue], taxonomy: Taxonomy) -> Theme | None:
     above = [{up for kind in clue.kinds for up in taxonomy.lineage(kind)} for clue in clues]
     kinds = _cover(above, [of for of, c in zip(above, clues, strict=True) if c.is_clear], taxonomy)
-    for number in range(len(kinds), 0, -1):
-        taken, size = kinds[:number], sum(map(taxonomy.size, kinds[:number]))
-        alike = frozenset().union(*(_alike(kind, taxonomy) for kind in taken))
-        inside = [of for of in above if not alike.isdisjoint(of)]
-        outside = sum(
-            c.is_clear and alike.isdisjoint(of) for c, of in zip(clues, above, strict=True)
-        )
-        share = len(inside) / (len(inside) + outside)
-        fewest, least = (_FEWEST_NARROW, _NARROW_SHARE) if size < _NARROW else (_FEWEST, _SHARE)
-        if (
-            len(inside) >= fewest
-            and share >= least
-            and size <= (_MIXED if taken[1:] else _BROADEST)
-        ):
-            named = _everyday(taken, inside, taxonomy)
-            said = _in_words([everyday_name(kind, taxonomy) for kind in named])
-            words = words_of(" ".join(everyday_name(kind, taxonomy) for kind in named))
-            alike = alike.union(*(_alike(kind, taxonomy) for kind in named))
-            bounds = Bounds(alike, words, f"the other classes are ({said})", False)
-            of_first = sum(named[0] in of for of in above) / (len(inside) + outside)
-            return Theme(said, bounds, tuple(named), of_first, len(inside))
-    return None
+    themes = (_of_kinds(kinds[:n], clues, above, taxonomy) for n in range(len(kinds), 0, -1))
+    return next(filter(None, themes), None)
+
+
+def _of_kinds(
+    kinds: list[int], clues: Sequence[Clue], above: list[set[int]], taxonomy: Taxonomy
+) -> Theme | None:
+    """If enough of the list is like these."""
+    alike = frozenset().union(*(_alike(kind, taxonomy) for kind in kinds))
+    inside = {n: of for n, of in enumerate(above) if not alike.isdisjoint(of)}
+    known = len(inside) + sum(c.is_clear for n, c in enumerate(clues) if n not in inside)
+    size = sum(map(taxonomy.size, kinds))
+    fewest, least = (_FEWEST_NARROW, _NARROW_SHARE) if size < _NARROW else (_FEWEST, _SHARE)
+    # Beside a monarch, a peacock and a comma, a question mark is a butterfly too.
+    usual = (clues[n].usual for n, of in inside.items() if kinds[0] in of)
+    namesakes = sum(bool(offset) and kinds[0] not in taxonomy.lineage(offset) for offset in usual)
+    if size < _NARROW and namesakes >= _FEWEST_NARROW and len(inside) >= _FEWEST:
+        least = _NAMESAKE_SHARE
+    if len(inside) < max(fewest, least * known) or size > (_MIXED if kinds[1:] else _BROADEST):
+        return None
+    named = _everyday(kinds, list(inside.values()), taxonomy)
+    if not any(taxonomy.size(k) <= _ALIKE or _is_everyday(k, taxonomy) for k in named):
+        return None  # That they are instrumentalities says nothing.
+    names = [everyday_name(kind, taxonomy) for kind in named]
+    said, alike = _in_words(names), alike.union(*(_alike(kind, taxonomy) for kind in named))
+    return Theme(
+        said,
+        Bounds(alike, words_of(" ".join(names)), f"the other classes are ({said})", False),
+        kinds=tuple(named),
+        narrow=frozenset([*kinds, *named] if size < _NARROW else ()),
+        share=sum(named[0] in of for of in above) / known,
+        count=len(inside),
+    )
 
 
 def _cover(above: list[set[int]], clear: list[set[int]], taxonomy: Taxonomy) -> list[int]:
@@ -128,7 +142,7 @@ def _alike(kind: int, taxonomy: Taxonomy) -> frozenset[int]:
 
 def _everyday(kinds: list[int], inside: list[set[int]], taxonomy: Taxonomy) -> list[int]:
     """The same under words that people use: cats and dogs, and not domestic animals."""
-    counts = Counter(k for of in inside for k in of if everyday_name(k, taxonomy) in EVERYDAY_KINDS)
+    counts = Counter(k for of in inside for k in of if _is_everyday(k, taxonomy))
     widest = 3 * sum(map(taxonomy.size, kinds))
     for most in (_NARROW, _ALIKE, _BROADEST):
         taken, left = list[int](), inside
@@ -150,14 +164,17 @@ def _everyday(kinds: list[int], inside: list[set[int]], taxonomy: Taxonomy) -> l
     return kinds
 
 
+def _is_everyday(kind: int, taxonomy: Taxonomy) -> bool:
+    return everyday_name(kind, taxonomy) in EVERYDAY_KINDS
+
+
 def everyday_name(kind: int, taxonomy: Taxonomy) -> str:
-    return taxonomy.names(kind)[0].replace("domestic cat", "cat")
+    return re.sub("^domestic (?!animal)", "", taxonomy.names(kind)[0])
 
 
 def _in_words(kinds: list[str]) -> str:
     kinds = ["food"] if "food" in kinds and {*kinds} <= {"food", "dish"} else sorted(set(kinds))
-    are_bred = _BRED.issuperset(kinds)
-    *others, last = kinds if are_bred else [ENGLISH.grammar.plurals(kind)[0] for kind in kinds]
-    return ("breeds of " if are_bred else "") + (
-        f"{', '.join(others)} and {last}" if others else last
-    )
+    are_counted = all(kind in EVERYDAY_KINDS - _UNCOUNTED for kind in kinds)
+    start = "breeds of " if _BRED.issuperset(kinds) else "" if are_counted else "kinds of "
+    *others, last = kinds if start else [ENGLISH.grammar.plurals(kind)[0] for kind in kinds]
+    return start + (f"{', '.join(others)} and {last}" if others else last)

@@ -19,7 +19,8 @@ Matching = Callable[[Sequence[ImageClass]], Mapping[str, Match]]
 
 _UNLIKE = 0.09  # times the confidence, so that not even --best-guess takes such an article
 _AGREED = 0.7  # the chance that the meanings which lead to an automatic match must have together
-_NO_ARTICLE = 0.2  # how likely a meaning with no article is, beside one that has one
+# How much a rival meaning counts: little if it has no article, and much if it has another.
+_NO_ARTICLE, _OTHER_ARTICLE = 0.15, 1.6
 _LEADS_TO = 0.4  # the confidence from which a meaning leads to an article
 
 
@@ -154,7 +155,8 @@ def _chance_of_article(c: ImageClass, match: Match, rivals: Mapping[Hypothesis, 
                 otherwise += guess.chance
     if not rivals:  # It is sure, or is a proper name that stands for what WordNet lacks.
         return agreeing
-    return agreeing / (agreeing + otherwise + _NO_ARTICLE * max(0, 1 - agreeing - otherwise))
+    without = max(0, 1 - agreeing - otherwise)
+    return agreeing / (agreeing + _OTHER_ARTICLE * otherwise + _NO_ARTICLE * without)
 
 
 def _in_doubt(match: Match, c: ImageClass, chance: float) -> Match:

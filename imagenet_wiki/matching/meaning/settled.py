@@ -13,7 +13,7 @@ from imagenet_wiki.matching.meaning.subjects import ArticleKinds, read_articles
 from imagenet_wiki.matching.result import Match, Relation
 from imagenet_wiki.matching.terms.lead import Lead, read_lead
 from imagenet_wiki.text.languages.english.captions import plain_definition
-from imagenet_wiki.text.names import name_key, split_qualifier, without_brackets
+from imagenet_wiki.text.names import split_qualifier, without_brackets
 
 _CONFIRMS = 0.5  # the matcher's confidence from which an article is of the meaning that it tried
 _TELLING = 3000  # Two things under a kind with more synsets than this need not be alike.
@@ -90,26 +90,32 @@ def _placed(
     named = [*taxonomy.meanings(about.lead.latin_name or title), *taxonomy.meanings(title)]
     telling = {kind for kind in about.defined if taxonomy.size(kind) < _TELLING}
     fitting = {m for m in named if not telling.isdisjoint(taxonomy.lineage(m)[1:])}
-    # WordNet's only bus that is a vehicle is an old car, whose usual name is another.
-    usual = {m for m in named if m == named[0] or name_key(taxonomy.names(m)[0]) == name_key(title)}
-    if len(fitting) == 1 and fitting <= usual:
+    told = before.ancestors if before.inferred_by in (InferredBy.KIND, InferredBy.LIST) else ()
+    above = {up for kind in about.kinds for up in taxonomy.lineage(kind)}
+    told = told if told and (is_expected or int(told[0].wnid[1:]) in above) else ()
+
+    def agrees(offset: int) -> bool:
+        return not told or int(told[0].wnid[1:]) in taxonomy.lineage(offset)
+
+    if is_expected:  # The list has already ruled the name's other meanings out.
+        guessed = {int(guess.wnid[1:]) for guess in before.guesses}
+        fitting = {m for m in fitting if m in guessed or m not in taxonomy.meanings(own.names[0])}
+    # WordNet's only bus that is a vehicle is an old car. A crane's meanings are further apart.
+    is_distinct = all(m == named[0] or taxonomy.file(m) != taxonomy.file(named[0]) for m in fitting)
+    if len(fitting) == 1 and is_distinct and agrees(min(fitting)):
         guess = Hypothesis(f"n{min(fitting):08d}", 1.0, relation == Relation.SAME, "")
         placed = assuming(own, guess, taxonomy)
         return replace(placed, names=own.names, senses=(), gloss=own.gloss or placed.gloss)
-    # What was stated of the class before, if the article is of that kind too.
-    above = [int(a.wnid[1:]) for a in before.ancestors if a.wnid]
-    shared = {up for kind in about.kinds for up in taxonomy.lineage(kind)}.intersection(above)
-    shared = {up for up in shared if taxonomy.size(up) < _TELLING or any(up in r for r in REALMS)}
-    # A noun such as `cat` has many meanings, and counts only if just one of them can be meant.
-    kinds = [k for k in about.defined if not shared or shared.intersection(taxonomy.lineage(k))]
-    kinds = [k for k in kinds if not any(k in taxonomy.lineage(o)[1:] for o in kinds)]
-    is_living = about.lead.is_living
-    if is_living and len(kinds) > 1 and len({taxonomy.parents(k)[0] for k in kinds}) == 1:
-        kinds = kinds[:1]  # A cat is a cat, and no big cat.
+    # The noun that defines it counts if it has one meaning, or is that of an animal or a plant.
     noun = about.lead.defining_nouns[-1][-1] if about.lead.defining_nouns else ""
-    if len(kinds) == 1 and (is_living or shared or len(taxonomy.meanings(noun)) == 1):
+    is_clear = about.lead.is_living or len(taxonomy.meanings(noun)) == 1
+    kinds = [k for k in about.defined if _is_telling(k, taxonomy) and agrees(k)]
+    if is_clear and kinds and kinds[0] == about.defined[0]:
         return replace(own, ancestors=kind_of(kinds[0], taxonomy))
-    if before.inferred_by in (InferredBy.KIND, InferredBy.LIST) and (shared or is_expected):
-        by = "" if own.gloss != before.gloss else before.inferred_by
-        return replace(own, ancestors=before.ancestors, inferred_by=by)
-    return own
+    return replace(
+        own, ancestors=told, inferred_by=before.inferred_by if told and not own.gloss else ""
+    )
+
+
+def _is_telling(kind: int, taxonomy: Taxonomy) -> bool:
+    return taxonomy.size(kind) < _TELLING or any(kind in realm for realm in REALMS)

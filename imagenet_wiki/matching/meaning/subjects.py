@@ -46,7 +46,9 @@ def read_articles(
 
 def _about(lead: Lead, taxonomy: Taxonomy) -> ArticleKinds:
     def meanings(phrase: Iterable[str]) -> list[int]:
-        words = [word for word in phrase if word not in _RANKS][-2:]
+        words = [
+            word for word in phrase if word not in _RANKS and word not in ENGLISH.grammar.stop_words
+        ][-2:]
         found = taxonomy.meanings(" ".join(words)) or taxonomy.meanings("".join(words[-1:]))
         if lead.is_living:
             return [m for m in found if _LIVING.intersection(taxonomy.lineage(m))]
