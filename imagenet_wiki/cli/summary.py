@@ -29,13 +29,14 @@ def print_report(report: Report, work: Path, curation: Path | None, as_json: boo
         return
     _print_table(report.counts, report.with_text)
     classes = sum(sum(by_status.values()) for by_status in report.counts.values())
+    with_text = sum(report.with_text.values())
     lines = [
-        f"Wrote {report.out}: {sum(report.with_text.values()):,} of {classes:,} classes have "
-        f"text, from {report.articles:,} articles."
+        f"Wrote {report.out}: {with_text:,} of {counted(classes, 'class')} "
+        f"{'has' if classes == 1 else 'have'} text, from {counted(report.articles, 'article')}."
     ]
-    lines.append(
-        f"Classes that share a text with a class of another split: {report.shared_across_splits:,}."
-    )
+    if len(report.counts) > 1:
+        shared = report.shared_across_splits
+        lines.append(f"Classes that share a text with a class of another split: {shared:,}.")
     lines += _of_meanings(report)
     if report.changed:
         lines.append(f"Against the export that it replaced, {report.changed}.")
