@@ -91,7 +91,9 @@ def _built(source: ClassSource) -> Path:
             offline=source.offline,
         )
         classes = sum(sum(by_status.values()) for by_status in report.counts.values())
-        say(f"{sum(report.with_text.values()):,} of {classes:,} classes have an article, in {out}.")
+        say(
+            f"Classes with an article: {sum(report.with_text.values()):,} of {classes:,}, in {out}."
+        )
     return out
 
 

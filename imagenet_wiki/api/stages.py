@@ -19,7 +19,7 @@ from imagenet_wiki.matching.result import Match
 from imagenet_wiki.matching.rules import METHODS, MatchSettings
 from imagenet_wiki.sources.links import NONE, WIKIDATA, load_links
 from imagenet_wiki.sources.source import KnownTitles, Pages, Source, SourceOptions
-from imagenet_wiki.support import Error, StrPath, file_digest, say, warn
+from imagenet_wiki.support import Error, StrPath, counted, file_digest, say, warn
 from imagenet_wiki.text.languages.record import Grammar
 from imagenet_wiki.workspace import Workspace
 
@@ -118,7 +118,8 @@ class Stages:
         if proposals:
             disputed = sum(m.is_disputed for w, m in found.items() if w not in decided)
             say(
-                f"Weighed {self.options['proposals']} proposals for {len(proposals):,} classes. "
+                f"Weighed {self.options['proposals']} proposals for "
+                f"{counted(len(proposals), 'class')}. "
                 f"Where one contradicts the matcher, the class heads the queue ({disputed:,})."
             )
         found = with_links(index, found, links, self.settings.rules.threshold)

@@ -45,10 +45,23 @@ def describe(
         if is_bare(entry) or (kind and not (entry.ancestors or classes[number].meaning)):
             classes[number] = _left_open(entry, kind)
     if any(c.given for c in classes):
-        return read_list(classes, taxonomy).classes
+        classes = read_list(classes, taxonomy).classes
+        _warn_if_kind_fits_few(classes, kind, taxonomy)
+        return classes
     if kind:
         warn(f"--kind {kind} is used only in prompts: the list says what each of its classes is.")
     return classes
+
+
+def _warn_if_kind_fits_few(classes: list[ImageClass], kind: str | None, taxonomy: Taxonomy) -> None:
+    known = [c for c in classes if kind and c.given and taxonomy.meanings(c.names[0])]
+    outside = [c.names[0] for c in known if not (c.guesses and c.guesses[0].is_own)]
+    if len(outside) > max(4, 0.8 * len(known)):
+        warn(
+            f"--kind {kind} rules out all that WordNet has for most names, such as "
+            f"{some(outside, 3)}, and any article on something else. If the word is only for "
+            "prompts, use --template."
+        )
 
 
 def _as_listed(entry: ListedClass) -> ImageClass:

@@ -9,7 +9,7 @@ import typer
 from imagenet_wiki.cli import bench_options as b
 from imagenet_wiki.cli import options as o
 from imagenet_wiki.cli.options import option
-from imagenet_wiki.support import Error, say
+from imagenet_wiki.support import Error, counted, say
 
 Images = Annotated[
     Path,
@@ -87,7 +87,7 @@ def features(images: Images, out: Path, backbone: str, json: bool, **options: An
     o.print_result(
         json,
         {"images": count, "classes": classes, "out": out},
-        f"Wrote {out}: {count:,} images of {classes:,} classes.",
+        f"Wrote {out}: {counted(count, 'image')} of {counted(classes, 'class')}.",
     )
 
 

@@ -137,6 +137,8 @@ def test_what_wordnet_alone_settles(cli):
     assert "mammal" in load(["otter", "walrus"])[0].gloss
     assert "unreliable" not in load(["bus", "car", "truck", "van", "bicycle"])[0].gloss
     assert not load(["Adonis", "monarch", "peacock", "comma", "red admiral"])[0].gloss
+    assert {c.group for c in load(["beagle", "Persian", "xyzzy"], kind="pet")} == {"animal"}
+    assert load(["xyzzy"], kind="plant")[0].group == "plant"
     assert not load(["Bombay"])[0].gloss
     assert load(["Japanese chin"], kind="dog breed")[0].ancestors[0].names[0] == "dog"
     assert load(["CuttingInKitchen", "McIntosh"])[0].names == ("cutting in kitchen",)

@@ -9,7 +9,7 @@ from typing import Any
 
 from imagenet_wiki.benchmarks.data.dataset import ClassRow, Dataset
 from imagenet_wiki.benchmarks.data.joining import Names, plain
-from imagenet_wiki.support import Error, read_text, say, some, warn
+from imagenet_wiki.support import Error, counted, read_text, say, some, warn
 
 PHOTO = "a photo of a {}."
 _GAP = re.compile(r"\{c?\}")  # where a template takes the name
@@ -41,7 +41,7 @@ def read_prompts(path: Path, dataset: Dataset) -> dict[str, list[str]]:
     if both := [keys[i] for i in sorted(uses) if uses[i] > 1]:
         warn(f"{path.name}: {len(both)} entries serve several classes of that name: {some(both)}.")
     if without := [row.name for row in dataset.classes if row.wnid not in placed]:
-        warn(f"{path.name} has no prompts for {len(without)} classes: {some(without)}.")
+        warn(f"{path.name} has no prompts for {counted(len(without), 'class')}: {some(without)}.")
     return {wnid: entries[i][1] for wnid, i in placed.items()}
 
 

@@ -21,7 +21,7 @@ from imagenet_wiki.benchmarks.models.scaling import ImageScaling, Scaler
 from imagenet_wiki.benchmarks.runs import protocol
 from imagenet_wiki.benchmarks.runs.bench import Bench
 from imagenet_wiki.benchmarks.runs.setup import describe_setup
-from imagenet_wiki.support import Error, say, some, warn
+from imagenet_wiki.support import Error, counted, say, some, warn
 
 FILE = npz.Kind("a saved model", ("about",), "`imagenet-wiki bench run --save FILE` writes one.")
 
@@ -97,7 +97,7 @@ def save_model(bench: Bench, experiment: Experiment, path: Path, force: bool) ->
     )
     arrays |= {"mean": fitted.scale.mean.cpu().numpy(), "factor": fitted.scale.factor.cpu().numpy()}
     FILE.write(path, arrays | {"about": np.array(about.model_dump_json().encode())}, force)
-    say(f"Wrote {path}, which chooses among {len(known):,} classes.")
+    say(f"Wrote {path}, which chooses among {counted(len(known), 'class')}.")
 
 
 def load_model(path: Path) -> SavedModel:

@@ -14,6 +14,7 @@ ACTIONS = frozenset({29378})  # WordNet's events include its acts, activities an
 REALMS = (frozenset({ANIMAL}), PLANTS, FOODS, frozenset({ARTIFACT}))
 
 _RANK = re.compile(r"(?i) (breed|species|model|type|variet(y|ie)|cultivar)s?$")
+_FLOWER, _PLANT = 11669921, 17222
 _BROAD = 1000  # synsets
 
 
@@ -46,7 +47,7 @@ def kind_meant(kind: str, meanings: Sequence[Iterable[int]], taxonomy: Taxonomy)
     above = [{up for offset in of for up in taxonomy.lineage(offset)} for of in meanings]
     return max(
         found,
-        key=lambda k: (sum(k in of for of in above), min(taxonomy.size(k), 20), -found.index(k)),
+        key=lambda k: (sum(k in of for of in above), taxonomy.size(k) > _BROAD, -found.index(k)),
     )
 
 
@@ -58,6 +59,8 @@ def of_kind(kind: str, meant: int, taxonomy: Taxonomy) -> Bounds:
     kinds = {meant} if ARTIFACT in realm else kinds
     if realm and taxonomy.size(meant) == 1:  # WordNet lists no kinds of pet.
         kinds |= {up for up in taxonomy.parents(meant) if taxonomy.size(up) > _BROAD}
+    if meant == _FLOWER:  # Nor is a rose or a lily among its flowers.
+        kinds |= {_PLANT}
     if not ACTIONS.isdisjoint(taxonomy.lineage(meant)) and taxonomy.size(meant) > _BROAD:
         kinds |= ACTIONS
     return Bounds(frozenset(kinds), words_of(word), f"--kind {kind} says")

@@ -9,7 +9,7 @@ from imagenet_wiki.benchmarks.data import npz
 from imagenet_wiki.benchmarks.data.features.backbone import Backbone, extract
 from imagenet_wiki.benchmarks.data.features.pictures import files_under, only_pictures
 from imagenet_wiki.benchmarks.devices import Compute
-from imagenet_wiki.support import Error, some, warn
+from imagenet_wiki.support import Error, counted, some, warn
 
 
 def extract_features(
@@ -49,5 +49,7 @@ def _find_images(folder: Path) -> list[Path]:
     if not files:
         raise Error(f"{folder} has no images in folders named by class, as in n01440764/a.jpg.")
     if stray := sorted(map(str, set(pictures) - set(files))):
-        warn(f"Passed over {len(stray):,} pictures outside a class's own folder: {some(stray, 3)}.")
+        warn(
+            f"Passed over {counted(len(stray), 'picture')} in no class's folder: {some(stray, 3)}."
+        )
     return files
