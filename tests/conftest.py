@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 from typer.testing import CliRunner
 
+from imagenet_wiki.classes.wordnet import DEBIAN_FOLDER
 from imagenet_wiki.cli import app
 from imagenet_wiki.sources import links
 from tests.helpers import REPOSITORY, require
@@ -30,6 +31,11 @@ def shared_data():
 
 
 @pytest.fixture
+def with_wordnet():
+    require(DEBIAN_FOLDER.is_dir(), "needs Debian's wordnet-base")
+
+
+@pytest.fixture
 def cli():
     """Run a command in this process, and check that it exits with `code`."""
 
@@ -40,3 +46,21 @@ def cli():
         return result
 
     return run
+
+
+def pytest_terminal_summary(terminalreporter):
+    """One line on what was skipped, and how to get what it needs."""
+    reasons = [report.longrepr[2] for report in terminalreporter.stats.get("skipped", ())]
+    remedies = {
+        "mediawiki": "apt-get install mediawiki php-cli php-sqlite3 php-mbstring php-xml php-intl",
+        "chromium": "apt-get install chromium",
+        "wordnet": "apt-get install wordnet-base",
+        "../shared": "docs/data.md has the layout",
+        "cuda": "it needs a GPU",
+    }
+    found = {need: sum(need in reason.lower() for reason in reasons) for need in remedies}
+    said = [f"{count} for {need} ({remedies[need]})" for need, count in found.items() if count]
+    if others := len(reasons) - sum(found.values()):
+        said.append(f"{others} for other reasons (-rs lists them)")
+    if reasons:
+        terminalreporter.write_line(f"Skipped tests: {'; '.join(said)}.")

@@ -8,7 +8,8 @@ from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.terms.lead import Lead, read_lead
 from imagenet_wiki.text.languages import ENGLISH
-from imagenet_wiki.text.names import split_qualifier
+from imagenet_wiki.text.languages.english.captions import EVERYDAY_KINDS
+from imagenet_wiki.text.names import split_qualifier, words
 from imagenet_wiki.text.opening import defining_nouns
 
 _COMMON = 20  # A later meaning of a noun counts if WordNet has this many kinds of it.
@@ -46,10 +47,10 @@ def read_articles(
 
 def _about(lead: Lead, taxonomy: Taxonomy) -> ArticleKinds:
     def meanings(phrase: Iterable[str]) -> list[int]:
-        words = [
+        last = [
             word for word in phrase if word not in _RANKS and word not in ENGLISH.grammar.stop_words
         ][-2:]
-        found = taxonomy.meanings(" ".join(words)) or taxonomy.meanings("".join(words[-1:]))
+        found = taxonomy.meanings(" ".join(last)) or taxonomy.meanings("".join(last[-1:]))
         if lead.is_living:
             return [m for m in found if _LIVING.intersection(taxonomy.lineage(m))]
         first = [*found[:1], *[m for m in found if PHYSICAL in taxonomy.lineage(m)][:1]]
@@ -61,6 +62,7 @@ def _about(lead: Lead, taxonomy: Taxonomy) -> ArticleKinds:
     phrases += [head.split() for head in heads if head.endswith(" breeds")]
     if lead.is_living:  # The Pelagic cormorant is a cormorant, whatever else its article says.
         phrases += [lead.latin_name.split(), name.split()]
+        phrases += [[word] for word in words(lead.definition[:120]) if word in EVERYDAY_KINDS][:1]
     defined = [m for phrase in lead.defining_nouns[-1:] for m in meanings(phrase)]
     kinds = frozenset(m for phrase in phrases if phrase for m in meanings(phrase))
     said = " ".join([lead.title, lead.definition[:120], lead.description])

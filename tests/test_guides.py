@@ -1,0 +1,60 @@
+"""The guides' commands, with local stand-ins for Wikipedia and for what they download."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+from imagenet_wiki.benchmarks.classify import run
+from tests.benchmarks.world import write_image_text, write_pictures
+from tests.helpers import REPOSITORY
+
+
+def follow(cli, monkeypatch, guide, stand_ins):
+    """Run each command. Gives what it printed, and the lines that the guide shows under it."""
+    monkeypatch.setenv("IMAGENET_WIKI_OFFLINE", "1")
+    monkeypatch.setenv("HF_DATASETS_CACHE", "hf")
+    text = (REPOSITORY / "docs" / f"guide-{guide}.md").read_text(encoding="utf-8")
+    blocks = "".join(re.findall(r"(?s)```console\n(.*?)```", text))
+    done = []
+    for step in re.split(r"(?m)^\$ ", blocks)[1:]:
+        command, *shown = step.splitlines()
+        program, *words = (stand_ins.get(word, word) for word in shlex.split(command))
+        if program == "python":
+            printed = subprocess.check_output([sys.executable, *words], text=True)
+        else:
+            printed = cli(*words).output
+        done.append((printed, shown))
+    return done
+
+
+def test_your_own_dataset(cli, monkeypatch, shared_data, with_wordnet):
+    suite = shared_data / "suite"
+    stand_ins = {
+        "enwiki-live": suite / "enwiki-suite.xml.bz2",
+        "pets.txt": suite / "pets/classes.txt",
+    }
+    done = follow(cli, monkeypatch, "dataset", stand_ins)
+    assert len(done) == 8
+    assert [line for printed, shown in done for line in shown if line not in printed] == []
+
+
+def test_reproducing_the_paper(cli, monkeypatch):
+    recipe = (REPOSITORY / "benchmarks/recipes/table3.toml").read_text()
+    Path("table3.toml").write_text(recipe.replace('"paper"', '"default"'))  # Fewer epochs.
+    stand_ins = {"enwiki-20200120": "sample", "xian/": "made-up", "glove.840B.300d.txt": "tfidf"}
+    stand_ins["glove=glove.840B.300d.txt"] = "glove=tfidf"
+    done = follow(cli, monkeypatch, "paper", stand_ins)
+    assert "unseen   top-1" in done[2][0] and "### Against" in done[3][0]
+    assert "Simple ZSL, GloVe article" in Path("results/table3.md").read_text()
+
+
+def test_classifying_photographs(cli, monkeypatch, with_wordnet):
+    monkeypatch.setattr(run, "DEFAULT_MODEL", str(write_image_text(Path("model"), "Siglip")))
+    write_pictures([{"wnid": "emu"}, {"wnid": "comma"}], count=10)
+    Path("wildlife.txt").write_text("emu\ncomma\nluna moth\n")
+    done = follow(cli, monkeypatch, "classify", {"holiday/": "images"})
+    assert "images/comma/1.png" in done[0][0] and "Accuracy: " in done[1][0]
+    assert Path("results.html").read_text().count("<article") == 20
+    assert len(Path("results.csv").read_text().splitlines()) == 21
