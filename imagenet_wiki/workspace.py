@@ -67,6 +67,7 @@ _PLAIN_FIELDS = (
     "looks_like",
     "api",
     "langlinks",
+    "must_render",
 )
 _AGAIN = "Run `imagenet-wiki build` again; no decision is lost."
 
@@ -89,6 +90,7 @@ class Workspace:
     wordnet: str = ""  # `--wordnet`, if it was given
     api: str = ""  # `--api`, likewise
     langlinks: str = ""  # the path of a table of language links
+    must_render: bool = False  # whether `--render` was given, and not our own choice
     web: Web = field(default_factory=lambda: Web(offline=True))
     looks_like: str = ""  # what most of a list of bare names is
 
@@ -198,12 +200,16 @@ def check_work_folder(work: Path) -> None:
             )
 
 
-@contextmanager
-def using(work: Path) -> Iterator[None]:
-    """Hold the work folder against another command that writes to it."""
+def make_work_folder(work: Path) -> None:
     check_work_folder(work)
     if not work.is_dir():
         write_new(work / ".gitignore", "*\n", force=True)
+
+
+@contextmanager
+def using(work: Path) -> Iterator[None]:
+    """Hold the work folder against another command that writes to it."""
+    make_work_folder(work)
     with locked(work / "lock", str(work)):
         yield
 

@@ -57,7 +57,12 @@ class Additions:
             check_table(table, workspace.index.site.name)
             options["langlinks"] = table.name
         options = {**workspace.options, **{name: value for name, value in options.items() if value}}
-        return replace(workspace, options=options, langlinks=str(table.resolve()) if table else "")
+        return replace(
+            workspace,
+            options=options,
+            langlinks=str(table.resolve()) if table else "",
+            must_render=bool(self.render),
+        )
 
 
 def _usual_renderer(workspace: Workspace) -> str:
@@ -66,7 +71,7 @@ def _usual_renderer(workspace: Workspace) -> str:
         return LOCAL
     titles = {title for choice in workspace.choices().values() for title in choice.titles}
     revisions = [page.revision_id for page in workspace.index.choosable(titles).values()]
-    due = not_yet_fetched(Lookups(workspace.web), workspace.origin.api, revisions)
+    due = len(not_yet_fetched(Lookups(workspace.web), workspace.origin.api, revisions))
     if due <= (0 if workspace.web.offline else _MINUTES * per_minute(workspace.web)):
         return WIKI
     say(

@@ -72,7 +72,6 @@ def _built(source: ClassSource) -> Path:
     key = key_of(__version__, _content(source.classes or ""), _stamp(dump), *asked)
     out = source.work / "classify" / key[:12]
     if not (out / LOCK).exists():
-        source.work.mkdir(parents=True, exist_ok=True)
         report = build(
             dump,
             classes=source.classes,

@@ -7,6 +7,7 @@ from imagenet_wiki.benchmarks.classify.results import Classified
 from imagenet_wiki.benchmarks.extra import require_extra
 from imagenet_wiki.dataset.prompts.style import checked_templates
 from imagenet_wiki.support import WORK, Error, StrPath, say, warn
+from imagenet_wiki.workspace import make_work_folder
 
 
 def classify(
@@ -65,6 +66,7 @@ def classify(
     files = find_pictures(map(Path, [pictures] if isinstance(pictures, str | Path) else pictures))
     if not files:
         raise Error("Give at least one picture or folder.")
+    make_work_folder(Path(work))
     stored = run.read_feature_files(files)
     name = run.model_for(str(model or ""), [*stored.values()])
     towers = open_towers(name, cache, choose_compute(device), offline)

@@ -45,10 +45,12 @@ def contents_of(
     remember_lengths(workspace.index, {**articles, **skipped})
     local: list[str] = []
     if Asked.of(workspace.options).render == WIKI:
-        articles, local = as_the_wiki_renders(lookups, api_of(workspace), articles)
+        only_cached = lookups.web.offline and not workspace.must_render
+        articles, local = as_the_wiki_renders(lookups, api_of(workspace), articles, only_cached)
     if local:
+        where = "The cache or the wiki" if lookups.web.offline else "The wiki"
         warn(
-            f"The wiki lacks the revision or the templates of these, so we rendered them "
+            f"{where} lacks the revision or the templates of these, so we rendered them "
             f"({len(local):,}): {some(local)}."
         )
     chosen, sections = parts_chosen(choices, articles)

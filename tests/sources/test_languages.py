@@ -104,12 +104,16 @@ def build(cli, wikis, pauses):
     return run
 
 
-def test_a_short_live_build_is_rendered_by_the_wiki(build, cli):
+def test_a_short_live_build_is_rendered_by_the_wiki(build, cli, monkeypatch):
     said = build().stderr
     assert "one article a request" in said and "(2): Samovar, Teapot" in said
     assert "2 litres" in rows()[2]["texts"][0]
     assert rows()[0]["texts"] == ["The tench (Tinca tinca) is a species of fish of still waters."]
     cli("export", "--offline", "--best-guess")
+    assert "still waters" in rows()[0]["texts"][0]
+    with monkeypatch.context() as patched:  # Nobody asked for it, so its loss stops no export.
+        patched.setenv("IMAGENET_WIKI_CACHE", "another-cache")
+        assert "so we rendered them (3)" in cli("export", "--offline", "--best-guess").stderr
     assert (
         "lakes" in build("--render", "local").stdout.lower()
         and "still" not in rows()[0]["texts"][0]

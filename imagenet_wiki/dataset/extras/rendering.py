@@ -14,10 +14,12 @@ _VARIANTS = {"zh": "zh-hans"}  # Its articles mix two scripts.
 
 
 def as_the_wiki_renders(
-    lookups: Lookups, url: str, articles: Mapping[str, Article]
+    lookups: Lookups, url: str, articles: Mapping[str, Article], only_cached: bool = False
 ) -> tuple[dict[str, Article], list[str]]:
     """The same articles, and the titles of those that stay as our templates rendered them."""
     by_revision = {article.revision_id: article for article in articles.values()}
+    for revision in not_yet_fetched(lookups, url, by_revision) if only_cached else ():
+        del by_revision[revision]
     say_cost(lookups, {url: list(by_revision)})
     rendered = {}
     for revision, page in fetch_html(lookups, url, by_revision):
@@ -50,7 +52,7 @@ def foreign_articles(
 
 
 def say_cost(lookups: Lookups, revisions: Mapping[str, list[int]]) -> None:
-    requests = sum(not_yet_fetched(lookups, url, ids) for url, ids in revisions.items())
+    requests = sum(len(not_yet_fetched(lookups, url, ids)) for url, ids in revisions.items())
     if requests and not lookups.web.offline:
         say("The wiki renders one article a request. What has been fetched is kept.")
         state_cost(lookups.web, requests)

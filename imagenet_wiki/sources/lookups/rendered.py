@@ -17,9 +17,9 @@ class Html(NamedTuple):
     html: str
 
 
-def not_yet_fetched(lookups: Lookups, url: str, revisions: Iterable[int]) -> int:
-    wanted = set(map(str, revisions))
-    return len(wanted) - len(lookups.cached(url, _WHAT, wanted, is_lasting=True))
+def not_yet_fetched(lookups: Lookups, url: str, revisions: Iterable[int]) -> set[int]:
+    wanted = set(revisions)
+    return wanted - set(map(int, lookups.cached(url, _WHAT, map(str, wanted), is_lasting=True)))
 
 
 def fetch_html(
