@@ -36,7 +36,7 @@ def test_your_own_dataset(cli, monkeypatch, shared_data, with_wordnet):
         "pets.txt": suite / "pets/classes.txt",
     }
     done = follow(cli, monkeypatch, "dataset", stand_ins)
-    assert len(done) == 8
+    assert len(done) == 9
     assert [line for printed, shown in done for line in shown if line not in printed] == []
 
 
@@ -45,6 +45,7 @@ def test_reproducing_the_paper(cli, monkeypatch):
     Path("table3.toml").write_text(recipe.replace('"paper"', '"default"'))  # Fewer epochs.
     stand_ins = {"enwiki-20200120": "sample", "xian/": "made-up", "glove.840B.300d.txt": "tfidf"}
     stand_ins["glove=glove.840B.300d.txt"] = "glove=tfidf"
+    stand_ins["benchmarks/recipes/table3.toml"] = "table3.toml"
     done = follow(cli, monkeypatch, "paper", stand_ins)
     assert "unseen   top-1" in done[2][0] and "### Against" in done[3][0]
     assert "Simple ZSL, GloVe article" in Path("results/table3.md").read_text()

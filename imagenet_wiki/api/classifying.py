@@ -6,7 +6,7 @@ from pathlib import Path
 from imagenet_wiki.benchmarks.classify.results import Classified
 from imagenet_wiki.benchmarks.extra import require_extra
 from imagenet_wiki.dataset.prompts.style import checked_templates
-from imagenet_wiki.support import WORK, Error, StrPath, say, warn
+from imagenet_wiki.support import WORK, Error, StrPath, say, some, warn
 from imagenet_wiki.workspace import make_work_folder
 
 
@@ -80,6 +80,11 @@ def classify(
         among, folder = open_classes(source)
     if explain and not any(row.titles for row in among.classes):
         warn("--explain has no sentences to give: no class has an article. --dump names a source.")
+    elif explain and (without := [row.name for row in among.classes if not row.titles]):
+        warn(
+            f"Classes with no article have no sentences ({len(without):,}): {some(without)}. To "
+            "choose theirs, run `imagenet-wiki build` and `review` on the list, and classify again."
+        )
     explain_from = folder if explain else None
     results = run.classify_pictures(files, stored, among, towers, cache, top, adapt, explain_from)
     if csv:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from textwrap import shorten
 
 from imagenet_wiki.classes.files.entry import ListedClass, names_in
+from imagenet_wiki.classes.meaning.bounds import of_kind
 from imagenet_wiki.classes.meaning.infer import read_list
 from imagenet_wiki.classes.model import WNID, Given, ImageClass
 from imagenet_wiki.classes.taxonomy import Taxonomy
@@ -47,6 +48,7 @@ def describe(
     if any(c.given for c in classes):
         classes = read_list(classes, taxonomy).classes
         _warn_if_kind_fits_few(classes, kind, taxonomy)
+        _warn_of_header(classes, taxonomy)
         return classes
     if kind:
         warn(f"--kind {kind} is used only in prompts: the list says what each of its classes is.")
@@ -62,6 +64,19 @@ def _warn_if_kind_fits_few(classes: list[ImageClass], kind: str | None, taxonomy
             f"{some(outside, 3)}, and any article on something else. If the word is only for "
             "prompts, use --template."
         )
+
+
+def _warn_of_header(classes: list[ImageClass], taxonomy: Taxonomy) -> None:
+    """A spreadsheet's column is headed `Flower`, and nothing else in the file shows it."""
+    first, *others = classes
+    name = first.names[0]
+    kinds = [of_kind(name, meaning, taxonomy) for meaning in taxonomy.meanings(name)]
+    known = [int(c.guesses[0].wnid[1:]) for c in others if c.guesses and c.guesses[0].is_own]
+    if first.given and any(
+        sum(kind.hold(offset, taxonomy) for offset in known) >= max(3, 0.8 * len(known))
+        for kind in kinds
+    ):
+        warn(f"The other classes are kinds of {name}. If that is a header, give --column {name}.")
 
 
 def _as_listed(entry: ListedClass) -> ImageClass:

@@ -80,7 +80,9 @@ def export(
             best_guess=best_guess, broader=broader, out=out or OUT, workers=workers, **options
         )
         print_report(report, options["work"], options["curation"], json)
-    elif json:
+        return
+    say("The dataset itself is unchanged. `imagenet-wiki export` alone writes it.")
+    if json:
         o.print_json(rows)
 
 

@@ -79,6 +79,7 @@ def write_card(
         options={name: as_markdown(str(value)) for name, value in lock.options.items()},
         configs=lock.files,
         languages=languages,
+        is_of_imagenet=any(c.synset for c in lock.classes),
         rendered_locally=list(map(as_markdown, lock.extras.rendered_locally)),
         inferred=sum(bool(c.inferred_by) for c in lock.classes),
         chosen_by=Counter(choice.chosen_by for choice in choices.values() if choice.titles),

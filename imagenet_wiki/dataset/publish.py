@@ -13,7 +13,8 @@ from huggingface_hub.utils import validate_repo_id
 
 from imagenet_wiki.dataset.folder import CARD, DATA_FILE, LOCK, OUR_KEY, read_metadata
 from imagenet_wiki.sources.source import MADE_UP
-from imagenet_wiki.support import OUT, Error, file_digest, is_offline, say, warn
+from imagenet_wiki.support import OUT, WORK, Error, file_digest, is_offline, say, warn
+from imagenet_wiki.workspace import curation_for
 
 _TAG = re.compile(r"[A-Za-z0-9]+([._-][A-Za-z0-9]+)*")
 _LOG_IN = "Run `hf auth login`, or set HF_TOKEN, with a token that may write."
@@ -58,6 +59,9 @@ def publish(
         )
     if MADE_UP in (out / CARD).read_text("utf-8"):
         warn("This dataset's articles are the made-up ones of the sample.")
+    logs = curation_for(WORK, None).glob("*.jsonl")
+    if later := [log for log in logs if log.stat().st_mtime > (out / CARD).stat().st_mtime]:
+        warn(f"{later[0]} has changed since this export. To include that, run `export` first.")
     if dry_run:
         return plan
     if is_offline(offline):

@@ -127,3 +127,11 @@ def test_what_is_not_a_whole_export_is_refused(export):
     assert "has changed" in refusal()
     file.unlink()
     assert "no data file" in refusal()
+
+
+def test_decisions_that_the_export_lacks_are_pointed_out(cli):
+    cli("build", "--dump", "sample", "--offline", "--workers", 1)
+    cli("decide", "cosy", "--none")
+    assert "has changed since" in cli("publish", "lab/data", "--dry-run").stderr
+    cli("export", "--workers", 1)
+    assert "has changed since" not in cli("publish", "lab/data", "--dry-run").stderr

@@ -184,3 +184,10 @@ def test_namesakes_are_not_stated_where_the_list_shows_them_to_be_such(build):
     assert not load(["Merino", "Cheviot", "Rambouillet", "Hampshire", "Shetland"])[-1].gloss
     assert not load(["Orpington", "Wyandotte", "Silkie", "Sussex", "Java", "Leghorn"])[-1].gloss
     assert "build again with --kind" in build(["zebra", "teapot", "guitar"]).stdout
+
+
+def test_a_header_that_names_the_kind_is_pointed_out(capsys):
+    load(["Flower", "rose", "tulip", "sunflower", "geranium"])
+    assert "--column Flower" in capsys.readouterr().err
+    load(["rose", "tulip", "sunflower", "geranium"])
+    assert not capsys.readouterr().err

@@ -182,7 +182,7 @@ def test_a_proposal_saves_the_search_and_a_lock_the_build(cli, build, proxy):
     titles = ("Mallard", "Blue jay", "Northern cardinal", "Eastern whip-poor-will")
     lines = [f"{name},{title},,yes" for name, title in zip(NAMES, titles, strict=False)]
     Path("mine.csv").write_text("\n".join(["name,title,relation,sure", *lines, "snark,,none,yes"]))
-    build("--proposals", "mine.csv")
+    build("--proposals", "mine.csv", "--render", "local")
     assert_whole()
     assert not any("gsrsearch" in request.query for request in proxy.requests)
 

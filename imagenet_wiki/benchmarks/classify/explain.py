@@ -17,7 +17,6 @@ from imagenet_wiki.text.languages import ENGLISH
 from imagenet_wiki.text.visual import descriptions, first_sentence
 
 _TRIED, _SHOWN = 12, 3  # sentences of a class. Each costs as much time as a prompt.
-_FEWEST = 5  # An article with fewer on appearance gives others of its lead.
 _LENGTHS = range(25, 320)
 
 
@@ -62,8 +61,8 @@ def _of_class(row: ClassRow, articles: dict[str, Article]) -> Iterator[Sentence]
 
 def _of_article(whole: Article, part: Article) -> Iterator[Sentence]:
     texts = [first_sentence(part.sections, ENGLISH), *descriptions(part.sections, ENGLISH)]
-    if len(texts) < _FEWEST:
-        texts += [*ENGLISH.grammar.sentences(part.abstract)][: _FEWEST + 1]
+    if len(texts) == 1:  # It has none on appearance.
+        texts += [*ENGLISH.grammar.sentences(part.abstract)][:_SHOWN]
     written = [
         (section.heading, sentence)
         for section in whole.sections

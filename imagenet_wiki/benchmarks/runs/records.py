@@ -105,7 +105,8 @@ class Record(BaseModel):
         elif leaked and setup.backbone_saw == "unknown":
             notes.append(
                 f"{leaked} of the {unseen} unseen classes are in ILSVRC, which most backbones were "
-                "trained on: the scores are probably optimistic. Say with --backbone-saw."
+                "trained on: the scores are probably optimistic. --backbone-saw states what yours "
+                "was trained on."
             )
         elif leaked and setup.backbone_saw != "none":
             notes.append(

@@ -16,6 +16,7 @@ from imagenet_wiki.text.languages.english.captions import plain_definition
 from imagenet_wiki.text.names import split_qualifier, without_brackets
 
 _CONFIRMS = 0.5  # the matcher's confidence from which an article is of the meaning that it tried
+_LONGEST = 400  # characters of a gloss
 _TELLING = 3000  # Two things under a kind with more synsets than this need not be alike.
 
 
@@ -74,7 +75,8 @@ def _definition(lead: Lead) -> str:
     if not (is_of_title and lead.defining_nouns and lead.definition.endswith(".")):
         return ""
     definition = without_brackets(lead.definition).strip(". ")
-    return plain_definition(definition) or definition
+    is_one_sentence = len(definition) <= _LONGEST and "==" not in definition
+    return (plain_definition(definition) or definition) if is_one_sentence else ""
 
 
 def _placed(
