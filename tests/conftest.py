@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 from typer.testing import CliRunner
 
-from imagenet_wiki.classes.wordnet import DEBIAN_FOLDER
+from imagenet_wiki.classes import wordnet
 from imagenet_wiki.cli import app
 from imagenet_wiki.sources import links
 from tests.helpers import REPOSITORY, require
@@ -30,9 +30,13 @@ def shared_data():
     return folder
 
 
-@pytest.fixture
-def with_wordnet():
-    require(DEBIAN_FOLDER.is_dir(), "needs Debian's wordnet-base")
+@pytest.fixture(scope="session", autouse=True)
+def without_wordnet_skip():
+    """Where there is none, a test is skipped when it comes to need it, and downloads nothing."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not wordnet.DEBIAN_FOLDER.is_dir():
+            patch.setattr(wordnet, "_located", lambda _: require(False, "needs wordnet-base"))
+        yield
 
 
 @pytest.fixture

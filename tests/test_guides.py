@@ -29,7 +29,7 @@ def follow(cli, monkeypatch, guide, stand_ins):
     return done
 
 
-def test_your_own_dataset(cli, monkeypatch, shared_data, with_wordnet):
+def test_your_own_dataset(cli, monkeypatch, shared_data):
     suite = shared_data / "suite"
     stand_ins = {
         "enwiki-live": suite / "enwiki-suite.xml.bz2",
@@ -51,7 +51,7 @@ def test_reproducing_the_paper(cli, monkeypatch):
     assert "Simple ZSL, GloVe article" in Path("results/table3.md").read_text()
 
 
-def test_classifying_photographs(cli, monkeypatch, with_wordnet):
+def test_classifying_photographs(cli, monkeypatch):
     monkeypatch.setattr(run, "DEFAULT_MODEL", str(write_image_text(Path("model"), "Siglip")))
     write_pictures([{"wnid": "emu"}, {"wnid": "comma"}], count=10)
     Path("wildlife.txt").write_text("emu\ncomma\nluna moth\n")

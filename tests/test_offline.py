@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from imagenet_wiki.classes.wordnet import DEBIAN_FOLDER
+from tests.helpers import require
 from tests.made_dumps import write_classes, write_dump
 from tests.sources.server import FileServer, running
 
@@ -89,5 +91,6 @@ def test_no_command_opens_a_connection(watched, flag, variable):
 
 
 def test_the_watch_sees_each_command_that_is_online(watched):
+    require(DEBIAN_FOLDER.is_dir(), "needs wordnet-base")
     done = watched([f"build --dump dump.xml {OWN} --correspondences none", *COMMANDS])
     assert exits(done) == [0, *[99] * len(COMMANDS)], done.stderr

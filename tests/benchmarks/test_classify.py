@@ -18,8 +18,6 @@ from imagenet_wiki.benchmarks.models.adapt import adapted, groups
 from tests.benchmarks.world import write_image_text, write_pictures, write_resnet
 from tests.made_dumps import write_dump
 
-pytestmark = pytest.mark.usefixtures("with_wordnet")
-
 NAMES = ["zebra", "otter", "=<b>ibis"]
 ZEBRA = (
     "The '''zebra''' is an African equine with a striped coat.\n== Description ==\n"

@@ -10,8 +10,6 @@ from imagenet_wiki import load_classes
 from imagenet_wiki.matching.meaning.models import model_names
 from tests.made_dumps import write_dump
 
-pytestmark = pytest.mark.usefixtures("with_wordnet")
-
 B = "'" * 3
 PAGES = {
     "Mumbai": f"{B}Mumbai{B}, also known as {B}Bombay{B}, is the capital city of Maharashtra.",

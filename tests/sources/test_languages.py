@@ -15,8 +15,6 @@ from tests import made_dumps
 from tests.sources.mediawiki import MediaWiki, Proxy
 from tests.sources.server import Reply, Server, running
 
-pytestmark = pytest.mark.usefixtures("with_wordnet")
-
 B = "'" * 3
 ENGLISH = {
     "Tench": f"The {B}tench{B} (Tinca tinca) is a species of fish of {{{{lakes}}}}.",
