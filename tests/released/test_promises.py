@@ -1,6 +1,7 @@
-"""The two promises: what a release offered still works, and what it stored still opens.
+"""The two promises: the last release's manual still holds, and what any release stored opens.
 
 Each folder beside this file is named for a release's commit, which made it from the sample wiki.
+The last release's interface.txt has the commands, flags, functions and keywords of its manual.
 """
 
 import csv
@@ -23,8 +24,10 @@ from imagenet_wiki import benchmarks
 from imagenet_wiki.benchmarks.runs.saved import load_model
 from imagenet_wiki.cli import app
 from tests.benchmarks.world import write_resnet
+from tests.helpers import files_in
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.txt"))
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/export"))
+LAST_RELEASE = Path(__file__).with_name("4211b5e")
 MADE_UP = ("--dataset", "old/export", "--features", "made-up", "--encoder", "tfidf")
 # What each release's log decides, and a note in it.
 DECIDED = {
@@ -42,8 +45,14 @@ DECIDED = {
         "n01608432": ("Kite (bird)",),
         "n12726670": ("Salix babylonica",),
     },
+    "4211b5e": {
+        "n02389026": ("Sorrel (horse)",),
+        "n01514859": ("Chicken#Hens",),
+        "n03114379": ("Teapot [broader]",),
+        "n03710637": (),
+    },
 }
-NOTES = {"5cc3b81": "both species", "f91b0a7": "no article of its own"}
+NOTES = {"5cc3b81": "both species", "f91b0a7": "no article of its own", "4211b5e": "the colour"}
 
 
 def releases_with(name):
@@ -87,13 +96,13 @@ def reviewed(curation="curation"):
     return {wnid: c.written for wnid, c in choices.items() if c.status == "reviewed"}
 
 
-def test_every_command_flag_function_and_keyword_is_still_there(old):
+def test_all_that_the_last_manual_shows_is_still_there():
     offered = {
         *command_line(typer.main.get_command(app), "imagenet-wiki"),
         *python_api(imagenet_wiki),
     }
     offered.update(python_api(benchmarks))
-    released = (old / "interface.txt").read_text().splitlines()
+    released = (LAST_RELEASE / "interface.txt").read_text().splitlines()
     assert len(released) > 300
     assert [line for line in released if line not in offered] == []
 
@@ -154,7 +163,8 @@ def test_the_export_loads_and_can_be_published_and_replaced(release, old, monkey
     monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
     loaded = datasets.load_dataset(str(old / "export"), cache_dir="hf")
     assert sum(map(len, loaded.values())) == 35
-    assert len(imagenet_wiki.publish("lab/old", out=old / "export", dry_run=True).files) == 7
+    planned = imagenet_wiki.publish("lab/old", out=old / "export", dry_run=True)
+    assert planned.files.keys() == files_in(old / "export").keys()
     report = imagenet_wiki.build("sample", out=old / "export", curation=old / "curation")
     assert sum(report.with_text.values()) >= 32
     assert imagenet_wiki.diff(release / "export", old / "export").classes == 35
@@ -198,6 +208,7 @@ def test_the_list_serves_a_build_and_a_decision(old):
     assert imagenet_wiki.decide_from(old / "list.csv").decided == listed
 
 
+@releases_with("rules.toml")
 def test_the_rules_file_is_still_valid(old):
     assert imagenet_wiki.build("sample", rules=old / "rules.toml").articles > 25
 
@@ -233,3 +244,36 @@ def test_the_prompts_file_gives_each_class_its_sentences(old, cli):
     from_file, from_column = (json.loads(run.stdout) for run in runs)
     assert "no prompts for" not in runs[0].stderr and "not used" not in runs[0].stderr
     assert from_file["top5"] == from_column["top5"]
+
+
+@releases_with("export/imagenet-wiki.lock")
+@pytest.mark.parametrize("export", ["export", "own/export"])
+def test_the_lock_gives_the_same_bytes(old, export):
+    names = imagenet_wiki.rebuild(old / export, out="again", workers=1)
+    then, now = files_in(old / export), files_in("again")
+    assert set(names) == then.keys() - {"README.md"}
+    assert [name for name in names if then[name] != now[name]] == []
+
+
+@releases_with("proposals.csv")
+def test_the_proposals_are_weighed(old):
+    imagenet_wiki.build("sample", proposals=old / "proposals.csv")
+    sorrel = imagenet_wiki.open_workspace().choices()["n02389026"]
+    assert sorrel.titles == ("Sorrel (horse)",) and "proposal" in sorrel.chosen_by
+
+
+@releases_with("curation/prompts.json")
+def test_the_users_prompts_replace_ours(old):
+    imagenet_wiki.build("sample", curation=old / "curation")
+    imagenet_wiki.export_prompts("prompts.json")
+    own = json.loads((old / "curation/prompts.json").read_text())
+    assert json.loads(Path("prompts.json").read_text())["zebra"] == own["zebra"]
+
+
+@releases_with("own")
+@pytest.mark.parametrize("kind", [None, "bird", "animal"])
+def test_the_decisions_on_a_users_own_list_hold(old, kind):
+    own = old / "own"
+    folders = {"curation": own / "curation", "out": own / "export"}
+    imagenet_wiki.build("sample", classes=own / "birds.csv", kind=kind, **folders)
+    assert reviewed(own / "curation") == {"1": ("Crane (bird)",), "2": ()}
