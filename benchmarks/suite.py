@@ -55,7 +55,8 @@ def arguments(description: str) -> tuple[argparse.Namespace, Towers]:
 
 def built(name: str, dump: Path, features: Path, work: Path, **options: object) -> Labelled:
     with progress.silenced():
-        imagenet_wiki.build(dump, out=work / "out", work=work / "build", offline=True, **options)
+        folders = {"out": work / "out", "work": work / "build", "force": True}
+        imagenet_wiki.build(dump, offline=True, **folders, **options)
         workspace = imagenet_wiki.open_workspace(work / "build", offline=True)
         classes = workspace.described(choices := workspace.choices())
         titles = {title for choice in choices.values() for title in choice.titles}

@@ -22,7 +22,7 @@ import mwxml
 from wikiextractor.extract import Extractor
 
 from imagenet_wiki.text import plain_text, render
-from imagenet_wiki.text.languages.english.holes import OMISSION
+from imagenet_wiki.text.passes.holes import OMISSION
 
 HELD_OUT_SEED = 13
 VERBATIM = re.compile(

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Error", "accept_above", "build", "classify", "decide", "decide_from", "diff", "evaluate",
     "export", "export_correspondences", "export_prompts", "export_sheet", "indexes", "ingest",

@@ -5,11 +5,13 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.correspondences import Correspondences
+from imagenet_wiki.classes.identity import ClassList
 from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.classes.stored import classes_as_json, classes_from_json
 from imagenet_wiki.decisions.audit import Audit, audited_precision, draw_order
@@ -49,12 +51,14 @@ from imagenet_wiki.support import (
     some,
     warn,
     write_json,
-    write_new,
+    write_text,
 )
 from imagenet_wiki.support.http import Web
+from imagenet_wiki.support.logins import Logins, host_of
 
-FORMAT = 9
+FORMAT = 10
 _STATE, REPORT = "build.json", "report.json"
+_LOGINS = ".logins.json"  # for the wiki of the last build. Only its owner may read it.
 # How each of our files starts. One that starts otherwise is the user's, and is never replaced.
 _OUR_FILES = {_STATE: b'{\n "format": ', REPORT: b'{\n "out": ', MATCHES: b"PAR1", "lock": b""}
 _PLAIN_FIELDS = (
@@ -98,8 +102,12 @@ class Workspace:
     def has_proposals(self) -> bool:
         return self.options.get("proposals", "none") != "none"
 
+    @cached_property
+    def class_list(self) -> ClassList:
+        return ClassList(self.classes, self.wordnet)
+
     def log(self) -> DecisionLog:
-        return DecisionLog(self.curation, self.index.site.name)
+        return DecisionLog(self.curation, self.index.site.name, self.class_list)
 
     def author(self, reviewer: str | None) -> Author:
         return author_of(self.origin, self.index, reviewer)
@@ -203,7 +211,7 @@ def check_work_folder(work: Path) -> None:
 def make_work_folder(work: Path) -> None:
     check_work_folder(work)
     if not work.is_dir():
-        write_new(work / ".gitignore", "*\n", force=True)
+        write_text(work / ".gitignore", "*\n")
 
 
 @contextmanager
@@ -232,6 +240,13 @@ def remembered_curation(work: Path) -> Path | None:
     return None
 
 
+def remembered_classes(work: Path) -> list[ImageClass]:
+    """Return the classes of the last build, or none."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return classes_from_json(json.loads((work / _STATE).read_bytes()))
+    return []
+
+
 def curation_for(work: Path, given: str | Path | None) -> Path:
     """`--curation`, or else the last build's."""
     usual = remembered_curation(work)
@@ -258,6 +273,29 @@ def save_workspace(workspace: Workspace) -> None:
         **{key: getattr(workspace, key) for key in ("published", "links", *_PLAIN_FIELDS)},
     }
     write_json(workspace.work / _STATE, record)
+    _save_login(workspace)
+
+
+def _save_login(workspace: Workspace) -> None:
+    """Keep the wiki's login, since a review or an export may have to ask it for more."""
+    path, host = workspace.work / _LOGINS, host_of(workspace.api)
+    path.unlink(missing_ok=True)
+    if host in workspace.web.logins:
+        path.touch(mode=0o600)
+        path.write_text(json.dumps({host: workspace.web.logins[host]}))
+
+
+def remembered_logins(work: Path) -> Logins:
+    with suppress(OSError, ValueError):
+        return json.loads((work / _LOGINS).read_bytes())
+    return {}
+
+
+def remembered_api(work: Path) -> str:
+    """Return the last build's `--api`, or ""."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return json.loads((work / _STATE).read_bytes())["api"]
+    return ""
 
 
 def open_workspace(
@@ -275,7 +313,7 @@ def open_workspace(
     if state.get("format") != FORMAT:
         raise Error(f"{work} was made by another version of imagenet-wiki. {_AGAIN}")
     origin = Origin(**state["origin"])
-    web = Web(is_offline(offline), state["contact"])
+    web = Web(is_offline(offline), state["contact"], remembered_logins(work))
     index = _reopen_index(work, state, origin, web)
     if (matches := load_matches(work, state["matches"])) is None:
         raise Error(f"{work / MATCHES} is damaged, or of a build that did not finish. {_AGAIN}")

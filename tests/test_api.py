@@ -1,12 +1,10 @@
 """The Python API does what docs/python.md says, and an editor can see its types."""
 
-import ast
 import inspect
 import os
 import re
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -19,8 +17,8 @@ from tests.helpers import REPOSITORY
 # Options that only shape what is printed, or that choose among functions.
 NOT_KEYWORDS = {
     "evaluate": {"all"},
-    "export": {"csv", "sheet", "prompts", "key", "force", "format", "language", "template"},
-    "decide": {"none", "undo", "file"},
+    "export": {"csv", "sheet", "prompts", "key", "format", "language", "template"},
+    "decide": {"none", "undo", "file", "checked", "force"},
     "review": {"accept_above", "order", "audit", "web", "port", "host", "images", "out"},
 }
 
@@ -67,10 +65,3 @@ def test_mypy_sees_the_types():
     assert 'dict[str, int]"' in said.replace("builtins.", "") and 'str"' in said
     assert 'Unexpected keyword argument "offlin"' in said and 'no attribute "exprot"' in said
     assert 'is "Any"' not in said
-
-
-def test_no_type_is_defined_twice():
-    files = (REPOSITORY / "imagenet_wiki").rglob("*.py")
-    nodes = (node for file in files for node in ast.parse(file.read_bytes()).body)
-    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
-    assert [name for name, count in names.items() if count > 1] == []

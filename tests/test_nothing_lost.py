@@ -97,7 +97,7 @@ def test_a_damaged_cache_is_named_and_rebuilt(cli, sample, damaged, kept):
 def test_an_export_that_waited_writes_the_build_that_it_waited_for(cli):
     build(cli, {"Jaguar": "A cat."})
     WORK.rename("newer")
-    cli("build", "--dump", "sample")
+    cli("build", "--dump", "sample", "--out", "sample")
     with using(WORK):
         export = subprocess.Popen([*COMMAND, "export"], stderr=subprocess.PIPE, text=True)
         assert "Waiting" in export.stderr.readline()
@@ -126,7 +126,7 @@ def test_a_file_read_again_does_not_revert_a_correction_or_an_undo(cli, sample):
     cli("decide", "cosy", "--undo")
     before = LOG.read_bytes()
     for name in ("answers.csv", "sheet.csv"):
-        assert "sorrel, cosy" in cli("decide", "--from", name).stderr
+        assert "sorrel (Sorrel (horse)), cosy" in cli("decide", "--from", name).stderr
     assert LOG.read_bytes() == before
 
 

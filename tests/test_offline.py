@@ -33,7 +33,7 @@ for line in sys.stdin:
 OWN = "--classes classes.csv --workers 1"
 # With its exit code offline. Each would use the network otherwise.
 COMMANDS = {
-    f"build --dump dump.xml {OWN}": 0,
+    f"build --dump dump.xml {OWN}": 1,
     f"build --dump enwiki-20200120 {OWN} --correspondences list.csv": 1,
     f"build --dump enwiki-20200120 {OWN} --correspondences list.csv --route api": 1,
     f"build --dump published {OWN}": 1,
@@ -78,16 +78,17 @@ def exits(done):
 @pytest.mark.parametrize(("flag", "variable"), [("--offline", "0"), ("", "1")])
 def test_no_command_opens_a_connection(watched, flag, variable):
     commands = {
+        f"build --dump dump.xml {OWN} --correspondences none": 0,
         **COMMANDS,
         "status": 0,
         "export --workers 1": 0,
-        "build --dump sample --workers 1": 0,
+        "build --dump sample --workers 1 --force": 0,
     }
     done = watched([f"{command} {flag}" for command in commands], IMAGENET_WIKI_OFFLINE=variable)
     assert "NETWORK" not in done.stdout
     assert exits(done) == list(commands.values()), done.stderr
     errors = [line for line in done.stderr.splitlines() if line.startswith("Error")]
-    assert len(errors) == 5 and all("--offline" in line for line in errors)
+    assert len(errors) == 6 and all("--offline" in line for line in errors)
 
 
 def test_the_watch_sees_each_command_that_is_online(watched):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from imagenet_wiki.support import tables
+from imagenet_wiki.support import reading
 from imagenet_wiki.support.errors import Error
 from imagenet_wiki.support.tables import read_table
 
@@ -42,8 +42,8 @@ def test_without_the_header_there_is_no_table():
         ("id,full_name,ID\n", "two columns named 'id'"),
         ('id,full_name\n1,"a\n2,b\n', "line 2: a quote is not closed"),
         ("id,full_name\n1," + "a" * 200_000, "line 2: field larger"),
-        ("id,full_name\n1,é".encode("cp1252"), "not UTF-8"),
-        ("id,full_name\n".encode("utf-16"), "not UTF-8"),
+        ("id,full_name\n1,すずめ".encode("shift_jis"), "Save it as UTF-8"),
+        ("id,full_name\n1,кошка\n2,собака".encode("cp1251"), "Save it as UTF-8"),
     ],
     ids=range(6),
 )
@@ -53,8 +53,8 @@ def test_refusals_name_the_cause(content, message):
 
 
 def test_what_is_too_large_or_no_file_is_not_read(monkeypatch):
-    monkeypatch.setattr(tables, "MAX_BYTES", 10)
+    monkeypatch.setattr(reading, "MAX_BYTES", 10)
     with pytest.raises(Error, match="too large"):
         read("id,full_name\n1,a\n")
     with pytest.raises(Error, match="is a folder"):
-        tables.read_text(Path())
+        reading.read_text(Path())

@@ -10,11 +10,16 @@ from imagenet_wiki.api.additions import Additions
 from imagenet_wiki.api.stages import Stages, as_recorded, known_titles
 from imagenet_wiki.classes import load_classes
 from imagenet_wiki.classes.describe import how_it_was_read
+from imagenet_wiki.classes.identity import ClassList
 from imagenet_wiki.classes.proposals import BUNDLED, load_proposals
 from imagenet_wiki.classes.sets import taxonomy_for
+from imagenet_wiki.dataset.addresses import PUBLIC_WIKI
 from imagenet_wiki.dataset.export import Report, export_dataset
-from imagenet_wiki.dataset.folder import check_replaceable
+from imagenet_wiki.dataset.folder import check_folder
+from imagenet_wiki.dataset.prompts.own import note_owners
 from imagenet_wiki.dataset.prompts.style import checked_templates
+from imagenet_wiki.dataset.remembered import ExportOptions, remember_build
+from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.index.catalogue import IndexEntry, list_indexes, remove_indexes
 from imagenet_wiki.index.early import EarlyScan
 from imagenet_wiki.index.ingest import indexed_dumps
@@ -22,11 +27,11 @@ from imagenet_wiki.index.store import open_index
 from imagenet_wiki.matching.gather import gather
 from imagenet_wiki.matching.rules import load_settings
 from imagenet_wiki.sources import find_source
-from imagenet_wiki.sources.links import NONE, WIKIDATA
+from imagenet_wiki.sources.links import NONE
 from imagenet_wiki.sources.source import AUTO, SCAN, STREAMS, KnownTitles, Source, SourceOptions
 from imagenet_wiki.sources.storage import damaged_download_discarded
 from imagenet_wiki.sources.streams import say_whole_dump_is_needed
-from imagenet_wiki.support import OUT, WORK, Error, StrPath, address, is_offline, say, some, warn
+from imagenet_wiki.support import OUT, WORK, Error, StrPath, is_offline, say, some, warn
 from imagenet_wiki.support.http import Web
 from imagenet_wiki.workspace import check_work_folder, curation_for, save_workspace, using
 
@@ -55,7 +60,9 @@ def build(
     refresh: bool = False,
     best_guess: bool = False,
     broader: bool = False,
+    public_wiki: bool = False,
     out: StrPath = OUT,
+    force: bool = False,
     work: StrPath = WORK,
     curation: StrPath | None = None,
     wordnet: StrPath | None = None,
@@ -69,9 +76,10 @@ def build(
     """Index a dump, match the classes to its articles, and export the dataset."""
     out, work = Path(out), Path(work)
     curation = curation_for(work, curation)
-    _check_folders(out, work)  # Whatever can be refused is refused before the long pass.
+    _check_folders(out, work, force)  # Whatever can be refused is refused before the long pass.
     settings = load_settings(method, rules, threshold)
     templates = checked_templates(template)
+    wordnet = str(Path(wordnet).resolve()) if wordnet else ""
     with Web(is_offline(offline), contact) as web, damaged_download_discarded():
         options = _options(web, route, work, dump_dir, mirror, api, release)
         options = replace(options, refresh=refresh)
@@ -81,16 +89,20 @@ def build(
 
         reading: Any = {"kind": kind, "column": column, "language": source.language}
         wanted = load_classes(
-            classes or source.classes, **reading, wordnet=wordnet, offline=offline
+            classes or source.classes, **reading, wordnet=wordnet or None, offline=offline
         )
         if classes and Path(classes).exists():
             say(how_it_was_read(wanted, classes))
-        settings = replace(settings, taxonomy=taxonomy_for(wanted, wordnet))
+        check_folder(out, wanted, force)
+        settings = replace(settings, taxonomy=taxonomy_for(wanted, wordnet or None))
+        class_list = ClassList(wanted, wordnet)
+        note_owners(curation, class_list, work)
 
         # With no list and no --links, the user wants the matcher alone.
         is_alone = correspondences == NONE or method == "paper" or route == STREAMS
         links = NONE if links is None and (is_alone or not source.has_links) else links
-        known = known_titles(wanted, source, correspondences, links, curation, options)
+        log = DecisionLog(curation, source.wiki, class_list)
+        known = known_titles(wanted, source, correspondences, links, log, options)
         proposals = _proposals_to_use(proposals, correspondences, method, source)
         known = replace(known, proposals=load_proposals(proposals, wanted))
         known = replace(known, gather=partial(gather, wanted, settings, known))
@@ -100,14 +112,17 @@ def build(
             kind=kind,
             column=column,
             correspondences=source.list_to_use(correspondences),
-            links=links or (WIKIDATA if known.links else NONE),
+            links=known.links_from,
             proposals=proposals if known.proposals else NONE,
             method=method,
             rules=rules,
             threshold=settings.rules.threshold,
         )
         recorded |= {"template": list(templates)} if templates else {}
-        stages = Stages(wanted, known, settings, recorded, work, curation, workers, scheduler)
+        recorded |= {PUBLIC_WIKI: True} if public_wiki else {}
+        stages = Stages(
+            wanted, known, settings, recorded, work, curation, workers, scheduler, wordnet
+        )
         pages = source.open(known)
         with using(work):
             workspace = stages.index(pages)
@@ -122,10 +137,11 @@ def build(
                 contact=given,
                 web=web,
                 api=options.api or "",
-                wordnet=str(Path(wordnet).resolve()) if wordnet else "",
             )
             save_workspace(workspace := additions.added_to(workspace, dump))
-            report = export_dataset(workspace, out, best_guess, workers, broader, refresh)
+            exporting = ExportOptions(best_guess=best_guess, broader=broader)
+            remember_build(work, out, exporting)
+            report = export_dataset(workspace, out, exporting, workers, refresh, force)
         if pages.advice and (left := workspace.unsettled()):
             warn(
                 f"Classes with no known title in this source ({len(left):,}): {some(left)}. "
@@ -179,8 +195,8 @@ def indexes(
     return list_indexes(Path(work))
 
 
-def _check_folders(out: Path, work: Path) -> None:
-    check_replaceable(out)
+def _check_folders(out: Path, work: Path, force: bool) -> None:
+    check_folder(out, force=force)
     check_work_folder(work)
     if out.resolve() in (work.resolve(), *work.resolve().parents):
         raise Error(
@@ -191,7 +207,7 @@ def _check_folders(out: Path, work: Path) -> None:
 def _options(
     web: Web, route: str, work: Path, folder: StrPath | None, *urls: str | None
 ) -> SourceOptions:
-    mirror, api, release = map(address, urls, ("mirror", "api", "release"))
+    mirror, api, release = map(web.address, urls, ("mirror", "api", "release"))
     dump_dir = None if folder is None else Path(folder)
     return SourceOptions(web, route, dump_dir, mirror, api, release, indexed=indexed_dumps(work))
 

@@ -7,13 +7,15 @@ from imagenet_wiki import __version__
 from imagenet_wiki.api.building import build
 from imagenet_wiki.benchmarks.data.dataset import ClassRow, Dataset, load_dataset
 from imagenet_wiki.classes import SETS, ImageClass, load_classes
+from imagenet_wiki.classes.identity import ClassList
 from imagenet_wiki.classes.proposals import BUNDLED, bundled_proposals
 from imagenet_wiki.dataset.folder import LOCK
-from imagenet_wiki.dataset.prompts import class_prompts, unique_names
-from imagenet_wiki.dataset.prompts.style import OWN_PROMPTS, Style, read_own_prompts
+from imagenet_wiki.dataset.prompts import class_prompts
+from imagenet_wiki.dataset.prompts.own import OWN_PROMPTS, note_owners, read_own_prompts
+from imagenet_wiki.dataset.prompts.style import Style
 from imagenet_wiki.support import StrPath, counted, file_digest, is_offline, say, warn
 from imagenet_wiki.support.memo import key_of
-from imagenet_wiki.workspace import curation_for
+from imagenet_wiki.workspace import curation_for, remembered_classes
 
 LIVE = "enwiki-live"
 _WITHOUT_WIKI = ("1k", "21k")
@@ -67,7 +69,10 @@ def open_classes(source: ClassSource) -> tuple[Dataset, Path | None]:
 def _built(source: ClassSource) -> Path:
     """An export for each list and source. They share a work folder, apart from the user's build."""
     curation, dump = curation_for(source.work, None), source.dump or LIVE
-    decided = [file_digest(path) for path in sorted(curation.glob("*.json*"))]
+    # Prompts that are new were written while the user's own build was current, and not ours.
+    note_owners(curation, ClassList(remembered_classes(source.work)))
+    edited = [*curation.glob("*.jsonl"), *curation.glob(OWN_PROMPTS)]
+    decided = [file_digest(path) for path in sorted(edited)]
     asked = source.column, source.kind, source.templates, source.api, decided
     key = key_of(__version__, _content(source.classes or ""), _stamp(dump), *asked)
     out = source.work / "classify" / key[:12]
@@ -111,9 +116,9 @@ def _by_names(source: ClassSource) -> Dataset:
     classes = load_classes(
         source.classes or "", kind=source.kind, column=source.column, offline=source.offline
     )
-    curation, own = curation_for(source.work, None), {}
-    if (curation / OWN_PROMPTS).exists():
-        own = read_own_prompts(curation, classes, unique_names(classes))
+    curation, class_list = curation_for(source.work, None), ClassList(classes)
+    note_owners(curation, class_list, source.work)
+    own = read_own_prompts(curation, class_list)
     style = Style(source.kind or "", source.templates, own)
     return Dataset(str(source.classes), [_row(_as_proposed(c), style) for c in classes])
 

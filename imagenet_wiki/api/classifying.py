@@ -7,6 +7,7 @@ from imagenet_wiki.benchmarks.classify.results import Classified
 from imagenet_wiki.benchmarks.extra import require_extra
 from imagenet_wiki.dataset.prompts.style import checked_templates
 from imagenet_wiki.support import WORK, Error, StrPath, say, some, warn
+from imagenet_wiki.support.outputs import check_replaceable
 from imagenet_wiki.workspace import make_work_folder
 
 
@@ -43,7 +44,6 @@ def classify(
     from imagenet_wiki.benchmarks.classify.towers import open_towers
     from imagenet_wiki.benchmarks.data.features.pictures import find_pictures
     from imagenet_wiki.benchmarks.devices import choose_compute
-    from imagenet_wiki.benchmarks.outputs import check_replaceable
 
     # Whatever can be refused is refused before the long steps.
     of_build = {
@@ -59,9 +59,10 @@ def classify(
         raise Error("top must be 1 or more.")
     if csv and html and Path(csv).resolve() == Path(html).resolve():
         raise Error("--csv and --html each need a file of their own.")
-    for path, is_ours in ((csv, tables.is_our_csv), (html, page.is_our_page)):
-        if path:
-            check_replaceable(Path(path), is_ours, force)
+    if csv:
+        check_replaceable(Path(csv), tables.FILE_KIND, force)
+    if html:
+        check_replaceable(Path(html), page.FILE_KIND, force)
     templates, cache = checked_templates(template), Cache(Path(work))
     files = find_pictures(map(Path, [pictures] if isinstance(pictures, str | Path) else pictures))
     if not files:
@@ -88,9 +89,9 @@ def classify(
     explain_from = folder if explain else None
     results = run.classify_pictures(files, stored, among, towers, cache, top, adapt, explain_from)
     if csv:
-        tables.write_csv(Path(csv), results)
+        tables.write_csv(Path(csv), results, force)
         say(f"Wrote {csv}.")
     if html:
-        page.write_page(Path(html), results, towers.name, cache)
+        page.write_page(Path(html), results, towers.name, cache, force)
         say(f"Wrote {html}. Open it in a browser.")
     return results

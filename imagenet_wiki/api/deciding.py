@@ -1,12 +1,13 @@
 """Recording decisions."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from imagenet_wiki.classes import find_class
-from imagenet_wiki.classes.correspondences import correspondence_lines
 from imagenet_wiki.decisions.answers import Answer, Outcome, check_answers, record_answers
 from imagenet_wiki.decisions.entries import UNDO, written
+from imagenet_wiki.decisions.lists import read_list
 from imagenet_wiki.decisions.sheet import read_sheet
 from imagenet_wiki.decisions.titles import read_written
 from imagenet_wiki.matching.result import Relation
@@ -43,24 +44,32 @@ def decide(
 def decide_from(
     path: StrPath,
     *,
+    checked: bool = False,
+    force: bool = False,
     reviewer: str | None = None,
     work: StrPath = WORK,
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> Outcome:
-    """Record a sheet, or a list in the published form. One bad row, and nothing is recorded."""
-    answers = read_sheet(path := Path(path))
+    """Record a sheet, or a list in the published form. One bad row, and nothing is recorded.
+
+    The lines that `export --csv` wrote count only if they were changed, or are `checked`.
+    With `force`, the file's answers also replace decisions that were made after it was written.
+    """
+    path, unchecked = Path(path), 0
+    answers = read_sheet(path)
+    workspace = open_workspace(work, curation, offline)
     if answers is None:
-        lines = correspondence_lines(path)
-        answers = [
-            Answer(wnid, titles, place=place, is_listed=True) for place, wnid, titles in lines
-        ]
-    if not answers:
+        listed = read_list(path, workspace.log(), checked)
+        answers, unchecked = listed.answers, listed.unchecked
+    elif checked:
+        raise Error(f"--checked is for a list. In the sheet {path}, write `ok` where you agree.")
+    if not (answers or unchecked):
         raise Error(
             f"{path} holds no decision. Fill in a sheet's `decision` column, "
             "or give lines such as `n01440764, Tench`."
         )
-    return _record(open_workspace(work, curation, offline), answers, reviewer, path.name)
+    return replace(_record(workspace, answers, reviewer, path, force), unchecked=unchecked)
 
 
 def undo_decision(
@@ -112,10 +121,12 @@ def accept_above(
 
 
 def _record(
-    workspace: Workspace, answers: Sequence[Answer], reviewer: str | None, file: str = ""
+    workspace: Workspace,
+    answers: Sequence[Answer],
+    reviewer: str | None,
+    file: Path | None = None,
+    force: bool = False,
 ) -> Outcome:
-    index, log = workspace.index, workspace.log()
-    checked = check_answers(answers, workspace.classes, index, workspace.origin)
-    return record_answers(
-        checked, index, workspace.choices(), log, workspace.author(reviewer), file
-    )
+    index, log, author = workspace.index, workspace.log(), workspace.author(reviewer)
+    checked = check_answers(answers, workspace.class_list, index, workspace.origin)
+    return record_answers(checked, index, workspace.choices(), log, author, file, force)

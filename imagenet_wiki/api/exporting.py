@@ -3,29 +3,36 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from imagenet_wiki.classes.correspondences import correspondences_text
 from imagenet_wiki.dataset.export import Report, export_dataset
 from imagenet_wiki.dataset.prompt_files import CUPL, PromptFile, prompt_files
 from imagenet_wiki.dataset.prompts.style import checked_templates
+from imagenet_wiki.dataset.remembered import export_options, remembered_out
+from imagenet_wiki.decisions.lists import answered_classes, list_text
 from imagenet_wiki.decisions.sheet import sheet_text, write_csv
-from imagenet_wiki.decisions.status import QUEUED
-from imagenet_wiki.support import OUT, WORK, StrPath, some, warn, write_new
+from imagenet_wiki.support import WORK, StrPath, some, warn
+from imagenet_wiki.support.outputs import write_outputs
 from imagenet_wiki.workspace import last_build
 
 
 def export(
     *,
-    best_guess: bool = False,
-    broader: bool = False,
-    out: StrPath = OUT,
+    best_guess: bool | None = None,
+    broader: bool | None = None,
+    out: StrPath | None = None,
+    force: bool = False,
     workers: int | None = None,
     work: StrPath = WORK,
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> Report:
-    """Export the last build again, with the decisions made since."""
+    """Export the last build again, with the decisions made since.
+
+    `out` defaults to the build's, and `best_guess` and `broader` to the last export's.
+    """
     with last_build(work, curation, offline) as workspace:
-        return export_dataset(workspace, Path(out), best_guess, workers, broader)
+        folder = remembered_out(workspace.work) if out is None else Path(out)
+        options = export_options(workspace.work, folder, best_guess, broader)
+        return export_dataset(workspace, folder, options, workers, force=force)
 
 
 def export_correspondences(
@@ -40,8 +47,8 @@ def export_correspondences(
     """Write the classes that have an answer in the published CSV form, and count them."""
     with last_build(work, curation, offline) as workspace:
         choices = workspace.choices(best_guess)
-    answered = {w: c.titles for w, c in choices.items() if c.titles or c.status not in QUEUED}
-    write_csv(Path(path), correspondences_text(answered), force)
+        text = list_text(choices, workspace.log())
+    write_csv(Path(path), text, "a list", force)
     if lost := [
         f"{w}: {' | '.join(c.written)}" for w, c in choices.items() if c.written != c.titles
     ]:
@@ -49,7 +56,7 @@ def export_correspondences(
             f"A list has only titles, so it does not say which are sections or broader articles "
             f"({len(lost):,}): {some(lost, 3)}. --sheet does."
         )
-    return len(answered)
+    return len(answered_classes(choices))
 
 
 def export_sheet(
@@ -64,7 +71,7 @@ def export_sheet(
     with last_build(work, curation, offline) as workspace:
         choices = workspace.choices()
         text = sheet_text(workspace.described(choices), workspace.matches, choices, workspace.log())
-    write_csv(Path(path), text, force)
+    write_csv(Path(path), text, "a sheet", force)
     return len(workspace.classes)
 
 
@@ -75,7 +82,7 @@ def export_prompts(
     format: str = CUPL,
     language: str | None = None,
     template: str | Sequence[str] | None = None,
-    best_guess: bool = False,
+    best_guess: bool | None = None,
     force: bool = False,
     workers: int | None = None,
     work: StrPath = WORK,
@@ -85,7 +92,8 @@ def export_prompts(
     """Write each class's prompts as JSON, by its `name` or `wnid`, and count the classes."""
     wanted = PromptFile(key, format, language, checked_templates(template))
     with last_build(work, curation, offline) as workspace:
-        files, classes = prompt_files(workspace, Path(path), wanted, best_guess, workers)
-    for file, text in files.items():
-        write_new(file, text, force)
+        options = export_options(workspace.work, remembered_out(workspace.work), best_guess)
+        files, classes = prompt_files(workspace, Path(path), wanted, options.best_guess, workers)
+    encoded = {file: text.encode(errors="replace") for file, text in files.items()}
+    write_outputs(encoded, "a file of prompts", force)
     return classes

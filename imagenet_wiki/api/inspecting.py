@@ -6,6 +6,7 @@ from pathlib import Path
 from imagenet_wiki.classes import find_class
 from imagenet_wiki.classes.alignments import read_alignment
 from imagenet_wiki.classes.correspondences import Correspondences, for_classes
+from imagenet_wiki.classes.identity import ClassList
 from imagenet_wiki.classes.meaning.infer import inference
 from imagenet_wiki.classes.proposals import BUNDLED
 from imagenet_wiki.decisions.entries import CHOOSE
@@ -65,6 +66,7 @@ def evaluate(
     against: StrPath,
     *,
     plot: StrPath | None = None,
+    force: bool = False,
     work: StrPath = WORK,
     curation: StrPath | None = None,
     offline: bool = False,
@@ -89,7 +91,7 @@ def evaluate(
     if plot is not None:
         from imagenet_wiki.matching.plot import plot_precision  # matplotlib is slow to import.
 
-        plot_precision(evaluation, Path(plot))
+        plot_precision(evaluation, Path(plot), force)
     return evaluation
 
 
@@ -105,9 +107,13 @@ def _reference(workspace: Workspace, against: StrPath) -> Correspondences:
     if not (folder / f"{wiki}.jsonl").is_file():
         return for_classes(read_alignment(path), workspace.classes, str(against))
     # What was accepted in bulk is the matcher's answer, and not a person's.
-    decided = {w: d for w, d in DecisionLog(folder, wiki).standing().items() if d.action == CHOOSE}
+    by_synset = [
+        replace(c, wnid=c.synset) for c in workspace.classes if c.synset not in ("", c.wnid)
+    ]
+    log = DecisionLog(folder, wiki, ClassList([*workspace.classes, *by_synset], workspace.wordnet))
+    decided = {w: d for w, d in log.standing().items() if d.action == CHOOSE}
     if not decided:
-        raise Error(f"{against} holds no decision that a person made.")
+        raise Error(f"{against} holds no decision that a person made on these classes.")
     warn("A log has only the classes that people chose to decide, which are no random sample.")
     own = {
         w: tuple(p.title for p in d.pages if p.relation != Relation.BROADER)

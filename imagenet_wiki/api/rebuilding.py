@@ -6,10 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from imagenet_wiki.dataset.addresses import is_withheld, with_addresses_of
+from imagenet_wiki.dataset.card_file import CARD, OUR_KEY, read_metadata
 from imagenet_wiki.dataset.extras.gather import ForeignTexts, Translations
 from imagenet_wiki.dataset.extras.records import WIKI, Asked, text_digest
 from imagenet_wiki.dataset.extras.rendering import as_the_wiki_renders, foreign_articles
-from imagenet_wiki.dataset.folder import CARD, LOCK, check_replaceable, staged
+from imagenet_wiki.dataset.folder import LOCK, check_folder, is_intact, staged
 from imagenet_wiki.dataset.lock import Lock, Revision, read_lock, versions
 from imagenet_wiki.dataset.prompts import class_prompts
 from imagenet_wiki.dataset.writing import own_articles, parts_chosen, write_dataset
@@ -19,13 +21,16 @@ from imagenet_wiki.index.store import open_index
 from imagenet_wiki.sources import find_source
 from imagenet_wiki.sources.extract import Extract, fetched, header_xml
 from imagenet_wiki.sources.lookups.kept import Lookups
+from imagenet_wiki.sources.lookups.pages import api_beside, language_links
 from imagenet_wiki.sources.mediawiki.client import Api, failures_named, usual_api
 from imagenet_wiki.sources.mediawiki.current import TITLES_PER_REQUEST
 from imagenet_wiki.sources.mediawiki.revisions import fetch_revisions
 from imagenet_wiki.sources.source import KnownTitles, SourceOptions
-from imagenet_wiki.support import OUT, Error, StrPath, address, is_offline, say, some, warn
+from imagenet_wiki.support import OUT, WORK, Error, StrPath, file_digest, is_offline, say, some
 from imagenet_wiki.support.http import Web
+from imagenet_wiki.support.logins import split_login
 from imagenet_wiki.text.site import ARTICLE, Page
+from imagenet_wiki.workspace import remembered_api, remembered_logins
 
 _NAMED = 20
 
@@ -37,6 +42,7 @@ def rebuild(
     api: str | None = None,
     contact: str | None = None,
     out: StrPath = OUT,
+    force: bool = False,
     workers: int | None = None,
     offline: bool = False,
 ) -> list[str]:
@@ -44,17 +50,24 @@ def rebuild(
 
     If the result does not have the same bytes, the error names what differs.
     """
-    lock, out = read_lock(Path(export)), Path(out)
-    check_replaceable(out)
+    export, out = Path(export), Path(out)
+    lock = _without_logins(read_lock(export))
+    is_in_place = out.resolve() == (export if export.is_dir() else export.parent).resolve()
+    check_folder(out, lock.classes, force)
+    # In place, the new files mend those that are missing or cut short.
+    faults = _faults_of(export, lock) if export.is_dir() and not is_in_place else []
     with TemporaryDirectory() as scratch, Web(is_offline(offline), contact) as web:
-        pages = _pages(lock, dump, SourceOptions(web, api=address(api, "api")), Path(scratch))
+        api = web.address(api, "api") or _private_api(lock, web)
+        pages = _pages(lock, dump, SourceOptions(web, api=api), Path(scratch))
         index = open_index(pages, Path(scratch), workers)
         articles, _ = fetch_articles(index, lock.articles, lock.origin.markup, workers)
         lookups = Lookups(web)
         if is_rendered := Asked.of(lock.options).render == WIKI:
             wanted = {t: a for t, a in articles.items() if t not in lock.extras.rendered_locally}
-            articles |= as_the_wiki_renders(lookups, _api_of(lock, address(api, "api")), wanted)[0]
-        foreign = dict(foreign_articles(lookups, lock.extras.apis, _foreign_revisions(lock)))
+            articles |= as_the_wiki_renders(lookups, _api_of(lock, api), wanted)[0]
+        apis = _foreign_apis(lock, lookups, api)
+        foreign = dict(foreign_articles(lookups, apis, _foreign_revisions(lock)))
+    articles = with_addresses_of(lock, articles)
     revisions = {title: Revision.of(articles[title]) for title in sorted(articles)}
     # Another version may render the same revision otherwise. With this one, the source is wrong.
     # So may the wiki, which renders an old revision with today's templates.
@@ -65,15 +78,14 @@ def rebuild(
     prompts = {
         c.wnid: class_prompts(c, own_articles(chosen[c.wnid]), lock.style) for c in lock.classes
     }
-    with staged(out) as staging:
+    with staged(out, lock.classes, force) as staging:
         files = write_dataset(staging, lock, articles, chosen, prompts, foreign).lock.data_files
         differences = [*_differences(lock.articles, revisions, with_texts=True)]
         translations, changed = _with_todays_texts(lock.extras.translations, foreign)
         differences += changed
-        differences += [
-            f"{name} is not among the files" for name in lock.data_files if name not in files
-        ]
-        if differences and out.resolve() in (Path(export).resolve(), Path(export).resolve().parent):
+        differences += [f"{n} is not among the files" for n in lock.data_files if n not in files]
+        differences += [f"{n} is not in the lock file" for n in files if n not in lock.data_files]
+        if differences and is_in_place:
             raise Error(_report(lock, f"{out} is left as it is. The result differs", differences))
         if differences:  # The new dataset's lock must be true of it.
             extras = replace(lock.extras, translations=translations)
@@ -81,15 +93,47 @@ def rebuild(
             for name in files:
                 (staging / name).unlink()
             write_dataset(staging, now, articles, chosen, prompts, foreign)
-        elif (card := Path(export, CARD)).is_file() and not filecmp.cmp(
-            card, staging / CARD, False
-        ):
-            warn(f"{card} was edited, or is of another version. The new card is the unedited one.")
     if differences:
         raise Error(
             _report(lock, f"Wrote {out} from the same revisions, but it differs", differences)
         )
-    return [*files, LOCK]
+    if faults:
+        raise Error(
+            _report(lock, f"Wrote {out} as the lock file has it, but {export} differs", faults)
+        )
+    is_same_lock = filecmp.cmp(export / LOCK if export.is_dir() else export, out / LOCK, False)
+    return [*files, LOCK] if is_same_lock else files
+
+
+def _faults_of(export: Path, lock: Lock) -> list[str]:
+    """Open an export's own files, and return how they differ from what its lock file says."""
+    faults = [
+        f"{name} has other content" if (export / name).exists() else f"{name} is missing"
+        for name in lock.data_files
+        if not is_intact(export, name)
+    ]
+    metadata = read_metadata(export)
+    if metadata is None:
+        return [*faults, f"{CARD} is missing, or is not an export's card"]
+    if metadata[OUR_KEY].get("lock") != file_digest(export / LOCK)[:16]:
+        faults.append(f"{CARD} gives the digest of another lock file")
+    listed = str(metadata.get("configs"))
+    return faults + [f"{CARD} does not list {n}" for n in lock.data_files if n not in listed]
+
+
+def _without_logins(lock: Lock) -> Lock:
+    """Take out the passwords that a lock of an earlier release may hold."""
+    apis = {code: split_login(url)[0] for code, url in lock.extras.apis.items()}
+    origin = replace(lock.origin, api=split_login(lock.origin.api)[0])
+    return replace(lock, origin=origin, extras=replace(lock.extras, apis=apis))
+
+
+def _private_api(lock: Lock, web: Web) -> str | None:
+    """Return the last build's `--api`, if the lock withholds its wiki's address."""
+    if not (is_withheld(lock.origin.api) or is_withheld(lock.site.base)):
+        return None
+    web.logins |= remembered_logins(WORK)
+    return remembered_api(WORK) or None
 
 
 def _pages(lock: Lock, dump: StrPath | None, options: SourceOptions, scratch: Path) -> Dump:
@@ -121,7 +165,25 @@ def _by_revision(lock: Lock, options: SourceOptions, scratch: Path) -> Dump:
 
 
 def _api_of(lock: Lock, given: str | None) -> str:
-    return given or lock.origin.api or usual_api(lock.site.name)
+    if given:
+        return given
+    if is_withheld(lock.site.base):
+        raise Error("The lock file withholds its wiki's address. Give it with --api URL.")
+    # A copy of a Wikipedia has the same revisions as the Wikipedia itself.
+    is_known = lock.origin.api and not is_withheld(lock.origin.api)
+    return lock.origin.api if is_known else usual_api(lock.site.name)
+
+
+def _foreign_apis(lock: Lock, lookups: Lookups, given: str | None) -> dict[str, str]:
+    """Return each language's api.php. One that is withheld is found by the articles' links."""
+    apis = dict(lock.extras.apis)
+    for code in [code for code, url in apis.items() if is_withheld(url)]:
+        links = language_links(lookups, _api_of(lock, given), sorted(lock.articles), [code])
+        urls = [of_title[code][1] for of_title in links.values() if code in of_title]
+        if not any(urls):
+            raise Error(f"The wiki no longer links to its counterpart in the language {code}.")
+        apis[code] = api_beside(lookups, max(urls))
+    return apis
 
 
 def _foreign_revisions(lock: Lock) -> dict[str, list[int]]:

@@ -8,7 +8,7 @@ from imagenet_wiki.classes import SETS, ImageClass
 from imagenet_wiki.classes.correspondences import for_classes
 from imagenet_wiki.classes.proposals import BUNDLED
 from imagenet_wiki.classes.published import PUBLISHED, load_correspondences
-from imagenet_wiki.decisions.log import decided_titles
+from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.decisions.status import BY_PEOPLE
 from imagenet_wiki.index.kept import keep_pages
 from imagenet_wiki.index.store import open_index
@@ -17,13 +17,13 @@ from imagenet_wiki.matching.listed import check_listed
 from imagenet_wiki.matching.matcher import match_list
 from imagenet_wiki.matching.result import Match
 from imagenet_wiki.matching.rules import METHODS, MatchSettings
-from imagenet_wiki.sources.links import NONE, WIKIDATA, load_links
+from imagenet_wiki.sources.links import NONE, UNAVAILABLE, WIKIDATA, load_links
 from imagenet_wiki.sources.source import KnownTitles, Pages, Source, SourceOptions
-from imagenet_wiki.support import Error, StrPath, counted, file_digest, say, warn
+from imagenet_wiki.support import Error, StrPath, counted, file_digest, say, some, warn
 from imagenet_wiki.text.languages.record import Grammar
 from imagenet_wiki.workspace import Workspace
 
-_WORDS = (*SETS, *METHODS, PUBLISHED, WIKIDATA, BUNDLED, NONE)
+_WORDS = (*SETS, *METHODS, PUBLISHED, WIKIDATA, BUNDLED, NONE, UNAVAILABLE)
 
 
 def known_titles(
@@ -31,17 +31,22 @@ def known_titles(
     source: Source,
     correspondences: StrPath,
     links: StrPath | None,
-    curation: Path,
+    log: DecisionLog,
     options: SourceOptions,
 ) -> KnownTitles:
     """What people have already chosen for the classes: in a list, in review, or by a link."""
     listed, by_authors = load_correspondences(
         source.list_to_use(correspondences), classes, options.web, options.release
     )
-    reviewed = decided_titles(curation, source.wiki)
+    reviewed = {wnid: decision.titles for wnid, decision in log.standing().items()}
+    if others := [decision.identity.describe() for decision in log.set_aside()]:
+        say(
+            f"{log.path} has decisions on other classes with these ids or names, which are not "
+            f"used ({len(others):,}): {some(others)}."
+        )
     known = KnownTitles([c.wnid for c in classes], listed, reviewed, by_authors)
-    linked = load_links(links, classes, known.undecided(), source.wiki, options)
-    return replace(known, links=linked, links_from=links)
+    linked, links_from = load_links(links, classes, known.undecided(), source.wiki, options)
+    return replace(known, links=linked, links_from=links_from)
 
 
 def as_recorded(**options: StrPath | float | None) -> dict[str, Any]:
@@ -66,6 +71,7 @@ class Stages:
     curation: Path
     workers: int | None
     scheduler: str | None
+    wordnet: str  # its folder, if `--wordnet` gave one
 
     def index(self, pages: Pages) -> Workspace:
         """Scan the pages, and check the listed titles against them. No class is matched yet."""
@@ -99,6 +105,7 @@ class Stages:
             turned_down=turned_down,
             links=self.known.links,
             options=self.options,
+            wordnet=self.wordnet,
             checksum="" if pages.origin.date else index.checksum(),
         )
 
@@ -106,7 +113,7 @@ class Stages:
         """The matcher learns from the classes that people have settled, and from the links."""
         scope, index, links = pages.gathered_for, workspace.index, workspace.links
         if not (classes := [c for c in self.classes if scope is None or c.wnid in scope]):
-            if self.known.links_from not in (None, NONE):
+            if links:
                 warn("--links is not used: this build matches no class.")
             return workspace
         decided = {w: c.titles for w, c in workspace.settled().items() if c.status in BY_PEOPLE}

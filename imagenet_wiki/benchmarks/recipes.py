@@ -10,12 +10,12 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from imagenet_wiki.benchmarks import plugins, reports
 from imagenet_wiki.benchmarks.experiment import FOLDED, Experiment
 from imagenet_wiki.benchmarks.models import find_model, resolve_settings
-from imagenet_wiki.benchmarks.outputs import check_replaceable, is_our_report
 from imagenet_wiki.benchmarks.reports.tables import Apart
 from imagenet_wiki.benchmarks.runs import protocol, tuning
 from imagenet_wiki.benchmarks.runs.bench import Bench
 from imagenet_wiki.benchmarks.runs.setup import describe_setup
 from imagenet_wiki.support import Error, say, warn
+from imagenet_wiki.support.outputs import check_replaceable
 from imagenet_wiki.support.tables import read_toml
 from imagenet_wiki.support.validation import Strict, parse
 
@@ -147,7 +147,7 @@ def run_recipes(
     """Do the runs that are not yet done, and write and return a page for each recipe."""
     outs = [results / (recipe.path.stem + reports.SUFFIXES[format]) for recipe in recipes]
     for recipe, out in zip(recipes, outs, strict=True):
-        check_replaceable(out, is_our_report, force)
+        check_replaceable(out, reports.FILE_KIND, force)
         for _, experiment in recipe.runs:
             describe_setup(bench, experiment)  # A mistyped encoder stops us now.
     pages = []

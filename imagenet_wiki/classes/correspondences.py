@@ -17,15 +17,17 @@ T = TypeVar("T")
 Correspondences = Mapping[str, tuple[str, ...]]  # no titles: the class has no article
 NO_ARTICLE = "-"
 
+# Excel keeps a file named ~$… beside a workbook that is open.
+_TABLE_FILE = re.compile(r"[^.~].*\.(csv|xlsx)", re.IGNORECASE)
 _TITLE_COLUMN = re.compile("title|article|page|wiki", re.IGNORECASE)
 _FIRST_DELIMITER = re.compile(r'\s*(?:"[^"]*")*[^,;\t]*([,;\t])')
 
 
 def read_correspondences(path: Path) -> dict[str, tuple[str, ...]]:
-    """Read a file, or every CSV file in a folder."""
+    """Read a file, or every CSV file and workbook in a folder."""
     files = [path]
     if path.is_dir():
-        files = sorted(p for p in path.iterdir() if re.fullmatch(r"(?i)[^.].*\.csv", p.name))
+        files = sorted(p for p in path.iterdir() if _TABLE_FILE.fullmatch(p.name))
     found: dict[str, tuple[str, ...]] = {}
     places: dict[str, str] = {}
     for file in files:
@@ -62,7 +64,9 @@ def correspondence_lines(file: Path) -> list[tuple[str, str, tuple[str, ...]]]:
             raise Error(f"{place}: {error}.") from None
         wnid, *cells = [cell.strip() for cell in row or [""]]
         titles = tuple(dict.fromkeys(filter(None, cells)))
-        if line.lstrip().startswith("#") or not (wnid or titles):
+        # An id that starts with # is quoted, but a spreadsheet may put quotes round a comment too.
+        is_comment = line.lstrip().startswith("#") or (wnid.startswith("#") and not titles)
+        if is_comment or not (wnid or titles):
             continue
         if wnid.lower() in ("wnid", "id", "class", "sep="):
             if other := [name for name in titles if not _TITLE_COLUMN.search(name)]:

@@ -24,6 +24,8 @@ def find_classes(classes: Sequence[ImageClass], query: str) -> list[ImageClass]:
     found = found or [c for c in classes if wanted in map(as_typed, c.names)]
     if found:
         return found
+    if not classes:
+        raise Error(f"No class is called {query[:255]!r}.")
 
     from rapidfuzz import fuzz, process
 

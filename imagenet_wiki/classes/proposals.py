@@ -7,7 +7,7 @@ from pathlib import Path
 
 from imagenet_wiki.classes.correspondences import for_classes
 from imagenet_wiki.classes.model import ImageClass
-from imagenet_wiki.support import Error, Row, read_table
+from imagenet_wiki.support import Error, Row, read_table, say, some
 
 BUNDLED = "bundled"
 SAME, SECTION, BROADER, NONE = RELATIONS = ("same", "section", "broader", "none")
@@ -57,8 +57,8 @@ def read_proposals(path: Path) -> Proposals:
     if not rows:
         raise Error(f"{path} has no proposals. It needs the header {', '.join(COLUMNS)}.")
     key = next(column for column in _ID_COLUMNS if column in rows[0].cells)
-    if unknown := [name for name in rows[0].cells if name and name not in (*COLUMNS, key)]:
-        raise Error(f"{path} has a column {unknown[0]!r}. It may have {', '.join(COLUMNS)}.")
+    if unused := [name for name in rows[0].cells if name and name not in (*COLUMNS, key)]:
+        say(f"{path}: not used: {some(unused)}. The columns that are read: {', '.join(COLUMNS)}.")
     proposals: Proposals = {}
     for row in rows:
         try:

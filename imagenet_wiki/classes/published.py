@@ -12,7 +12,7 @@ from pathlib import Path
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.correspondences import Correspondences, for_classes, read_correspondences
 from imagenet_wiki.classes.sets import usual_splits
-from imagenet_wiki.support import Error, cache_folder, file_digest, warn
+from imagenet_wiki.support import Error, cache_folder, file_digest
 from imagenet_wiki.support.download import RemoteFile, download
 from imagenet_wiki.support.http import Web, WebError
 
@@ -103,10 +103,9 @@ def fetch_lists(halves: Sequence[Half], web: Web, url: str | None) -> list[Path]
 
 def _published_list(halves: list[Half], web: Web, url: str | None) -> Correspondences:
     if web.offline and not all(map(_is_cached, halves)):
-        halves = list(filter(_is_cached, halves))
-        warn(
-            "The published correspondences are not in the cache, and --offline forbids a download: "
-            "going on without them. If you have a copy, give it with --correspondences PATH."
+        raise Error(
+            "The published correspondences are not in the cache, and --offline forbids a download. "
+            "Give a copy with --correspondences PATH, or do without with --correspondences none."
         )
     try:
         paths = fetch_lists(halves, web, url)

@@ -19,6 +19,7 @@ from imagenet_wiki.cli import (
     text,
 )
 from imagenet_wiki.support import Error, say
+from imagenet_wiki.support.logins import without_secrets
 from imagenet_wiki.support.memory import fit_address_space
 
 _DISK_FULL = "No space left on the disk. Make room, and run the same command again to resume."
@@ -32,6 +33,9 @@ class _Commands(options.CommandGroup):
             return super().invoke(ctx)
         except Error as error:
             message, code = f"Error: {error}", 1
+        except typer.BadParameter as error:  # Typer repeats the value that it refuses.
+            error.message = without_secrets(error.message)
+            raise
         except BrokenPipeError:
             raise  # `| head` closed our output; Typer exits quietly.
         except OSError as error:

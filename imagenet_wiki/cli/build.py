@@ -24,6 +24,9 @@ _LINKS = "Other people's links, as evidence. By default Wikidata's, unless there
 _PROPOSALS = "Expected titles, as evidence. By default ours, which are model-labelled."
 _THRESHOLD = "The confidence from which a match is automatic."
 Export = Annotated[Path, Argument(metavar="EXPORT", help="An export, or its lock file.")]
+_OUT = option("--out", Path, OUT, "Where the dataset goes.", "DIR") | option(
+    "--force", bool, False, "Replace a dataset of other classes, or one whose files were edited."
+)
 SOURCE = (
     option("--dump", str, o.REQUIRED, _DUMP, "SOURCE")
     | _source("--dump-dir", Path | None, None, "Look for a named dump here, and save it.", "DIR")
@@ -37,6 +40,7 @@ SOURCE = (
     SOURCE,
     _source("--route", str, "auto", _ROUTE, "auto|scan|streams|api"),
     _source("--api", str | None, None, "The wiki's api.php.", "URL"),
+    _source("--public-wiki", bool, False, "Record the wiki's address, though not Wikimedia's."),
     _source("--refresh", bool, False, "Ask the wiki and Wikidata again for what is cached."),
     option("--classes", str | None, None, _CLASSES, "SET|FILE|DIR"),
     o.COLUMN | o.KIND | o.TEMPLATE,
@@ -48,7 +52,7 @@ SOURCE = (
     _adding("--texts", bool, False, "With --languages: their articles too."),
     _adding("--langlinks", Path | None, None, "A dump's table of language links.", "FILE"),
     _adding("--facts", bool, False, "Wikidata's id, a taxon's ranks, and the lead picture."),
-    option("--out", Path, OUT, "Where the dataset goes.", "DIR"),
+    _OUT,
     option("--wordnet", Path | None, None, "A copy of WordNet 3.0.", "DIR"),
     option("--method", str, "ranked", "Our matcher, or the paper's rule.", "ranked|paper"),
     option("--rules", Path | None, None, "TOML that overrides the matcher's rules.", "FILE"),
@@ -75,7 +79,7 @@ def build(json: bool, **options: Any) -> None:
         "SOURCE",
     ),
     o.WIKI_API,
-    option("--out", Path, OUT, "Where the dataset goes.", "DIR"),
+    _OUT,
     o.WORKERS | o.JSON,
     o.OFFLINE,
 )
@@ -85,7 +89,8 @@ def rebuild(export: Export, *, json: bool, **options: Any) -> None:
     Example: imagenet-wiki rebuild their-export --dump enwiki-20200120 --out mine
     """
     files = imagenet_wiki.rebuild(export, **options)
-    said = f"Wrote {options['out']}. Its {len(files):,} files are the same as in {export}."
+    check = f"are the same as in {export}" if export.is_dir() else f"are those that {export} names"
+    said = f"Wrote {options['out']}. Its {len(files):,} files {check}."
     o.print_result(json, {"out": str(options["out"]), "files": files}, said)
 
 

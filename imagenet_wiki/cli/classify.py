@@ -38,8 +38,7 @@ _WORTH_SHOWING = 0.005
     option("--adapt", bool, False, "Learn from the pictures together. It needs no labels."),
     option("--csv", Path | None, None, "Write a spreadsheet.", "FILE"),
     option("--html", Path | None, None, "Write a page with thumbnails.", "FILE"),
-    option("--force", bool, False, "Replace a file that `classify` did not write."),
-    o.WIKI_API | DEVICE | o.CACHE | o.JSON,
+    o.FORCE | o.WIKI_API | DEVICE | o.CACHE | o.JSON,
 )
 def classify(pictures: Inputs, json: bool, **options: Any) -> None:
     """Name the pictures of a folder, with a probability for each class.

@@ -7,12 +7,21 @@ from typing import Any
 import imagenet_wiki
 from imagenet_wiki.cli import options as o
 from imagenet_wiki.cli.options import option
-from imagenet_wiki.support import OUT, Error, counted, say, warn
+from imagenet_wiki.support import Error, counted, say, warn
 from imagenet_wiki.support.garbage import collect_seldom
 
 
+def _remembered(keyword: str, help: str) -> o.Options:
+    """Return a flag and its opposite. With neither, the value is None."""
+    name = keyword.replace("_", "-")
+    flags = f"--{name}/--no-{name}"
+    return option(flags, bool | None, None, help, keyword=keyword, show_default="as last time")
+
+
 @o.takes(
-    option("--out", Path | None, None, "Where the dataset goes.", "DIR", show_default=str(OUT)),
+    option(
+        "--out", Path | None, None, "Where the dataset goes.", "DIR", show_default="the build's"
+    ),
     option("--csv", Path | None, None, "Write the titles in the published CSV form.", "FILE"),
     option("--sheet", Path | None, None, "Write a sheet for review elsewhere.", "FILE"),
     option("--prompts", Path | None, None, "Write JSON for an image-text model.", "FILE"),
@@ -22,8 +31,10 @@ from imagenet_wiki.support.garbage import collect_seldom
         "--format", str | None, None, "Of the prompts.", "cupl|clip-benchmark", show_default="cupl"
     ),
     o.TEMPLATE,
-    option("--force", bool, False, "Replace the list, sheet or prompts."),
-    o.BEST_GUESS | o.BROADER | o.WORKERS | o.LAST_BUILD | o.JSON,
+    option("--force", bool, False, "Replace an edited file, or a dataset of other classes."),
+    _remembered("best_guess", "Give each pending class its top candidate."),
+    _remembered("broader", "Give a class without an article a broader one."),
+    o.WORKERS | o.LAST_BUILD | o.JSON,
 )
 def export(
     out: Path | None, csv: Path | None, sheet: Path | None, force: bool, json: bool, **options: Any
@@ -48,7 +59,6 @@ def export(
         raise Error("--prompts, --csv and --sheet each need a file of their own.")
     for flag, is_idle, use in (
         ("--key", key and not prompts, "--prompts"),
-        ("--force", force and not files, "--prompts, --csv and --sheet"),
         ("--broader", broader and files and not out, "the dataset, which --out writes too"),
     ):
         if is_idle:
@@ -66,7 +76,7 @@ def export(
         say(f"Wrote {prompts}: prompts for {counted(rows['prompts'], 'class')}.")
     if csv:
         rows["csv"] = imagenet_wiki.export_correspondences(
-            csv, best_guess=best_guess, force=force, **options
+            csv, best_guess=bool(best_guess), force=force, **options
         )
         say(f"Wrote {csv}. Classes with an answer: {rows['csv']:,}.")
     if sheet:
@@ -77,7 +87,7 @@ def export(
         )
     if out or not rows:
         report = imagenet_wiki.export(
-            best_guess=best_guess, broader=broader, out=out or OUT, workers=workers, **options
+            best_guess=best_guess, broader=broader, out=out, force=force, workers=workers, **options
         )
         print_report(report, options["work"], options["curation"], json)
         return

@@ -40,7 +40,7 @@ def show(
     option("--against", Path, o.REQUIRED, _AGAINST, "PATH"),
     option("--plot", Path | None, None, _PLOT, "FILE"),
     option("--all", bool, False, "List every difference, not only the first 20."),
-    o.LAST_BUILD | o.JSON,
+    o.FORCE | o.LAST_BUILD | o.JSON,
 )
 def evaluate(all: bool, json: bool, **options: Any) -> None:
     """Score the automatic matches against a reference list.

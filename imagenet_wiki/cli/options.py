@@ -63,6 +63,7 @@ WIKI_API = option("--api", str | None, None, "The wiki's api.php.", "URL") | opt
 )
 _FRAME = 'A prompt with {} for the name, such as "a satellite photo of {}." May be repeated.'
 TEMPLATE = option("--template", list[str] | None, None, _FRAME, "TEXT")
+FORCE = option("--force", bool, False, "Replace a file that was edited, or that we did not write.")
 BROADER = option("--broader", bool, False, "Give a class without an article a broader one.")
 
 

@@ -9,11 +9,10 @@ from typer import Argument
 import imagenet_wiki
 from imagenet_wiki.cli import options as o
 from imagenet_wiki.cli.options import option
-from imagenet_wiki.support import OUT
 
 
 @o.takes(
-    option("--out", Path, OUT, "The folder of the dataset to upload.", "DIR"),
+    option("--out", Path | None, None, "The dataset to upload.", "DIR", show_default="the build's"),
     option("--private", bool, False, "Make a new repository private, and refuse a public one."),
     option(
         "--tag", str | None, None, "A name for this version.", "NAME", show_default="SOURCE-HASH"

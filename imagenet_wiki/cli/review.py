@@ -10,7 +10,7 @@ from typer import Argument
 import imagenet_wiki
 from imagenet_wiki.cli import options as o
 from imagenet_wiki.cli.options import option
-from imagenet_wiki.support import OUT, Error
+from imagenet_wiki.support import Error
 
 if TYPE_CHECKING:
     from imagenet_wiki.decisions.answers import Outcome
@@ -34,7 +34,9 @@ _PORT = "The server's port: by default 8642, or any free one if that is taken."
 _HOST = "Let other machines connect: 0.0.0.0, or this machine's name."
 _IMAGES = "Show each class's photographs, from DIR/CLASS_ID/."
 _OUT = "Where the page's Export button writes the dataset."
-_FROM = "Read decisions from a CSV file, as `export --sheet` or `export --csv` writes."
+_FROM = "Read decisions from a CSV or .xlsx file, as `export --sheet` or `export --csv` writes."
+_CHECKED = "With --from: you have checked the lines that `export --csv` wrote, so they count too."
+_FORCE = "With --from: also replace decisions that were made after the file was written."
 REVIEWER = option("--reviewer", str | None, None, _WHO, "NAME", envvar="IMAGENET_WIKI_REVIEWER")
 _queue = partial(option, rich_help_panel="Choosing the classes")
 _web = partial(option, rich_help_panel="In the browser")
@@ -54,7 +56,7 @@ SERVER = (
     _web("--port", int | None, None, _PORT, "N", min=0, max=65535)
     | _web("--host", str | None, None, _HOST, "H")
     | _web("--images", Path | None, None, _IMAGES, "DIR")
-    | _web("--out", Path | None, None, _OUT, "DIR", show_default=str(OUT))
+    | _web("--out", Path | None, None, _OUT, "DIR", show_default="the build's")
 )
 Names = Annotated[list[str] | None, Argument(metavar="CLASS", help="Classes, by id or name.")]
 Name = Annotated[str | None, Argument(metavar="CLASS", help="The class's id or name.")]
@@ -97,6 +99,8 @@ def review(names: Names = None, *, web: bool, accept_above: float | None, **opti
     option("--broader", bool, False, "The articles are on something more general than the class."),
     option("--undo", bool, False, "Take back the class's decision."),
     option("--from", Path | None, None, _FROM, "FILE", keyword="file"),
+    option("--checked", bool, False, _CHECKED),
+    option("--force", bool, False, _FORCE),
     option("--note", str, "", "A note on the class.", "TEXT"),
     REVIEWER | o.LAST_BUILD | o.JSON,
 )
@@ -110,8 +114,11 @@ def decide(name: Name = None, titles: Titles = None, *, json: bool, **options: A
     answers, broader = bool(titles) + none + undo, options.pop("broader")
     if broader and not titles:
         raise Error("--broader goes with the titles of whole articles.")
+    checked, force = options.pop("checked"), options.pop("force")
+    if (checked or force) and not file:
+        raise Error("--checked and --force go with --from FILE.")
     if file and not (name or answers or note):
-        outcome = imagenet_wiki.decide_from(file, **options)
+        outcome = imagenet_wiki.decide_from(file, checked=checked, force=force, **options)
     elif file or name is None or answers > 1 or not (answers or note) or (undo and note):
         raise Error("Give one of: CLASS TITLE..., CLASS --none, CLASS --undo, --from FILE.")
     elif undo:
@@ -131,4 +138,10 @@ def _describe(outcome: "Outcome") -> str:
     counts = f"Decisions recorded: {len(outcome.decided):,}."
     counts += f" Already decided: {outcome.unchanged:,}." if outcome.unchanged else ""
     counts += f" Notes: {outcome.notes:,}." if outcome.notes else ""
-    return "\n".join([*lines, counts])
+    lines.append(counts)
+    if outcome.unchecked:
+        lines.append(
+            "Lines that are as `export --csv` wrote them, and so no decision: "
+            f"{outcome.unchecked:,}. If you have checked them, add --checked."
+        )
+    return "\n".join(lines)

@@ -11,9 +11,10 @@ from rich.table import Table
 
 from imagenet_wiki.cli import options
 from imagenet_wiki.dataset.export import Report
+from imagenet_wiki.dataset.remembered import remembered_out
 from imagenet_wiki.decisions.audit import Audit
 from imagenet_wiki.decisions.status import QUEUED, STATUSES
-from imagenet_wiki.support import OUT, WORK, counted, printable, say, some, warn, write_json
+from imagenet_wiki.support import WORK, counted, printable, say, some, warn, write_json
 from imagenet_wiki.workspace import REPORT, StatusCounts, curation_for
 
 _LISTED = 8
@@ -89,7 +90,7 @@ def print_status(
         print(f"{audit.summary} {audit.advice}".strip(), flush=True)
     if any(_totals(counts)[status] for status in QUEUED):
         say("Next:")
-        _suggest_review(counts, work, curation, OUT)
+        _suggest_review(counts, work, curation, remembered_out(work))
 
 
 def _print_table(counts: StatusCounts, with_text: Mapping[str, int] | None = None) -> None:
@@ -115,7 +116,8 @@ def _suggest_review(counts: StatusCounts, work: Path, curation: Path | None, out
         if curation and curation.resolve() != curation_for(work, None).resolve():
             folders += f" --curation {shlex.quote(str(curation))}"
         say(f"  imagenet-wiki review{folders}   # classes left to decide: {queued:,}")
-        say(f"  imagenet-wiki export{folders}{_flag('--out', out, OUT)}   # after that")
+        folders += _flag("--out", out, remembered_out(work))
+        say(f"  imagenet-wiki export{folders}   # after that")
 
 
 def _flag(name: str, value: Path, default: Path) -> str:

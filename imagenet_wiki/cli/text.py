@@ -11,6 +11,7 @@ from typer import Argument, echo
 from imagenet_wiki.cli import options as o
 from imagenet_wiki.cli.options import option
 from imagenet_wiki.support import Error, printable, warn
+from imagenet_wiki.support.reading import decode
 
 _CODE = re.compile(r"(?i)[a-z]{2,3}(?:-[a-z0-9]+)*|simple")
 _WIKI_HTML = re.compile(r'(?i)\s*<(?:!doctype html|html|div class="[^"]*mw-parser-output)')
@@ -24,7 +25,7 @@ _LANGUAGE = "The wiki's language, such as fr. By default what the HTML states, o
     o.JSON,
 )
 def text(
-    file: Annotated[Path, Argument(metavar="FILE|-", help="A page in UTF-8; - reads stdin.")],
+    file: Annotated[Path, Argument(metavar="FILE|-", help="A page; - reads stdin.")],
     html: bool,
     language: str | None,
     abstract: bool,
@@ -41,12 +42,10 @@ def text(
         raise Error(f"--language takes a wiki's code, such as fr or zh-yue, and not {language!r}.")
     name = "standard input" if file == Path("-") else str(file)
     data = sys.stdin.buffer.read() if file == Path("-") else file.read_bytes()
+    page = decode(data, name)
+    _check_markup(name, page, html)
     try:
-        page = data.decode("utf-8-sig")
-        _check_markup(name, page, html)
         article = render(page, html=html, language=language)
-    except UnicodeDecodeError:
-        raise Error(f"{name} is not UTF-8 text. Save it as UTF-8 and try again.") from None
     except PageTooComplex as error:
         raise Error(f"{name}: {error}. Mend its markup, or render it in parts.") from None
     if not html and not has_record(article.language):
@@ -60,7 +59,7 @@ def text(
         sections = [asdict(section) for section in article.sections]
         o.print_json(whole | {"sections": sections, "dropped_templates": dict(dropped)})
         return
-    # UTF-8 like the input, whatever the locale.
+    # The output is UTF-8, whatever the locale.
     echo(printable(article.abstract if abstract else article.text).encode())
     if dropped:
         warn("dropped unknown templates: " + ", ".join(f"{t} ({count})" for t, count in dropped))
@@ -72,4 +71,4 @@ def _check_markup(name: str, page: str, html: bool) -> None:
     if html and page.strip() and not re.match(r"\s*<", page):
         raise Error(f"{name} does not start with a tag. If it is wikitext, leave out --html.")
     if not html and _WIKI_HTML.match(page):
-        warn(f"{name} looks like HTML, but is read as wikitext. Add --html.")
+        raise Error(f"{name} is a page of HTML, and not wikitext. Add --html.")

@@ -7,9 +7,10 @@ from string import Template
 from typing import Any
 
 import jinja2
-import yaml
 
-from imagenet_wiki.dataset.folder import OUR_KEY
+from imagenet_wiki.dataset.addresses import is_withheld
+from imagenet_wiki.dataset.card_edits import with_hashes
+from imagenet_wiki.dataset.card_file import OUR_KEY, Card
 from imagenet_wiki.dataset.lock import Lock
 from imagenet_wiki.dataset.schema import FORMAT
 from imagenet_wiki.decisions.status import STATUSES, Status, count_statuses
@@ -22,7 +23,7 @@ _TEMPLATE_FOLDERS = [Path(__file__).parent, Path(__file__).parents[2]]
 
 
 def write_card(
-    path: Path, lock: Lock, lock_digest: str, with_text: Mapping[str, int], shared: int
+    folder: Path, lock: Lock, lock_digest: str, with_text: Mapping[str, int], shared: int
 ) -> None:
     origin, site, date, choices = lock.origin, lock.site, lock.date, lock.choices
     version = "3.0" if "" < date < _CC_4_SINCE else "4.0"
@@ -79,6 +80,7 @@ def write_card(
         options={name: as_markdown(str(value)) for name, value in lock.options.items()},
         configs=lock.files,
         languages=languages,
+        is_private=is_withheld(site.base),
         is_of_imagenet=any(c.synset for c in lock.classes),
         rendered_locally=list(map(as_markdown, lock.extras.rendered_locally)),
         inferred=sum(bool(c.inferred_by) for c in lock.classes),
@@ -88,8 +90,7 @@ def write_card(
             for c in choices.values()
         ),
     )
-    card = f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---\n\n{prose}"
-    path.write_text(card, encoding="utf-8", newline="\n")
+    with_hashes(Card(metadata, prose)).write(folder)
 
 
 def _config(name: str, paths: Mapping[str, str]) -> dict[str, Any]:

@@ -9,8 +9,9 @@ from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.dataset.extras import gather
 from imagenet_wiki.dataset.extras.records import WIKI, Asked, Extras
 from imagenet_wiki.dataset.extras.rendering import as_the_wiki_renders
-from imagenet_wiki.dataset.prompts import Prompts, class_prompts, unique_names
-from imagenet_wiki.dataset.prompts.style import OWN_PROMPTS, Style, read_own_prompts
+from imagenet_wiki.dataset.prompts import Prompts, class_prompts
+from imagenet_wiki.dataset.prompts.own import read_own_prompts
+from imagenet_wiki.dataset.prompts.style import Style
 from imagenet_wiki.dataset.writing import Related, own_articles, parts_chosen
 from imagenet_wiki.decisions.sections import remember_lengths
 from imagenet_wiki.decisions.status import Choice
@@ -50,7 +51,8 @@ def contents_of(
     if local:
         where = "The cache or the wiki" if lookups.web.offline else "The wiki"
         warn(
-            f"{where} lacks the revision or the templates of these, so we rendered them "
+            f"{where} lacks the revision or the templates of these, or shows an error in them, "
+            f"so we rendered them "
             f"({len(local):,}): {some(local)}."
         )
     chosen, sections = parts_chosen(choices, articles)
@@ -80,10 +82,7 @@ def extras_of(
 
 
 def style_of(workspace: Workspace, templates: Sequence[str] = ()) -> Style:
-    options, classes = workspace.options, workspace.classes
-    own = {}
-    if (workspace.curation / OWN_PROMPTS).exists():
-        own = read_own_prompts(workspace.curation, classes, unique_names(classes))
+    options, own = workspace.options, read_own_prompts(workspace.curation, workspace.class_list)
     return Style(options.get("kind", ""), tuple(templates or options.get("template", ())), own)
 
 

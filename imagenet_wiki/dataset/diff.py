@@ -10,7 +10,7 @@ from urllib.parse import unquote
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from imagenet_wiki.dataset.folder import OUR_KEY, read_metadata
+from imagenet_wiki.dataset.card_file import OUR_KEY, read_metadata
 from imagenet_wiki.dataset.schema import FORMAT
 from imagenet_wiki.decisions.entries import written
 from imagenet_wiki.matching.result import Relation

@@ -5,18 +5,23 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from imagenet_wiki.dataset.addresses import (
+    is_withheld,
+    with_addresses_of,
+    without_private_addresses,
+)
 from imagenet_wiki.dataset.contents import Contents, contents_of, extras_of, prompts_of, style_of
 from imagenet_wiki.dataset.diff import how_much_changed
 from imagenet_wiki.dataset.extras.records import Asked, Extras
-from imagenet_wiki.dataset.folder import check_replaceable, reviewed_in, staged
+from imagenet_wiki.dataset.folder import check_folder, exported_rows, staged
 from imagenet_wiki.dataset.lock import Lock, Revision
-from imagenet_wiki.dataset.writing import write_dataset
+from imagenet_wiki.dataset.remembered import ExportOptions, remember_export
+from imagenet_wiki.dataset.writing import parts_chosen, write_dataset
 from imagenet_wiki.decisions.status import Choice, Status
 from imagenet_wiki.sources.lookups.kept import Lookups
 from imagenet_wiki.sources.mediawiki.live import LIVE
-from imagenet_wiki.support import some, warn
+from imagenet_wiki.support import say, some, warn
 from imagenet_wiki.workspace import StatusCounts, Workspace
 
 
@@ -44,23 +49,27 @@ class Report:
 def export_dataset(
     workspace: Workspace,
     out: Path,
-    best_guess: bool = False,
+    options: ExportOptions,
     workers: int | None = None,
-    broader: bool = False,
     refresh: bool = False,
+    force: bool = False,
 ) -> Report:
-    check_replaceable(out)
-    choices, lookups = workspace.choices(best_guess, broader), Lookups(workspace.web, refresh)
+    check_folder(out, workspace.classes, force)
+    choices = workspace.choices(options.best_guess, options.broader)
+    lookups = Lookups(workspace.web, refresh)
     contents = contents_of(workspace, choices, lookups, workers)
     extras, foreign = extras_of(workspace, contents, lookups, Asked.of(workspace.options))
-    lock = _lock_of(
-        workspace, choices, contents, extras, {"best_guess": best_guess, "broader": broader}
-    )
-    articles, prompts = contents.articles, prompts_of(workspace, contents, lock.style)
-    with staged(out) as staging:
+    lock = without_private_addresses(_lock_of(workspace, choices, contents, extras, options))
+    articles, chosen = with_addresses_of(lock, contents.articles), contents.chosen
+    if is_withheld(lock.site.base):
+        say("The dataset withholds this wiki's address. If it is public, build with --public-wiki.")
+        chosen, _ = parts_chosen(choices, articles)
+    prompts = prompts_of(workspace, contents, lock.style)
+    with staged(out, workspace.classes, force) as staging:
         _warn_of_lost_reviews(out, choices, workspace.curation)
-        written = write_dataset(staging, lock, articles, contents.chosen, prompts, foreign)
+        written = write_dataset(staging, lock, articles, chosen, prompts, foreign)
         changed = how_much_changed(out, staging)
+    remember_export(workspace.work, out, options)
     dropped: Counter[str] = Counter()
     for article in articles.values():
         dropped.update(article.dropped_templates)
@@ -71,13 +80,13 @@ def export_dataset(
         counts=workspace.counts(choices),
         with_text=written.with_text,
         articles=len(articles),
-        best_guess=best_guess,
+        best_guess=options.best_guess,
         is_partial=bool(workspace.origin.limitation),
         missing_titles=_missing_titles(workspace),
         skipped_pages=contents.skipped,
         dropped_templates=by_count,
         turned_down=turned_down,
-        weak_guesses=len(workspace.weak_guesses(choices)) if best_guess else 0,
+        weak_guesses=len(workspace.weak_guesses(choices)) if options.best_guess else 0,
         shared_across_splits=written.shared_across_splits,
         changed=changed,
         looks_like=workspace.looks_like,
@@ -92,7 +101,7 @@ def _lock_of(
     choices: dict[str, Choice],
     contents: Contents,
     extras: Extras,
-    options: dict[str, Any],
+    options: ExportOptions,
 ) -> Lock:
     articles = contents.articles
     origin, audit, later = workspace.origin, workspace.audit(choices), {}
@@ -106,7 +115,7 @@ def _lock_of(
         site=workspace.index.site,
         date=origin.date or workspace.index.newest_revision[:10],
         checksum=workspace.checksum,
-        options={**workspace.options, **options},
+        options={**workspace.options, **options.model_dump()},
         classes=contents.classes,
         choices=choices,
         decisions={wnid: standing[wnid].id for wnid in choices if wnid in standing},
@@ -127,7 +136,7 @@ def _missing_titles(workspace: Workspace) -> dict[str, list[str]]:
 
 
 def _warn_of_lost_reviews(out: Path, choices: Mapping[str, Choice], curation: Path) -> None:
-    before = reviewed_in(out)
+    before = {row["wnid"] for row in exported_rows(out) if row["status"] == Status.REVIEWED}
     now = {wnid for wnid, choice in choices.items() if choice.status == Status.REVIEWED}
     if lost := sorted(before - now):
         fewer = "fewer" if len(now) < len(before) else "other"

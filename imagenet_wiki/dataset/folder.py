@@ -8,7 +8,7 @@ import hashlib
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
@@ -16,62 +16,103 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-import yaml
 
+from imagenet_wiki.classes.model import WNID, ImageClass
+from imagenet_wiki.dataset.card_edits import with_edits_of
+from imagenet_wiki.dataset.card_file import CARD, OUR_KEY, read_card, read_metadata
 from imagenet_wiki.dataset.schema import FORMAT
-from imagenet_wiki.support import Error, file_digest, locked
+from imagenet_wiki.support import Error, file_digest, locked, some
+from imagenet_wiki.support.outputs import check_replaceable
+from imagenet_wiki.text.names import name_key
 
-CARD = "README.md"
 LOCK = "imagenet-wiki.lock"
-OUR_KEY = "imagenet_wiki"  # in the card's YAML: it marks an export, and holds its format
 DATA_FILE = re.compile(r"(data|articles|1k|languages)/[a-z]+-[0-9a-f]{16}\.parquet")
 
 _STAGING = ".imagenet-wiki-staging"
 _ROWS_PER_GROUP = 250
 
 
-def read_metadata(out: Path) -> dict[str, Any] | None:
-    """The YAML of an export's card; None if `out` is not an export."""
-    with suppress(OSError, ValueError, yaml.YAMLError):
-        front = re.match(r"---\n(.*?)\n---\n", (out / CARD).read_text("utf-8-sig"), re.DOTALL)
-        metadata = yaml.safe_load(front[1]) if front else None
-        if isinstance(metadata, dict) and isinstance(metadata.get(OUR_KEY), dict):
-            return metadata
-    return None
+def check_folder(out: Path, classes: Sequence[ImageClass] = (), force: bool = False) -> None:
+    """Refuse to export to a folder, unless it is empty or holds this dataset's predecessor.
 
-
-def check_replaceable(out: Path) -> None:
-    if metadata := read_metadata(out):
-        if metadata[OUR_KEY].get("format") not in range(FORMAT + 1):
-            raise Error(f"{out} was exported by a newer imagenet-wiki. Choose another --out.")
-    elif out.exists() and not (out.is_dir() and _is_empty_or_unfinished(out)):
-        raise Error(
-            f"{out} exists, and is not a dataset that imagenet-wiki exported, so it is left as it "
-            "is. Choose another folder with --out."
-        )
-
-
-def reviewed_in(out: Path) -> set[str]:
-    """The reviewed classes of an export, as far as it can be read."""
-    found = set()
+    With no `classes`, only the folder and its files are checked. `force` allows another dataset
+    or an edited file to be replaced, but never a folder that is no export.
+    """
+    metadata = read_metadata(out)
+    if metadata is None:
+        if out.exists() and not (out.is_dir() and _is_empty_or_unfinished(out)):
+            raise Error(
+                f"{out} exists, and is not a dataset that imagenet-wiki exported, so it is left as "
+                "it is. Choose another folder with --out."
+            )
+        return
+    if metadata[OUR_KEY].get("format") not in range(FORMAT + 1):
+        raise Error(f"{out} was exported by a newer imagenet-wiki. Choose another --out.")
     for name in _data_files(out):
+        # One that cannot be read was cut short, and holds nobody's work.
+        if _is_parquet(out / name):
+            check_replaceable(out / name, "a data file", force, _hash_in(name))
+    # An export that was interrupted may have replaced the lock, but not yet the card.
+    if not (out / _STAGING).exists():
+        check_replaceable(out / LOCK, "a lock file", force, str(metadata[OUR_KEY].get("lock", "")))
+    if classes and not force:
+        _check_same_classes(out, metadata, classes)
+
+
+def is_intact(folder: Path, name: str) -> bool:
+    """Say whether a data file is there, with the content that its name is the hash of."""
+    return (folder / name).is_file() and file_digest(folder / name).startswith(_hash_in(name))
+
+
+def exported_rows(out: Path) -> list[dict[str, Any]]:
+    """Return the id, names and status of an export's classes, as far as it can be read."""
+    rows = []
+    for name in sorted(_data_files(out)):
         with suppress(OSError, pa.ArrowException):
             if name.startswith("data/"):
-                rows = pq.read_table(out / name, columns=["wnid", "status"]).to_pylist()
-                found |= {row["wnid"] for row in rows if row["status"] == "reviewed"}
-    return found
+                with pq.ParquetFile(out / name) as file:
+                    rows += file.read(["wnid", "names", "status"]).to_pylist()
+    return rows
+
+
+def _check_same_classes(out: Path, metadata: dict[str, Any], classes: Sequence[ImageClass]) -> None:
+    """A class is the same by its wnid or its name. Any list may have the ids 1, 2 and 3."""
+    old = {row["wnid"]: row["names"][0] for row in exported_rows(out)}
+    wnids = {c.wnid for c in classes if WNID.fullmatch(c.wnid)}
+    names = {name_key(c.names[0]) for c in classes}
+    same = sum(wnid in wnids or name_key(name) in names for wnid, name in old.items())
+    # Of an export that is cut short, only the classes that are left can be judged.
+    listed = re.finditer(DATA_FILE, str(metadata.get("configs")))
+    is_whole = all(_is_parquet(out / name[0]) for name in listed)
+    if same < max(len(old), len(classes) if is_whole and old else 0) / 2:
+        raise Error(
+            f"{out} holds a dataset of other classes: {some(list(old.values()), 3)}. It is left "
+            "as it is. Choose another folder with --out, or add --force to replace it."
+        )
 
 
 def _is_empty_or_unfinished(out: Path) -> bool:
     return not any(out.iterdir()) or ((out / _STAGING).is_dir() and not (out / CARD).exists())
 
 
+def _is_parquet(path: Path) -> bool:
+    try:
+        pq.read_metadata(path)
+    except (OSError, pa.ArrowException):
+        return False
+    return True
+
+
+def _hash_in(name: str) -> str:
+    return name.removesuffix(".parquet").rpartition("-")[2]
+
+
 @contextmanager
-def staged(out: Path) -> Iterator[Path]:
+def staged(out: Path, classes: Sequence[ImageClass], force: bool) -> Iterator[Path]:
     """Yield a folder to write an export into. If the block succeeds, it replaces that in `out`."""
     identity = hashlib.sha256(bytes(out.resolve())).hexdigest()[:16]
     with locked(Path(tempfile.gettempdir(), f"imagenet-wiki-{identity}.lock"), str(out)):
-        check_replaceable(out)
+        check_folder(out, classes, force)
         is_new = not out.exists()
         staging = out / _STAGING
         for folder in ("data", "articles", "1k", "languages"):
@@ -79,6 +120,7 @@ def staged(out: Path) -> Iterator[Path]:
             (staging / folder).mkdir(parents=True)
         try:
             yield staging
+            _keep_edits_of_card(out, staging)
         except BaseException:
             shutil.rmtree(out if is_new else staging)
             raise
@@ -91,6 +133,14 @@ def staged(out: Path) -> Iterator[Path]:
             with suppress(OSError):  # It goes with its last file.
                 (out / name).parent.rmdir()
         shutil.rmtree(staging)
+
+
+def _keep_edits_of_card(out: Path, staging: Path) -> None:
+    old, new = read_card(out), read_card(staging)
+    if old and new:
+        with_edits_of(old, new).write(staging)
+    elif (out / CARD).exists():
+        raise Error(f"{out / CARD} was changed during the export, and its YAML cannot be read.")
 
 
 def write_parquet(

@@ -9,17 +9,19 @@ from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from pydantic import SkipValidation, TypeAdapter, ValidationError
 
 from imagenet_wiki import __version__
-from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.classes import SPLITS, ImageClass
 from imagenet_wiki.classes.model import Sense
 from imagenet_wiki.classes.stored import classes_as_json, classes_from_json
 from imagenet_wiki.dataset.extras.records import Extras, text_digest
-from imagenet_wiki.dataset.folder import LOCK
+from imagenet_wiki.dataset.folder import DATA_FILE, LOCK
 from imagenet_wiki.dataset.prompts.style import Style
 from imagenet_wiki.decisions.status import Choice, Status
+from imagenet_wiki.index.articles import MARKUPS
 from imagenet_wiki.sources.source import Origin
 from imagenet_wiki.support import Error, read_text
 from imagenet_wiki.text import Article
@@ -108,9 +110,55 @@ def read_lock(given: Path) -> Lock:
         record = json.loads(read_text(path))
         if record["format"] > FORMAT:
             raise Error(f"{path} is of a newer imagenet-wiki. Upgrade to read it.")
-        classes = classes_from_json(record)
-        lock = _ADAPTER.validate_python(record | {"classes": classes})
-    except (ValidationError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise Error(f"{path} is not a lock file of imagenet-wiki, or is damaged.") from None
-    choices = {c.wnid: lock.choices.get(c.wnid, Choice(Status.PENDING)) for c in classes}
-    return replace(lock, choices=choices)
+        lock = _ADAPTER.validate_python(record | {"classes": _checked_classes(record)})
+        choices = {c.wnid: lock.choices.get(c.wnid, Choice(Status.PENDING)) for c in lock.classes}
+        lock = replace(lock, choices=choices)
+        _check_consistency(lock)
+        return lock
+    except ValidationError as error:
+        problem = error.errors()[0]
+        cause = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+    except KeyError as error:
+        cause = f"it lacks {error}"
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        cause = str(error)
+    raise Error(f"{path} is not a lock file of imagenet-wiki, or is damaged ({cause[:200]}).")
+
+
+def _checked_classes(record: dict[str, Any]) -> list[ImageClass]:
+    """pydantic trusts an instance of a dataclass, so the classes go through it as plain values."""
+    adapter = TypeAdapter(list[ImageClass])
+    return adapter.validate_python(adapter.dump_python(classes_from_json(record), warnings=False))
+
+
+def _check_consistency(lock: Lock) -> None:
+    """Raise ValueError if the parts of a lock that was edited by hand do not go together."""
+    if not lock.data_files or not all(map(DATA_FILE.fullmatch, lock.data_files)):
+        raise ValueError("`files` does not name the data files")
+    if not lock.classes or len(lock.choices) < len(lock.classes):
+        raise ValueError("it has no classes, or two with one id")
+    if lock.origin.markup not in MARKUPS:
+        raise ValueError(f"there is no markup {lock.origin.markup}")
+    if "imagenet-wiki" not in lock.versions:
+        raise ValueError("`versions` lacks that of imagenet-wiki")
+    for name in ("best_guess", "broader"):
+        if not isinstance(lock.options.get(name), bool):
+            raise ValueError(f"the option {name} is neither true nor false")
+    if not isinstance(lock.options.get("languages", ""), str):
+        raise ValueError("the option languages is not a text")
+    for url in (lock.site.base, lock.origin.api, *lock.extras.apis.values()):
+        urlsplit(url)
+    for c in lock.classes:
+        _check_class(c, lock.choices[c.wnid])
+
+
+def _check_class(c: ImageClass, choice: Choice) -> None:
+    names = [c.names, *(ancestor.names for ancestor in c.ancestors)]
+    if not all(of_one and all(map(str.strip, of_one)) for of_one in names):
+        raise ValueError(f"the class {c.wnid} or one of its ancestors has no name")
+    if c.split not in SPLITS:
+        raise ValueError(f"the class {c.wnid} is in no known split")
+    if max(abs(c.position), abs(c.label or 0)) >= 2**63:
+        raise ValueError(f"the label of the class {c.wnid} is out of range")
+    if {len(choice.relations), len(choice.sections)} - {0, len(choice.titles)}:
+        raise ValueError(f"the titles, relations and sections of {c.wnid} differ in number")

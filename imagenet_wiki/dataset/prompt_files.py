@@ -11,7 +11,7 @@ from imagenet_wiki.dataset.extras.records import Asked, language_codes
 from imagenet_wiki.dataset.prompts import foreign_prompts, unique_names
 from imagenet_wiki.sources.lookups.kept import Lookups
 from imagenet_wiki.sources.lookups.pages import ALL
-from imagenet_wiki.support import Error, say, warn
+from imagenet_wiki.support import Error, say, some, warn
 from imagenet_wiki.workspace import Workspace
 
 KEYS = ("name", "wnid")
@@ -80,7 +80,13 @@ def _in_language(
     }
     if not found:
         raise Error(f"No class has a name in {code}, so there are no prompts to write.")
-    if lacking := [c.names[0] for c in contents.classes if c.wnid not in found]:
+    lacking = [c.names[0] for c in contents.classes if c.wnid not in found]
+    if lacking and wanted.format == CLIP_BENCHMARK:
+        raise Error(
+            f"CLIP_benchmark takes a class's place in the file for its label, and these have no "
+            f"name in {code} ({len(lacking):,}): {some(lacking)}. Use --format cupl --key wnid."
+        )
+    if lacking:
         warn(
             f"Classes with no name in {code} are left out, so a class's place in the file is not "
             f"its label ({len(lacking):,}): {', '.join(lacking)}."

@@ -11,9 +11,14 @@ from huggingface_hub.constants import ENDPOINT
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
-from imagenet_wiki.dataset.folder import CARD, DATA_FILE, LOCK, OUR_KEY, read_metadata
+from imagenet_wiki.dataset.addresses import without_private_addresses
+from imagenet_wiki.dataset.card_file import CARD, OUR_KEY, read_metadata
+from imagenet_wiki.dataset.folder import DATA_FILE, LOCK, is_intact
+from imagenet_wiki.dataset.lock import read_lock
+from imagenet_wiki.dataset.remembered import remembered_out
 from imagenet_wiki.sources.source import MADE_UP
-from imagenet_wiki.support import OUT, WORK, Error, file_digest, is_offline, say, warn
+from imagenet_wiki.support import WORK, Error, file_digest, is_offline, read_text, say, warn
+from imagenet_wiki.support.logins import without_secrets
 from imagenet_wiki.workspace import curation_for
 
 _TAG = re.compile(r"[A-Za-z0-9]+([._-][A-Za-z0-9]+)*")
@@ -32,14 +37,14 @@ class Publication:
 def publish(
     repository: str,
     *,
-    out: str | Path = OUT,
+    out: str | Path | None = None,
     private: bool = False,
     tag: str | None = None,
     dry_run: bool = False,
     offline: bool = False,
 ) -> Publication:
     """Upload the export in `out` as OWNER/NAME. A dry run checks it, and opens no connection."""
-    out = Path(out)
+    out = remembered_out(WORK) if out is None else Path(out)
     _check_name(repository)
     if tag is not None and not _TAG.fullmatch(tag):
         raise Error(f"--tag {tag} is not a tag. Use letters and digits, joined by . _ or -.")
@@ -57,7 +62,7 @@ def publish(
             "This dataset is built on Bujwid and Sullivan's correspondences. Its card credits "
             "them; their repository states no licence for the list."
         )
-    if MADE_UP in (out / CARD).read_text("utf-8"):
+    if MADE_UP in read_text(out / CARD):
         warn("This dataset's articles are the made-up ones of the sample.")
     logs = curation_for(WORK, None).glob("*.jsonl")
     if later := [log for log in logs if log.stat().st_mtime > (out / CARD).stat().st_mtime]:
@@ -82,6 +87,11 @@ def publish(
 
 def _upload(plan: Publication, out: Path, private: bool, is_own_tag: bool) -> Publication:
     api, name = hub.HfApi(), plan.repository
+    if not private:
+        say(
+            f"Unless {name} exists already, it will be created as a public repository, which "
+            "anyone can read. --private makes it private."
+        )
     url = api.create_repo(name, repo_type="dataset", private=private, exist_ok=True)
     # Creating a repository that exists leaves it as public as it was.
     if private and not api.dataset_info(name).private:
@@ -128,8 +138,11 @@ def _data_files(out: Path, metadata: dict[str, Any]) -> list[str]:
         raise Error(f"{out / CARD} no longer lists the data files. {again}") from None
     for name in map(str, names):
         if not (DATA_FILE.fullmatch(name) and (out / name).is_file()):
-            raise Error(f"{out / CARD} lists {name}, which is no data file there. {again}")
-        if not name.endswith(f"-{file_digest(out / name)[:16]}.parquet"):
+            raise Error(
+                f"{out / CARD} lists {name}, which is no data file of the export. "
+                f"If you added it, take it out of the card. Otherwise: {again}"
+            )
+        if not is_intact(out, name):
             raise Error(f"{out / name} has changed since it was exported. {again}")
     return names
 
@@ -139,6 +152,14 @@ def _lock_file(out: Path, about: dict[str, Any]) -> list[str]:
         return []
     if not (out / LOCK).is_file() or file_digest(out / LOCK)[:16] != about["lock"]:
         raise Error(f"{out / LOCK} is missing, or has changed. Run `imagenet-wiki export` again.")
+    # Earlier releases recorded the wiki's address as it was given.
+    lock = read_lock(out)
+    addresses = " ".join([lock.origin.api, *lock.extras.apis.values()])
+    if without_private_addresses(lock) != lock or without_secrets(addresses) != addresses:
+        raise Error(
+            f"{out / LOCK} holds a login, or the address of a wiki that may be private. Run "
+            "`imagenet-wiki build` again, with --public-wiki if the address may be known."
+        )
     return [LOCK]
 
 

@@ -1,10 +1,11 @@
 """A line of the decision log. docs/decisions.md describes the format."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
+from imagenet_wiki.classes.identity import ClassIdentity
 from imagenet_wiki.matching.result import Relation
 from imagenet_wiki.support import Error
 
@@ -35,18 +36,21 @@ class ChosenPage:
 @dataclass(frozen=True, slots=True)
 class LogEntry:
     id: str
-    wnid: str
+    wnid: str  # of the class that it holds for, which a list may have numbered anew
     action: str
     at: datetime
-    name: str = ""  # of the class, for whoever reads a diff
+    name: str = ""  # of the class
     by: str = ""
     dump: str = ""
     pages: tuple[ChosenPage, ...] = ()
     note: str = ""
     replaces: tuple[str, ...] = ()  # the decisions that its author saw, or the record undone
     file: str = ""  # the name of the sheet or list that it was read from
+    file_id: str = ""  # a hash of that file's path, since colleagues' files share their names
     via: str = ""
     audit: int = 0  # the size of the random sample, if it was decided as one of those
+    # The class as it was when the line was written. The log fills this in.
+    identity: ClassIdentity = field(default=ClassIdentity(""), compare=False)
 
     @property
     def titles(self) -> tuple[str, ...]:
@@ -63,6 +67,7 @@ class LogEntry:
             "format": 1 if is_plain else FORMAT,
             "wnid": self.wnid,
             "name": self.name,
+            "kind": self.identity.kind,
             "action": self.action,
             "titles": self.titles if is_decision else None,
             "relations": None if is_plain else [page.relation for page in self.pages],
@@ -72,12 +77,15 @@ class LogEntry:
             "at": self.at.isoformat(timespec="microseconds").replace("+00:00", "Z"),
             "dump": self.dump,
             "file": self.file or None,
+            "file_id": self.file_id or None,
             "via": self.via or None,
             "audit": self.audit or None,
             "id": self.id,
             "replaces": self.replaces or None,
             "page_ids": [page.page_id for page in self.pages] or None,
             "openings": [page.opening for page in self.pages] or None,
+            "neighbours": self.identity.neighbours or None,
+            "has_namesake": self.identity.has_namesake or None,
         }
         line = json.dumps({k: v for k, v in fields.items() if v is not None}, ensure_ascii=False)
         return line.encode(errors="replace") + b"\n"
@@ -102,8 +110,8 @@ def parse_entry(fields: Any, place: str) -> LogEntry:
     if not all(0 <= page_id < 2**63 for page_id in page_ids):
         raise ValueError("a page id is out of range")
     relations, sections = _relations(fields if fields["format"] > 1 else {}, len(titles))
-    # Format 1 ignored unknown fields, so these two may be someone's own.
-    via, audit = fields.get("via"), fields.get("audit")
+    # Format 1 ignored unknown fields, so these and the identity's may be someone's own.
+    via, audit, file_id = fields.get("via"), fields.get("audit"), fields.get("file_id")
     at = datetime.fromisoformat(_field(fields, "at", str))
     return LogEntry(
         id=_field(fields, "id", str),
@@ -113,8 +121,21 @@ def parse_entry(fields: Any, place: str) -> LogEntry:
         pages=tuple(map(ChosenPage, titles, page_ids, openings, relations, sections)),
         via=GRID if via == GRID else "",
         audit=max(audit, 0) if type(audit) is int else 0,
+        file_id=file_id if isinstance(file_id, str) else "",
+        identity=_identity(fields),
         replaces=tuple(_items(fields, "replaces", str, [])),
         **{key: _field(fields, key, str, "") for key in ("name", "by", "dump", "note", "file")},
+    )
+
+
+def _identity(fields: dict[str, Any]) -> ClassIdentity:
+    kind, neighbours = fields.get("kind"), fields.get("neighbours")
+    return ClassIdentity(
+        id=_field(fields, "wnid", str),
+        name=_field(fields, "name", str, ""),
+        kind=kind if isinstance(kind, str) else None,
+        neighbours=tuple(map(str, neighbours)) if isinstance(neighbours, list) else (),
+        has_namesake=fields.get("has_namesake") is True,
     )
 
 

@@ -8,11 +8,14 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from imagenet_wiki.classes.identity import ClassList, subject_of
+from imagenet_wiki.classes.model import WNID
 from imagenet_wiki.decisions.entries import BULK, CHOOSE, GRID, NOTE, UNDO, LogEntry, parse_entry
-from imagenet_wiki.support import Error, some, warn, write_new
+from imagenet_wiki.support import Error, some, warn, write_text
 
 _CONFLICT_MARKERS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 # Joined logs bring their byte-order marks along, and the first may lack its last line break.
@@ -24,10 +27,13 @@ _GIT_ATTRIBUTES = (
 
 
 class DecisionLog:
-    def __init__(self, curation: Path, wiki: str):
-        self.path = curation / f"{wiki}.jsonl"
+    """The lines that were meant for these classes. One file may serve many lists."""
+
+    def __init__(self, curation: Path, wiki: str, classes: ClassList):
+        self.path, self.classes = curation / f"{wiki}.jsonl", classes
         self._read = b""
         self._by_class: dict[str, dict[str, LogEntry]] = defaultdict(dict)
+        self._of_others: dict[str, LogEntry] = {}  # the lines of other lists' classes, by id
         self.damaged: list[int] = []  # line numbers
         self.refresh()
         if self.damaged:
@@ -48,14 +54,15 @@ class DecisionLog:
         if not data.startswith(self._read):  # Git or an editor has rewritten it.
             changed = set(self._by_class)
             self._read, self._by_class, self.damaged = b"", defaultdict(dict), []
+            self._of_others = {}
         lines = data[len(self._read) :].split(b"\n")
         for number, line in enumerate(lines, start=self._read.count(b"\n") + 1):
             for part in _ENTRY_START.split(line):
                 record = self._parse(part.removeprefix(codecs.BOM_UTF8).strip(), number)
-                if record and record.id not in self._by_class[record.wnid]:
-                    self._by_class[record.wnid][record.id] = record
-                    changed.add(record.wnid)
-        if self.damaged and not self._by_class and not data.lstrip().startswith((b"{", b"\0")):
+                if record:
+                    changed |= self._file(record)
+        has_entries = self._by_class or self._of_others
+        if self.damaged and not has_entries and not data.lstrip().startswith((b"{", b"\0")):
             raise Error(f"{self.path} is not a decision log: no line of it is JSON in UTF-8.")
         self._read = data[: len(data) - len(lines[-1])]  # The last line may still be growing.
         return changed
@@ -64,10 +71,11 @@ class DecisionLog:
         """All of the records are on disk when this returns; none are if it raises."""
         if not records:
             return
+        records = [replace(r, identity=self.classes.identity(r.wnid)) for r in records]
         attributes = self.path.with_name(".gitattributes")
         # An empty one is what a full disk left, and it would let a merge lose lines.
         if not (attributes.stat().st_size if attributes.exists() else self.path.exists()):
-            write_new(attributes, _GIT_ATTRIBUTES, force=True)
+            write_text(attributes, _GIT_ATTRIBUTES)
         _append(self.path, b"".join(record.to_line() for record in records))
         for record in records:
             self._by_class[record.wnid][record.id] = record
@@ -80,6 +88,8 @@ class DecisionLog:
         """
         records = self._by_class.get(wnid, {})
         live = self._live(wnid, CHOOSE, BULK)
+        # What was decided for another list serves only until this list has a decision of its own.
+        live = [record for record in live if self.classes.is_same_list(record.identity)] or live
         replaced: set[str] = set()
         waiting = [id for record in live for id in record.replaces]
         while waiting:
@@ -87,6 +97,9 @@ class DecisionLog:
                 replaced.add(id)
                 waiting += records[id].replaces
         heads = [record for record in live if record.id not in replaced] or live
+        if len(heads) > 1:  # Those made for a namesake of another kind or id are no rivals.
+            ranks = [self.classes.closeness(record.identity, wnid) for record in heads]
+            heads = [head for head, rank in zip(heads, ranks, strict=True) if rank == max(ranks)]
         return sorted(heads, key=lambda record: record.action == CHOOSE)
 
     def standing(self) -> dict[str, LogEntry]:
@@ -120,6 +133,35 @@ class DecisionLog:
     def notes(self, wnid: str) -> list[LogEntry]:
         return self._live(wnid, NOTE)
 
+    def set_aside(self) -> list[LogEntry]:
+        """Return other classes' decisions that a user may have expected to hold for these.
+
+        They have the id or the name of a class that has no decision of its own.
+        """
+        found = {}
+        for record in self._of_others.values():
+            ids = [c.wnid for c in self.classes.namesakes(record.identity)]
+            ids += [record.wnid] if record.wnid in self.classes else []
+            if record.action == CHOOSE and not all(map(self.decisions, ids)):
+                found[record.wnid, record.name] = record
+        return list(found.values())
+
+    def _file(self, record: LogEntry) -> set[str]:
+        """File a line under the class that it was meant for. Return that, if the line is new."""
+        if record.action == UNDO:
+            # It takes back only the line that it names, wherever that one is filed.
+            owners = self.classes.namesakes(record.identity)
+        else:
+            owner = self.classes.find(record.identity, _subject(record))
+            owners = [owner] if owner else []
+        if not owners:
+            self._of_others[record.id] = record
+        new = {c.wnid for c in owners if record.id not in self._by_class[c.wnid]}
+        for wnid in new:
+            filed = record if wnid == record.wnid else replace(record, wnid=wnid)
+            self._by_class[wnid][record.id] = filed
+        return new
+
     def _live(self, wnid: str, *actions: str) -> list[LogEntry]:
         """The records that were not undone, oldest first."""
         records = self._by_class.get(wnid, {}).values()
@@ -142,9 +184,11 @@ class DecisionLog:
             raise Error(f"{place}: {error}. Mend or delete the line.") from None
 
 
-def decided_titles(curation: Path, wiki: str) -> dict[str, tuple[str, ...]]:
-    """The standing decisions, by wnid; no titles for no article. Refuses an unreadable log."""
-    return {wnid: record.titles for wnid, record in DecisionLog(curation, wiki).standing().items()}
+def _subject(record: LogEntry) -> str:
+    """Return the kind of thing that a decision's first article is about, or ""."""
+    if not record.pages or WNID.fullmatch(record.wnid):  # A wnid says what its class is.
+        return ""
+    return subject_of(record.pages[0].title, record.pages[0].opening)
 
 
 @cache

@@ -4,14 +4,17 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from imagenet_wiki.classes.model import ImageClass
+from imagenet_wiki.classes.identity import ClassIdentity
+from imagenet_wiki.classes.model import WNID, ImageClass
 from imagenet_wiki.decisions.answers import Answer
 from imagenet_wiki.decisions.entries import written
 from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.decisions.status import QUEUED, Choice, Status
 from imagenet_wiki.decisions.titles import read_written
 from imagenet_wiki.matching.result import Match
-from imagenet_wiki.support import Error, Row, read_table, write_new
+from imagenet_wiki.support import Error, Row, read_table
+from imagenet_wiki.support.outputs import write_outputs
+from imagenet_wiki.support.reading import OTHER_SPREADSHEET_SUFFIXES, WORKBOOK_SUFFIXES
 from imagenet_wiki.support.tables import spreadsheet_text
 
 NO_ARTICLE = "no article"
@@ -32,7 +35,7 @@ def sheet_text(
     header = ["wnid", "names", "gloss", "split", "status", "current", "decision", "note"]
     for number in range(1, _CANDIDATES + 1):
         header += [f"candidate_{number}", f"confidence_{number}", f"opening_{number}"]
-    rows = [[*header, "stamp"]]
+    rows = [[*header, "kind", "stamp"]]
     for c in classes:
         choice = choices[c.wnid]
         current = " | ".join(choice.written) or ("" if choice.status in QUEUED else NO_ARTICLE)
@@ -45,7 +48,8 @@ def sheet_text(
                 f"{candidate.confidence:.0%}",
                 candidate.opening,
             ]
-        rows.append(row + [""] * (len(header) - len(row)) + [log.stamp(c.wnid)])
+        row += [""] * (len(header) - len(row))
+        rows.append([*row, log.classes.identity(c.wnid).kind or "", log.stamp(c.wnid)])
     return spreadsheet_text(rows)
 
 
@@ -80,7 +84,15 @@ def _answer(row: Row, place: str) -> Answer:
             typed = re.sub(r"\D+", "|", typed)
         titles = tuple(_numbered(title, cells, place) for title in _titles(typed))
     saw = _titles(current) if is_reviewed and current else None
-    return Answer(name, titles, note, place, is_copy, stamp=cells.get("stamp", ""), saw=saw)
+    stamp, identity = cells.get("stamp", ""), _identity(name, cells)
+    return Answer(name, titles, note, place, is_copy, stamp=stamp, saw=saw, identity=identity)
+
+
+def _identity(class_id: str, cells: Mapping[str, str]) -> ClassIdentity | None:
+    """Return the class as a row of our own sheets shows it. A wnid needs no more than itself."""
+    if WNID.fullmatch(class_id) or not (cells.get("names") and "current" in cells):
+        return None
+    return ClassIdentity(class_id, cells["names"].split(", ")[0], cells.get("kind"))
 
 
 def _titles(cell: str) -> tuple[str, ...]:
@@ -99,7 +111,7 @@ def _numbered(title: str, cells: Mapping[str, str], place: str) -> str:
     return read_written(candidate).title + found[2] if found[2] else candidate
 
 
-def write_csv(path: Path, text: str, force: bool) -> None:
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".jsonl") or path.is_dir():
+def write_csv(path: Path, text: str, kind: str, force: bool) -> None:
+    if path.suffix.lower() in (*WORKBOOK_SUFFIXES, *OTHER_SPREADSHEET_SUFFIXES, ".jsonl"):
         raise Error(f"{path} cannot take a CSV file. Give a name that ends in .csv.")
-    write_new(path, text, force)
+    write_outputs({path: text.encode(errors="replace")}, kind, force)

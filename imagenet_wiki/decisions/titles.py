@@ -163,12 +163,23 @@ def articles_meant(
         raise Error(f"{title[:255]!r} {problem}. {advice}")
     meant: dict[tuple[str, str], ChosenPage] = {}
     for page in typed:
-        title = targets[page.title].entry.title
-        section = page.section and _heading(index, origin.markup, title, page.section)
-        page = replace(page, title=title, section=section)
-        if meant.setdefault((title, section), page) != page:
-            raise Error(f"{title} cannot be both the class's own article and a broader one.")
+        page = _page_meant(index, origin.markup, page, targets[page.title])
+        if meant.setdefault((page.title, page.section), page) != page:
+            raise Error(f"{page.title} cannot be both the class's own article and a broader one.")
     return tuple(meant.values())
+
+
+def _page_meant(index: Index, markup: str, typed: ChosenPage, target: Target) -> ChosenPage:
+    """Follow a redirect. One that leads to a section means that section, as in the review."""
+    page = replace(typed, title=target.entry.title)
+    if typed.section:
+        return replace(page, section=_heading(index, markup, page.title, typed.section))
+    if not target.fragment or typed.relation == Relation.BROADER:
+        return page
+    headings = section_lengths(index, markup, [page.title])[page.title]
+    if heading := heading_in(headings, target.fragment):
+        return replace(page, relation=Relation.SECTION, section=heading)
+    return replace(page, relation=Relation.BROADER)  # The redirect names a mere anchor.
 
 
 def _heading(index: Index, markup: str, title: str, typed: str) -> str:

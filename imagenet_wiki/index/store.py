@@ -14,7 +14,7 @@ from imagenet_wiki.index.database import add_view, connect, query
 from imagenet_wiki.index.ingest import TABLES, build_index, index_folder, read_manifest
 from imagenet_wiki.index.outlines import read_outlines
 from imagenet_wiki.index.rows import Outline, Target, TitleRow
-from imagenet_wiki.support import Error, file_digest, write_new
+from imagenet_wiki.support import Error, file_digest, write_text
 from imagenet_wiki.text.names import title_key
 from imagenet_wiki.text.site import ARTICLE
 
@@ -117,7 +117,7 @@ class Index:
         if not (path := self.folder / "sha256").exists():
             digests = [file_digest(file.path) for file in self.dump.files]
             whole = hashlib.sha256("".join(digests).encode()).hexdigest()
-            write_new(path, whole if digests[1:] else digests[0], force=True)
+            write_text(path, whole if digests[1:] else digests[0])
         return path.read_text()
 
     def revised_after(self, day: str) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """Precision against coverage as the threshold falls, and the confidences against the truth."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,31 +9,23 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from imagenet_wiki.matching.evaluation import TOTAL, Band, Evaluation
-from imagenet_wiki.support import Error, replacing
+from imagenet_wiki.support import Error
+from imagenet_wiki.support.outputs import writing_output
 from imagenet_wiki.support.shares import wilson_interval
 
 _FROM_COVERAGE = 0.1  # The first few matches swing the precision, and must not set the scale.
-# Our mark, or the size in pixels or points of the first release's plots, which lack it.
-_OUR_PLOT = re.compile(
-    rb"imagenet-wiki|(?s:(IHDR\0\0\x03\x40\0\0\x02\x08|460\.8\D+288).*Matplotlib)"
-)
 
 
-def plot_precision(evaluation: Evaluation, path: Path) -> None:
+def plot_precision(evaluation: Evaluation, path: Path, force: bool = False) -> None:
     suffix = path.suffix.lstrip(".").lower()
     if suffix not in FigureCanvasBase.get_supported_filetypes():
         raise Error(f"--plot {path}: end the name in .png, .svg or .pdf.")
-    if path.exists() and not _OUR_PLOT.search(path.read_bytes()):
-        raise Error(f"--plot {path} exists, and is not a plot that we drew. Choose another name.")
     figure = Figure(figsize=(10.5, 4), dpi=130, layout="constrained")
     left, right = figure.subplots(1, 2, width_ratios=(3, 2))
     _draw_precision(left, evaluation)
     draw_calibration(right, evaluation.calibration)
-    with replacing(path) as temporary:
-        mark = (
-            {"Creator": "imagenet-wiki"} if suffix in ("png", "svg", "pdf", "eps", "ps") else None
-        )
-        figure.savefig(temporary, format=suffix, metadata=mark)
+    with writing_output(path, "a plot of precision", force) as temporary:
+        figure.savefig(temporary, format=suffix)
 
 
 def _draw_precision(axes: Axes, evaluation: Evaluation) -> None:

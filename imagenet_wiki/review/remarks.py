@@ -13,6 +13,7 @@ from imagenet_wiki.matching.result import Candidate
 from imagenet_wiki.review.candidates import Offers, label
 from imagenet_wiki.review.live import LiveBuild
 from imagenet_wiki.review.session import Session, Step, titles_text
+from imagenet_wiki.support import read_text
 from imagenet_wiki.text import Section
 
 # A wheel carries the guidelines beside this file; a checkout keeps them with the logs.
@@ -118,7 +119,7 @@ def at_the_end(session: Session) -> str:
 def guidelines(curation: Path) -> list[Section]:
     """The project's own guidelines, where it keeps some beside its logs; else ours."""
     path = next(p for p in (curation / "guidelines.md", *_GUIDELINES) if p.is_file())
-    parts = re.split(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8-sig", errors="replace"))
+    parts = re.split(r"(?m)^#+ (.*)", read_text(path))
     sections = []
     for heading, text in zip(["", *parts[1::2]], parts[::2], strict=True):
         text = re.sub(r"(?<=\S)\n(?!\n|[-*] )|`|\*\*", lambda m: " " if m[0] == "\n" else "", text)

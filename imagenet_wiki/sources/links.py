@@ -16,10 +16,11 @@ from imagenet_wiki.classes.correspondences import Correspondences, for_classes
 from imagenet_wiki.sources.mediawiki.client import Api
 from imagenet_wiki.sources.mediawiki.current import TITLES_PER_REQUEST
 from imagenet_wiki.sources.source import SourceOptions
-from imagenet_wiki.support import Error, address, cache_folder, progress, warn, write_json
+from imagenet_wiki.support import Error, cache_folder, progress, warn, write_json
 from imagenet_wiki.support.http import Web, WebError
 
 WIKIDATA, NONE = "wikidata", "none"
+UNAVAILABLE = "unavailable"  # Nobody asked for links, and Wikidata's were not to be had.
 WIKIDATA_API = "https://www.wikidata.org/w/api.php"
 
 _FRESH_DAYS, _DAY = 30, 24 * 3600
@@ -35,26 +36,37 @@ def load_links(
     undecided: Collection[str],
     wiki: str,
     options: SourceOptions,
-) -> Correspondences:
-    """None is the default: Wikidata's, if they could settle some class."""
+) -> tuple[Correspondences, str | Path]:
+    """Return the links, and what a lock file records as their source.
+
+    None is the default: Wikidata's, if they could settle some class and are to be had.
+    """
     if links == NONE:
-        return {}
+        return {}, NONE
     if links not in (None, WIKIDATA):
         if not Path(links or "").exists():
             raise Error(f"--links {links} is neither `wikidata`, `none`, a file nor a folder.")
         listed = for_classes(read_alignment(links or ""), classes, str(links))
         if empty := sum(not titles for titles in listed.values()):
             warn(f"{links}: lines that give no title are no links, and are not used ({empty:,}).")
-        return {wnid: titles for wnid, titles in listed.items() if titles}
+        return {wnid: titles for wnid, titles in listed.items() if titles}, links or ""
     items = {c.wnid: found for c in classes if (found := wikidata_items().get(c.synset))}
     if links is None and items.keys().isdisjoint(undecided):
-        return {}
+        return {}, NONE
     if not items:
         warn("--links wikidata is not used: it has links only for classes that are given by wnid.")
     wanted = sorted({item for found in items.values() for item in found})
-    titles = _titles(wanted, wiki, options, bool(links))
+    try:
+        titles = _titles(wanted, wiki, options)
+    except WebError as error:
+        failure = f"Wikidata's links could not be fetched: {error}."
+        if links == WIKIDATA:
+            raise Error(f"{failure} Try again later, or build with --links none.") from None
+        if not options.web.offline:
+            warn(f"{failure} Going on without them, which the lock file records.")
+        return {}, UNAVAILABLE
     linked = {w: tuple(filter(None, map(titles.get, found))) for w, found in items.items()}
-    return {wnid: found for wnid, found in linked.items() if found}
+    return {wnid: found for wnid, found in linked.items() if found}, WIKIDATA
 
 
 @cache
@@ -64,7 +76,7 @@ def wikidata_items() -> dict[str, list[str]]:
     return {wnid: items.split("+") for wnid, items in pairs}
 
 
-def _titles(items: list[str], wiki: str, options: SourceOptions, is_asked_for: bool) -> Titles:
+def _titles(items: list[str], wiki: str, options: SourceOptions) -> Titles:
     """All of them or none, so that a dataset does not depend on where a connection failed."""
     path, now = cache_folder() / "links-v2" / f"{wiki}.json", time.time()
     kept: dict[str, tuple[str | None, float]] = {}  # each title, and when it was fetched
@@ -77,19 +89,16 @@ def _titles(items: list[str], wiki: str, options: SourceOptions, is_asked_for: b
             kept |= {item: (title, now) for item, title in titles.items()}
             write_json(path, kept)
     except WebError as error:
-        if all(item in kept for item in items):
-            days = (now - min(kept[item][1] for item in items)) / _DAY
-            warn(f"Wikidata's links could not be renewed: {error}. They are {days:.0f} days old.")
-        else:
-            if is_asked_for or kept or not options.web.offline:
-                warn(f"Wikidata's links could not be fetched: {error}. Going on without them.")
-            return {}
+        if not all(item in kept for item in items):
+            raise
+        days = (now - min(kept[item][1] for item in items)) / _DAY
+        warn(f"Wikidata's links could not be renewed: {error}. They are {days:.0f} days old.")
     return {item: kept[item][0] for item in items}
 
 
 def _fetch(items: list[str], wiki: str, web: Web) -> Iterator[Titles]:
     starts = range(0, len(items), TITLES_PER_REQUEST)
-    api = Api(web, address(None, WIKIDATA) or WIKIDATA_API, most_requests=len(starts))
+    api = Api(web, web.address(None, WIKIDATA) or WIKIDATA_API, most_requests=len(starts))
     if items and not web.offline:
         progress.say(f"Fetching Wikidata's links ({len(items):,}). --links none does without.")
     try:

@@ -72,7 +72,7 @@ class KnownTitles:
     reviewed: Correspondences = field(default_factory=dict)
     by_authors: bool = False  # whether `published` is Bujwid and Sullivan's list
     links: Correspondences = field(default_factory=dict)  # only evidence, which decides nothing
-    links_from: str | Path | None = None  # as `--links` gave it
+    links_from: str | Path = "none"  # their source, for the lock file
     proposals: Proposals = field(default_factory=dict)  # the same
     # For a source that has no dump to scan: adds to a wiki what these classes, by id, may need.
     gather: Callable[[CurrentPages, Sequence[str]], Gathered] = lambda *_: Gathered()

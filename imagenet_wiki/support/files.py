@@ -43,9 +43,14 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
-def write_json(path: Path, value: Any) -> None:
+def write_text(path: Path, text: str) -> None:
+    """Write one of our own working files. What a user names goes through outputs.py instead."""
     with replacing(path) as temporary:
-        temporary.write_text(json.dumps(value, indent=1) + "\n", encoding="utf-8")
+        temporary.write_bytes(text.encode())
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_text(path, json.dumps(value, indent=1) + "\n")
 
 
 @contextmanager
@@ -71,12 +76,3 @@ def file_digest(path: Path, algorithm: str = "sha256") -> str:
     with path.open("rb") as file:
         kind: Any = partial(hashlib.sha1, header) if algorithm == "git" else algorithm
         return hashlib.file_digest(file, kind).hexdigest()
-
-
-def write_new(path: Path, text: str, force: bool) -> None:
-    """Write a file that a user named. One that is there, and differs, goes only by `force`."""
-    data = text.encode(errors="replace")
-    if path.is_file() and not force and path.read_bytes() != data:
-        raise Error(f"{path} exists, and may hold someone's work. Add --force to replace it.")
-    with replacing(path) as temporary:
-        temporary.write_bytes(data)

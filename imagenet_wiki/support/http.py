@@ -15,6 +15,7 @@ import tenacity
 
 from imagenet_wiki import __version__
 from imagenet_wiki.support.errors import Error
+from imagenet_wiki.support.logins import Logins, host_of, split_login, without_secrets
 from imagenet_wiki.support.progress import say
 
 T = TypeVar("T")
@@ -25,6 +26,9 @@ CONNECTIONS = 2  # Wikimedia allows three.
 _ATTEMPTS = 5
 _ATTEMPTS_WHEN_TOLD_TO_WAIT = 20
 _LONGEST_WAIT_SECONDS = 900
+_ADDRESS = re.compile(
+    r"https?://(?:[^\s/?#\[\]]*@)?(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?(?:/[^\s?#@]*)?", re.IGNORECASE
+)
 _TIMEOUT = httpx2.Timeout(60, connect=15)
 
 
@@ -45,8 +49,11 @@ class TryAgain(WebError):
 class Web:
     """Every connection to a source is opened here, so that `offline` binds them all."""
 
-    def __init__(self, offline: bool = False, contact: str | None = None):
+    def __init__(
+        self, offline: bool = False, contact: str | None = None, logins: Logins | None = None
+    ):
         self.offline = offline
+        self.logins = logins or {}
         # Wikimedia asks for a way to reach whoever runs a client.
         self.contact = checked_contact(contact) if contact else os.environ.get(CONTACT, "").strip()
         self.has_asked_for_contact = False
@@ -57,6 +64,23 @@ class Web:
     def __exit__(self, *_: object) -> None:
         if "_client" in vars(self):
             self._client.close()
+
+    def address(self, given: str | None, option: str) -> str | None:
+        """Return the URL given for `--option`, or in IMAGENET_WIKI_OPTION; None for the usual one.
+
+        Its `user:password@` is taken out, and kept only here, so nothing else can pass it on.
+        """
+        url = (given or os.environ.get(f"IMAGENET_WIKI_{option.upper()}", "")).strip()
+        if not url:
+            return None
+        if not _ADDRESS.fullmatch(url):  # The message does not repeat it: it may hold a password.
+            raise Error(
+                f"--{option} is not an address such as https://example.org/path. It takes no "
+                "query, and a / ? # or space in a password must be percent-encoded."
+            )
+        url, login = split_login(url)
+        self.logins |= login
+        return url.rstrip("/")
 
     @cached_property
     def _client(self) -> httpx2.Client:
@@ -73,9 +97,14 @@ class Web:
         """One attempt. The response is a success, and its body is not yet read."""
         if self.offline:
             raise WebError(f"--offline forbids a request to {url}")
-        about = ["a research tool for ImageNet's classes", quote(self.contact, safe="@:/+ ")]
+        about = [
+            "a research tool for ImageNet's classes",
+            quote(without_secrets(self.contact), safe="@:/+ "),
+        ]
         agent = f"imagenet-wiki/{__version__} ({'; '.join(filter(None, about))})"
         headers = {"User-Agent": agent, **(headers or {})}
+        if login := self.logins.get(host_of(url)):
+            headers["Authorization"] = login  # httpx drops it on a redirect to another host.
         try:
             with self._client.stream(method, url, params=params, headers=headers) as response:
                 status = response.status_code
@@ -120,8 +149,10 @@ UNENCODED = {"Accept-Encoding": "identity"}  # Sizes and ranges count the file's
 
 def checked_contact(text: str) -> str:
     if (text := text.strip()) and not re.search(r"\S@\S+\.\S|https?://\S", text[:300]):
-        raise Error(f"The contact {text[:80]!r} is neither an email address nor a URL.")
-    return text
+        raise Error(
+            f"The contact {without_secrets(text)[:80]!r} is neither an email address nor a URL."
+        )
+    return without_secrets(text)
 
 
 def retry_after(response: httpx2.Response) -> float | None:

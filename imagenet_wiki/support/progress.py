@@ -5,8 +5,11 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import cache
 
 from rich.console import Console
+
+from imagenet_wiki.support.logins import without_secrets
 
 # Wikipedia's text and users' paths are never markup, and a command to paste is never folded.
 console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
@@ -37,11 +40,17 @@ def counted(number: int, noun: str) -> str:
 
 
 def say(message: str) -> None:
-    console.print(printable(message))
+    console.print(printable(without_secrets(message)))
+
+
+@cache
+def say_once(message: str) -> None:
+    """For a remark on a file that one command reads several times."""
+    say(message)
 
 
 def warn(message: str) -> None:
-    console.print(printable(f"Warning: {message}"), style="yellow")
+    console.print(printable(f"Warning: {without_secrets(message)}"), style="yellow")
 
 
 @contextmanager

@@ -1,19 +1,17 @@
 """Reading the lists and sheets that people type or save."""
 
 import csv
-import gzip
 import io
 import re
 import tomllib
-import zlib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from imagenet_wiki.support.errors import Error
+from imagenet_wiki.support.reading import read_text
 
-MAX_BYTES = 64 * 2**20
 _HEADER_WITHIN_ROWS = 20
 
 
@@ -21,26 +19,6 @@ _HEADER_WITHIN_ROWS = 20
 class Row:
     line: int
     cells: dict[str, str]  # by column name, as in `candidate_1`; without stray spaces
-
-
-def read_text(path: Path) -> str:
-    if path.exists() and not path.is_file():
-        raise Error(f"{path} is a folder, a pipe or a device. Give the path of a saved file.")
-    too_large = Error(
-        f"{path} is over {MAX_BYTES // 2**20} MiB, too large to be a list of classes."
-    )
-    if path.stat().st_size > MAX_BYTES:
-        raise too_large
-    try:
-        opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            if len(text := file.read(MAX_BYTES + 1)) > MAX_BYTES:
-                raise too_large
-            return text
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise Error(f"{path} is not a whole gzip file.") from None
-    except UnicodeDecodeError:
-        raise Error(f"{path} is not UTF-8 text. Save it as UTF-8 (in Excel: CSV UTF-8).") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:

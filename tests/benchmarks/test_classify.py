@@ -1,5 +1,7 @@
+import base64
 import csv
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -85,7 +87,7 @@ def test_reports_keep_text_as_text_and_name_a_broken_picture(classify):
     page = Path("r.html").read_text()
     assert page.count("data:image/jpeg") == 6 and "<b>ibis" not in page and "broken.jpg" in page
     classify("--csv", "r.csv", "--html", "r.html", code=1)  # Its own files are replaced.
-    assert "did not write it" in classify("--csv", "names.csv", code=1).stderr
+    assert "someone's work" in classify("--csv", "names.csv", code=1).stderr
     assert Path("names.csv").read_text().startswith("id,names")
 
 
@@ -157,3 +159,35 @@ def test_bench_run_adapts_too(world, bench, cli, siglip):
     assert runs[0] != runs[1]
     saving = "--set", "adapt=true", "--save", "m.npz"
     assert "cannot be saved" in cli("bench", "run", *options, *saving, code=1).stderr
+
+
+def test_a_column_that_the_user_added_is_kept(classify):
+    classify("--csv", "results.csv")
+    classify("--csv", "results.csv", "--top", 2)
+    table = Path("results.csv")
+    table.write_bytes(mine := table.read_bytes().replace(b"\r\n", b",checked\r\n"))
+    assert "--force" in classify("--csv", table, code=1).stderr
+    assert table.read_bytes() == mine
+
+
+def test_the_page_has_no_folder_of_this_machine_and_no_comment_of_a_photograph(classify, siglip):
+    Image.new("RGB", (40, 40)).save("images/zebra/mine.jpg", comment=b"at my home")
+    Path("images/zebra/broken.jpg").write_text("no picture")
+    classify("--html", "page.html", of=Path("images").absolute(), code=1)
+    page = Path("page.html").read_text()
+    assert "zebra/mine.jpg" in page and "zebra/broken.jpg" in page
+    assert str(Path.cwd()) not in page and str(siglip) not in page
+    thumbnails = [base64.b64decode(data) for data in re.findall(r'base64,([^"]+)', page)]
+    assert len(thumbnails) == 7 and not any(b"at my home" in data for data in thumbnails)
+
+
+def test_another_lists_decisions_and_prompts_are_not_used(classify, cli):
+    Path("other.csv").write_text("id,name\n1,otter\n")
+    cli("build", "--dump", "dump.xml", "--classes", "other.csv", "--offline", "--workers", 1)
+    cli("decide", "1", "Otter")
+    Path("curation/prompts.json").write_text('{"1": "a furry swimmer."}')
+    Path("names.csv").write_text("id,name\n1,zebra\n2,violin\n")
+    result = classify("--dump", "dump.xml", "--json")
+    [zebra] = [c for c in json.loads(result.stdout)[0]["classes"] if c["name"] == "zebra"]
+    assert zebra["titles"] == ["Zebra"]
+    assert "prompts of 0 classes" in result.stderr and "prompts of 0" in classify().stderr

@@ -11,7 +11,6 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from imagenet_wiki.benchmarks.cache import Cache
-from imagenet_wiki.benchmarks.outputs import SIGNATURE
 from imagenet_wiki.benchmarks.runs.journal import Journal
 from tests.helpers import files_in
 
@@ -154,20 +153,17 @@ def test_only_our_own_files_are_replaced(world, bench, cli, backbone, command, n
     elif name != "features.npz":
         Path(name).write_text("My notes.")
     before, words = (files_in("results"), Path(name).read_bytes()), command.split()
-    assert f"{name} exists" in cli("bench", *words, code=1).stderr
+    assert f"{name} may hold someone's work" in cli("bench", *words, code=1).stderr
     assert (files_in("results"), Path(name).read_bytes()) == before
     cli("bench", *words, "--force")
     cli("bench", *words)
 
 
-def test_what_the_first_release_wrote_is_still_ours(world, bench, cli):
+@pytest.mark.parametrize("format, name", [("markdown", "report.md"), ("csv", "report.csv")])
+def test_a_report_that_was_edited_is_kept(world, bench, cli, format, name):
     bench("run")
-    bench("run", "--model", "eszsl")
-    page = cli("bench", "report").stdout
-    said = "± the standard deviation over seeds. A class without text counts as 0.\n"
-    Path("results/report.md").write_text(f"# Zero-shot results\n\n{said}", encoding="utf-8")
-    Figure(dpi=100).savefig("results/report-top5.png", metadata={"Software": None})
-    assert cli("bench", "report").stdout == page and SIGNATURE in page
-    np.savez("vectors.npz", format=1, vectors=[[1]], wnids=["a"])
-    cli("bench", "encode", "--encoder", "tfidf", "--out", "vectors.npz")
-    assert len(np.load("vectors.npz")["wnids"]) == 76
+    cli("bench", "report", "--format", format)
+    with Path("results", name).open("a") as report:
+        report.write("My remark.\n")
+    assert "--force" in cli("bench", "report", "--format", format, code=1).stderr
+    assert Path("results", name).read_text().endswith("My remark.\n")

@@ -80,7 +80,7 @@ def test_what_predict_cannot_use_is_named(world, cli, bench, backbone):
         return cli("bench", "predict", *arguments, code=1).stderr
 
     write_pictures(world.rows[:4])
-    assert "did not write it" in bench("run", "--save", "features.npz", fails=True)
+    assert "someone's work" in bench("run", "--save", "features.npz", fails=True)
     bench("run", "--save", "model.npz")
     assert "Give it as --backbone" in error("model.npz", "images")
     assert "another backbone" in error("model.npz", "images", "--backbone", backbone)

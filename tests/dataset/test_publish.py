@@ -94,7 +94,8 @@ def test_a_missing_token_is_named_before_any_request(hub, publish):
     ],
 )
 def test_a_refusal_is_one_line(publish, name, token, words):
-    [line] = publish(name, token=token, code=1).stderr.splitlines()
+    notice, line = publish(name, token=token, code=1).stderr.splitlines()
+    assert "public" in notice  # It comes before the repository is created, which fails here.
     assert words in line and "hf auth login" in line and token not in line
 
 

@@ -80,10 +80,56 @@ def test_ilsvrc_is_one_table_in_the_order_of_its_labels(cli):
     table = pq.read_table("imagenet-wiki/1k")
     assert table["label"].to_pylist() == list(range(1000))
     assert table["names"][0][0].as_py() == "tench"
-    cli("build", "--dump", "sample", "--workers", 1)
+    cli("build", "--dump", "sample", "--workers", 1, "--force")
     assert not Path("imagenet-wiki/1k").exists()
 
 
 def test_the_citation_has_this_version():
     cited = yaml.safe_load((REPOSITORY / "CITATION.cff").read_text())
     assert cited["version"] == imagenet_wiki.__version__
+
+
+@pytest.mark.parametrize("damage", ["cut", "deleted", "no card", "other lock"])
+def test_an_exports_own_files_are_opened_before_they_are_called_the_same(first, damage):
+    before, path = files_in("first"), next(Path("first/data").iterdir())
+    if damage == "cut":
+        path.write_bytes(path.read_bytes()[:100])
+    elif damage == "deleted":
+        path.unlink()
+    elif damage == "no card":
+        (path := Path("first/README.md")).unlink()
+    else:
+        LOCK.write_text(LOCK.read_text().replace('"checksum": ""', '"checksum": "1"'))
+        path = Path("README.md")
+    assert path.name in first("first", "--dump", "dump.xml", code=1).stderr
+    if damage in ("cut", "deleted"):
+        first("first", "--dump", "dump.xml", "--out", "first")
+        assert files_in("first") == before
+
+
+@pytest.mark.parametrize(
+    "place, value",
+    [
+        (["files"], {}),
+        (["files", "default", "train"], "../elsewhere"),
+        (["classes"], []),
+        (["classes", 0, "names"], []),
+        (["classes", 0, "names"], [7]),
+        (["classes", 0, "gloss"], None),
+        (["classes", 0, "split"], "other"),
+        (["classes", 0, "position"], "first"),
+        (["choices", CRANE, "sections"], ["a", "b"]),
+        (["options"], {}),
+        (["versions"], {}),
+        (["origin", "markup"], "html"),
+    ],
+)
+def test_a_lock_that_was_edited_by_hand_is_refused(cli, place, value):
+    released = REPOSITORY / "tests/released/4211b5e/export/imagenet-wiki.lock"
+    part = record = json.loads(released.read_text().replace("n02012849", CRANE))
+    for key in place[:-1]:
+        part = part[key]
+    part[place[-1]] = value
+    Path("x.lock").write_text(json.dumps(record))
+    assert "is damaged (" in cli("rebuild", "x.lock", "--offline", code=1).stderr
+    assert not Path("imagenet-wiki").exists()

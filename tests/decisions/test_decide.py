@@ -61,12 +61,14 @@ def test_the_published_form_survives_a_round_trip(built, cli):
     imagenet_wiki.decide("sorrel", ["Sorrel, Louisiana", "Sorrel"])
     imagenet_wiki.decide("cosy", [])
     cli("export", "--csv", "list.csv")
-    assert Path("list.csv").read_text() == (
+    assert Path("list.csv").read_text().partition("#")[0] == (
         f'{SORREL},"Sorrel, Louisiana", Sorrel\n{TENCH}, Tench\n{COSY}, -\n'
     )
     assert not Path("imagenet-wiki").exists()
     LOG.unlink()
     cli("decide", "--from", "list.csv")
+    assert reviewed() == {SORREL: ("Sorrel, Louisiana", "Sorrel"), COSY: ()}
+    cli("decide", "--from", "list.csv", "--checked")
     assert reviewed() == {SORREL: ("Sorrel, Louisiana", "Sorrel"), TENCH: ("Tench",), COSY: ()}
     cli("decide", "--from", "list.csv")
     assert len(logged()) == 3

@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 
 from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.classes.identity import ClassList
 from imagenet_wiki.decisions.author import Author
 from imagenet_wiki.decisions.entries import BULK, CHOOSE, UNDO, ChosenPage
-from imagenet_wiki.decisions.log import DecisionLog, decided_titles
+from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.support.errors import Error
 from tests.helpers import REPOSITORY, require
 
@@ -35,22 +36,27 @@ def record(wnid, *titles, action=CHOOSE, replaces=()):
     return Author("me", "dump").record(action, c, [*map(ChosenPage, titles)], replaces)
 
 
+def open_log():
+    classes = [ImageClass(f"n{n}", (f"n{n}",), "", "train") for n in ["a", "b", *range(400)]]
+    return DecisionLog(CURATION, "wiki", ClassList(classes))
+
+
 def append(*records):
-    DecisionLog(CURATION, "wiki").append(records)
+    open_log().append(records)
 
 
 def standing(content=None):
     if content is not None:
         CURATION.mkdir(exist_ok=True)
         LOG.write_bytes(content)
-    return decided_titles(CURATION, "wiki")
+    return {wnid: decision.titles for wnid, decision in open_log().standing().items()}
 
 
 @pytest.mark.parametrize("start, newline", [("", "\n"), ("\ufeff", "\r\n\r\n")])
 def test_a_log_of_format_1_opens_whole(start, newline, capsys):
     content = start + FORMAT_1.replace("\n", newline)
     assert standing(content.encode()) == {"n1": ("Ä, b",), "n2": ("C",)}
-    assert [note.note for note in DecisionLog(CURATION, "wiki").notes("n3")] == ["why"]
+    assert [note.note for note in open_log().notes("n3")] == ["why"]
     assert not capsys.readouterr().err
 
 
@@ -83,7 +89,7 @@ def test_git_merges_two_reviewers_either_way():
         git("switch", "--detach", ours)
         git("merge", theirs, "-m", "merge")
         assert standing() == {"n0": ("Base",), "n1": ("b",), "na": ("a",), "nb": ("b",)}
-        assert DecisionLog(CURATION, "wiki").is_contested("n1")
+        assert open_log().is_contested("n1")
     assert (CURATION / ".gitattributes").read_text() == (
         REPOSITORY / "curation" / ".gitattributes"
     ).read_text()
@@ -139,6 +145,6 @@ def test_writers_at_once_lose_nothing():
 
 def test_a_log_that_git_rewrites_is_read_again():
     append(record("n1", "A"))
-    log = DecisionLog(CURATION, "wiki")
+    log = open_log()
     LOG.write_bytes(record("n2", "B").to_line())
     assert log.refresh() == {"n1", "n2"} and list(log.standing()) == ["n2"]

@@ -128,7 +128,7 @@ def test_a_variant_gets_its_model_as_broader(build):
         ["Boeing 737"],
         ["broader"],
     ]
-    build(["Acura RL Sedan 2012", "Acura TSX Sedan 2012"], "--broader")
+    build(["Acura RL Sedan 2012", "Acura TSX Sedan 2012"], "--broader", "--force")
     assert [row["titles"] for row in rows().values()] == [["Acura RL"], []]
     assert list(model_names("2012 DC-9-30")) == ["DC-9-30", "DC-9"]
 

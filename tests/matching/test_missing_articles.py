@@ -62,7 +62,7 @@ def test_evaluate_takes_a_decision_log(cli):
 
 
 def test_evaluate_notices_the_matchers_own_output(cli):
-    cli("build", "--dump", "sample")
+    cli("build", "--dump", "sample", "--force")
     cli("export", "--csv", "own.csv")
     result = cli("evaluate", "--against", "own.csv", "--json")
     assert "matcher's own output" in result.stderr and json.loads(result.stdout)["is_own_output"]

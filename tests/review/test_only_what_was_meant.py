@@ -196,4 +196,4 @@ def test_a_fresh_sheet_can_go_back_to_an_earlier_answer(built, visit, cli, has_s
     cli("decide", "--from", "sheet.csv")
     assert reviewed() == {SORREL: ("Sorrel (horse)",)}
     cli("decide", SORREL, "--none")
-    assert "not recorded again" in cli("decide", "--from", "sheet.csv").stderr
+    assert "stay as they are" in cli("decide", "--from", "sheet.csv").stderr

@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape
 
 import pyarrow.parquet as pq
 
-from imagenet_wiki.dataset.folder import OUR_KEY, read_metadata
+from imagenet_wiki.dataset.card_file import OUR_KEY, read_metadata
 from tests import made_dumps
 
 NAME = "enwiki-20200120"

@@ -135,14 +135,13 @@ def test_names_texts_and_prompts_resume_and_are_rebuilt(build, cli, wikis, monke
         assert tench["abstract"].endswith("Verte.") and tench["text"].endswith("Longue.")
         assert tench["url"].endswith(f"oldid={tench['revision_id']}")
 
-        options = "--language", "fr", "--template", "une photo de {}.", "--format", "clip-benchmark"
+        options = "--language", "fr", "--template", "une photo de {}."
         said = cli("export", "--prompts", "fr.json", *options, "--offline", "--best-guess").stderr
         assert "(1): samovar" in said
         wanted = ["une photo de tanche.", "La tanche est un poisson."]
-        assert json.loads(Path("fr.json").read_bytes())["list"]["tanche"] == wanted
-        assert json.loads(Path("fr.classnames.json").read_bytes()) == {
-            "list": ["tanche", "théière"]
-        }
+        assert json.loads(Path("fr.json").read_bytes())["tanche"] == wanted
+        by_place = "--prompts", "fr.json", *options, "--format", "clip-benchmark"
+        assert "for its label" in cli("export", *by_place, code=1).stderr
 
         monkeypatch.setenv("IMAGENET_WIKI_CACHE", "another-cache")
         cli("rebuild", "imagenet-wiki", "--out", "again")
@@ -222,3 +221,38 @@ def test_a_name_is_as_its_language_writes_it(code, title, label, name):
         name_in(code, title, item, Original(frozenset(), "A bird.", frozenset(), frozenset()))
         == name
     )
+
+
+class WithLuaErrors(Proxy):
+    """The next `errors` renderings of the tench have one in the place of its template."""
+
+    errors = 0
+
+    def answer(self, request):
+        reply = super().answer(request)
+        if self.errors and b"still waters" in reply.body and "action=parse" in request.query:
+            self.errors -= 1
+            error = b"<strong class='error'><span class='scribunto-error'>No time.</span></strong>"
+            return Reply(200, reply.body.replace(b"still waters", error))
+        return reply
+
+
+@pytest.mark.parametrize("errors, words", [(1, "of still waters."), (2, "of […].")])
+def test_a_lua_error_is_neither_exported_nor_kept(build, cli, wikis, errors, words):
+    with running(WithLuaErrors(wikis[0])) as proxy:
+        proxy.errors = errors
+        build(api=proxy.url)
+        assert rows()[0]["texts"][0].endswith(words)
+        cli("export", "--best-guess")
+        assert rows()[0]["texts"][0].endswith("of still waters.")
+
+
+def test_another_languages_wikipedia_is_not_taken_for_the_one_that_was_named(build, wikis):
+    class French(Proxy):
+        def answer(self, request):
+            answer = json.loads(super().answer(request).body)
+            answer["query"]["general"]["wikiid"] = "frwiki"
+            return Reply(200, json.dumps(answer).encode())
+
+    with running(French(wikis[1])) as proxy:
+        assert "is the wiki frwiki, and not enwiki" in build(api=proxy.url, code=1).stderr

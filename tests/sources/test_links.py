@@ -94,11 +94,15 @@ def test_any_list_serves_as_links(cli, wikidata):
     assert "neither" in cli(*BUILD, "--correspondences", "none", "--links", "x", code=1).stderr
 
 
-def test_without_wikidata_the_build_says_so_and_goes_on(cli, wikidata, monkeypatch):
+def test_links_that_are_not_to_be_had_stop_the_build_or_are_recorded_as_such(
+    cli, wikidata, monkeypatch
+):
     monkeypatch.setattr(wikidata, "answer", lambda _: Reply(503))
-    message = cli(*BUILD, "--correspondences", "none", "--links", "wikidata").stderr
-    assert "Wikidata's links could not be fetched" in message and "503" in message
-    assert statuses() == ["automatic", "automatic", "pending"]
+    message = cli(*BUILD, "--correspondences", "none", "--links", "wikidata", code=1).stderr
+    assert "--links none" in message and "503" in message
+    Path("titles.csv").write_text("n02119022, Red fox\n")
+    assert "503" in cli(*BUILD, "--correspondences", "titles.csv").stderr
+    assert "| `links` | unavailable |" in card() and "list of links" not in card()
 
 
 LINKED = (*BUILD, "--correspondences", "none", "--links", "wikidata")
@@ -130,7 +134,7 @@ def test_a_link_to_a_redirect_is_not_the_same_thing(cli, wikidata, link):
 
 def test_an_item_that_wikidata_leaves_out_is_not_one_without_an_article(cli, wikidata):
     wikidata.changed = {"Q33": {"sitelinks": []}}
-    assert "left out of its answer: Q3" in cli(*LINKED).stderr
+    assert "left out of its answer: Q3" in cli(*LINKED, code=1).stderr
     wikidata.changed = {}
     cli(*LINKED)
     assert statuses()[2] == "automatic"

@@ -100,16 +100,16 @@ def test_a_failed_download_stops_the_build_at_its_start(cli, server, copy, serve
     assert not Path(".imagenet-wiki").exists()
 
 
-def test_offline_with_no_copy_warns_and_goes_on(cli, copy):
-    assert "going on without them" in cli(*BUILD, "--offline").stderr
-    assert rows()[SHARK]["status"] == "unmatched"
+def test_offline_with_no_copy_stops_and_names_the_way_out(cli, copy):
+    assert "--correspondences none" in cli(*BUILD, "--offline", code=1).stderr
+    assert not Path("imagenet-wiki").exists()
 
 
 def test_nothing_is_downloaded_where_it_is_of_no_use(cli, server, copy):
     cli("build", "--dump", "sample", *OPTIONS)
     cli("build", "--dump", "mistyped.xml", *OPTIONS, code=1)
     use_classes("kettle", "n00015388")
-    cli(*BUILD)
+    cli(*BUILD, "--force")
     assert server.connections == 0
 
 

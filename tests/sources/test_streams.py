@@ -45,7 +45,7 @@ def test_only_the_needed_streams_are_fetched_and_only_once(cli, server):
 
     cli("build", "--dump", NAME, *known(**DECIDED, yak="Yak"))
     assert server.ranges(path)[len(needed) :] == [f"bytes={OFFSETS[5]}-{OFFSETS[-1] - 1}"]
-    cli("build", "--dump", NAME, *known(yak="Yak"), "--offline")
+    cli("build", "--dump", NAME, *known(yak="Yak"), "--offline", "--force")
     assert rows()["yak"]["texts"] == ["The yak has long hair."]
 
 
@@ -66,7 +66,9 @@ def test_a_local_files_other_streams_are_not_decompressed(cli, local):
     Path(INDEX).write_bytes(index)
     cli("build", "--dump", local, *known(**DECIDED))
     assert rows()["fox"]["texts"] == ["The red fox is a fox."]
-    assert "corrupt" in cli("build", "--dump", local, *known(cello="Cello"), code=1).stderr
+    assert (
+        "corrupt" in cli("build", "--dump", local, *known(cello="Cello"), "--force", code=1).stderr
+    )
 
 
 @pytest.mark.parametrize("title", [None, "Missing", "Dangling", "Loop"])

@@ -22,9 +22,9 @@ def test_json(cli):
 
 
 def test_failures_name_the_file_and_the_cause(cli):
-    Path("latin.wiki").write_bytes("café".encode("latin-1"))
+    Path("latin.wiki").write_bytes("кошка\nсобака".encode("cp1251"))
     Path("broken.wiki").write_text("<div>x" * 2000)
-    assert "latin.wiki is not UTF-8" in cli("text", "latin.wiki", code=1).stderr
+    assert "latin.wiki is not text in UTF-8" in cli("text", "latin.wiki", code=1).stderr
     assert "broken.wiki: the page is past the limit" in cli("text", "broken.wiki", code=1).stderr
     assert "absent.wiki: No such file" in cli("text", "absent.wiki", code=1).stderr
 
@@ -39,5 +39,5 @@ def test_html_and_language(cli):
 def test_the_wrong_markup_or_code_is_named(cli):
     assert "leave out --html" in cli("text", "-", "--html", input=PAGE, code=1).stderr
     assert "is JSON" in cli("text", "-", "--html", input='{"parse": {}}', code=1).stderr
-    assert "Add --html" in cli("text", "-", input="<!DOCTYPE html><p>A yak.").stderr
+    assert "Add --html" in cli("text", "-", input="<!DOCTYPE html><p>A yak.", code=1).stderr
     assert "'French'" in cli("text", "-", "--language", "French", input="a", code=1).stderr

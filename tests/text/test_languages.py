@@ -62,8 +62,8 @@ def test_a_sentence_ends_at_no_title_and_in_no_bracket():
 
 def test_a_language_without_a_record_gets_no_english_rule():
     # In Dutch, "is" and "in" are words too, and "Notes" may be the subject.
-    assert render("Hij is in {{x}}.", language="nl").text == "Hij is in."
-    assert render("It is in {{x}}.").text == ""
+    assert render("Hij is in {{x}}.", language="nl").text == "Hij is in […]."
+    assert render("It is in {{IPA|en|nuː}}.").text == "It is in […]."
     assert render("Do.\n== Notes ==\nRé, mi.", language="nl").text.endswith("Ré, mi.")
     assert render("Katze.\n== Einzelnachweise ==\nBrehm.", language="de").text == "Katze."
     assert language_of("nl").grammar.singular("kaas") == "kaas"
@@ -117,7 +117,7 @@ def test_a_languages_own_markup(language, wikitext, expected):
 @pytest.mark.parametrize("call", ["convert|3|km", "circa|950", "AUS", "odd|some long words", "cn"])
 def test_an_english_template_is_reported_in_any_other_language(language, call):
     article = render("a {{" + call + "}} b", language=language)
-    assert (article.text, article.dropped_templates) == ("a b", {call.split("|")[0].lower(): 1})
+    assert (article.text, article.dropped_templates) == ("a […] b", {call.split("|")[0].lower(): 1})
 
 
 def test_what_a_rule_cannot_tell_is_reported():

@@ -43,7 +43,8 @@ def test_the_arguments_of_what_is_dropped_are_not_counted(page):
 def test_an_unknown_template_may_nest_more_deeply_than_a_rendered_one():
     depth = limits.MAX_RENDERED_NESTING + 1
     assert (
-        plain_text("Yaks " + "{{odd|two words " * depth + "}}" * depth + " graze.") == "Yaks graze."
+        plain_text("Yaks " + "{{odd|two words " * depth + "}}" * depth + " graze.")
+        == "Yaks […] graze."
     )
 
 

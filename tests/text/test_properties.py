@@ -90,8 +90,11 @@ def test_any_conversion_renders(value, unit, others):
 
 @given(WORDS, st.lists(DROPS, min_size=1, max_size=3).map("".join), WORDS)
 def test_a_drop_never_joins_its_neighbours(left, drop, right):
-    assume(not ENGLISH.holes.is_needed(left, right))  # "x{{odd}}kg" lost its number, and is cut.
-    assert plain_text(left + drop + right) == f"{left} {right}"
+    # A pronunciation that its sentence needs is shown as a gap too.
+    is_unknown = "{{odd" in drop or "{{lang" in drop
+    assume(is_unknown or not ENGLISH.holes.is_needed(left, right))
+    between = plain_text(left + drop + right).removeprefix(left).removesuffix(right)
+    assert between.strip() == "[…]" if is_unknown else between == " "
 
 
 @given(st.lists(st.lists(SENTENCES, min_size=1).map(" ".join), max_size=4).map("\n\n".join))

@@ -62,7 +62,7 @@ SCARS = {
     "Eland ({{IPAc-en|i}} or {{respell|EE}}; plural elands)": "Eland (plural elands)",
     "Eland (plural elands, pronounced {{IPA|af|i}}) graze": "Eland (plural elands) graze",
     "Eland (Afrikaans: {{audio|a.ogg}} ({{cn}})) graze": "Eland graze",
-    "Eland, {{odd}}, graze {{cn}}.": "Eland, graze.",
+    "Eland, {{cn}}, graze {{cn}}.": "Eland, graze.",
     "Eland (about 1,000 kg<ref>x</ref>) graze": "Eland (about 1,000 kg) graze",
     "* {{cite book|title=Elands}}.\n* calves": "calves",
     "Eland (Dutch (old); {{IPAc-en|i}}) graze": "Eland (Dutch (old)) graze",

@@ -86,7 +86,7 @@ def test_only_unknown_templates_in_the_prose_are_reported():
         "An awl{{Odd_one|x}} {{nowrap|is {{odd one}}}} sharp {{CURRENTYEAR}}.<ref>{{noted}}</ref>\n"
         "{|\n|{{in table}}\n|}\n== See also ==\n{{in apparatus}}"
     )
-    assert article.text == "An awl is sharp."
+    assert article.text == "An awl[…] is […] sharp […]."
     assert article.dropped_templates == {"odd one": 2, "currentyear": 1}
 
 
@@ -105,7 +105,7 @@ def test_only_unknown_templates_in_the_prose_are_reported():
 )
 def test_a_call_that_its_rule_cannot_render_is_reported(call):
     article = render("Yaks graze. They cost {{" + call + "}}.")
-    assert article.text == "Yaks graze."
+    assert article.text == "Yaks graze. They cost […]."
     assert article.dropped_templates.total() == 1
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -15,20 +16,20 @@ from imagenet_wiki.benchmarks.cache import Cache, digest
 from imagenet_wiki.benchmarks.classify.results import Classified
 from imagenet_wiki.benchmarks.classify.tables import accuracy, answer
 from imagenet_wiki.benchmarks.data.features.pictures import read_picture, stamp
-from imagenet_wiki.support import Error, replacing, warn
+from imagenet_wiki.support import Error, warn
+from imagenet_wiki.support.outputs import write_outputs
 
+FILE_KIND = "a page of classified pictures"
 DOUBTFUL = 0.6  # An answer with less probability is marked.
-_MARK = '<meta name="generator" content="imagenet-wiki classify">'
 _MOST = 2000  # pictures, which make a page of some 20 MB
 _SIDE = 240
 
 
-def is_our_page(path: Path) -> bool:
-    with path.open("rb") as file:
-        return _MARK.encode() in file.read(500)
-
-
-def write_page(path: Path, results: Sequence[Classified], model: str, cache: Cache) -> None:
+def write_page(
+    path: Path, results: Sequence[Classified], model: str, cache: Cache, force: bool
+) -> None:
+    """Write a page that is fit to pass on: it has no folder of this machine, and no metadata."""
+    labels = _short_paths([result.image for result in results])
     read = sorted((r for r in results if r.classes), key=lambda r: answer(r)[1])
     if len(read) > _MOST:
         warn(f"{path} shows only the {_MOST:,} most doubtful pictures. --csv has all.")
@@ -49,16 +50,26 @@ def write_page(path: Path, results: Sequence[Classified], model: str, cache: Cac
         unsure=sum(answer(r)[1] < DOUBTFUL for r in read),
         has_sentences=any(r.classes[0].sentences for r in read),
         accuracy=accuracy(results),
-        errors=[r.error for r in results if r.error],
-        model=model,
+        labels=labels,
+        unreadable=[labels[r.image] for r in results if r.error],
+        model=Path(model).resolve().name if Path(model).exists() else model,
     )
-    with replacing(path) as temporary:
-        temporary.write_bytes(page.encode(errors="backslashreplace"))
+    write_outputs({path: page.encode(errors="backslashreplace")}, FILE_KIND, force)
+
+
+def _short_paths(images: Sequence[Path]) -> dict[Path, str]:
+    """Name each picture by its folder and file. Folders further up may name a person."""
+    paths = {image: Path(os.path.abspath(image)) for image in images}  # noqa: PTH100
+    if len({path.parent for path in paths.values()}) == 1:
+        return {image: path.name for image, path in paths.items()}
+    return {image: f"{path.parent.name}/{path.name}" for image, path in paths.items()}
 
 
 def _thumbnails(results: Sequence[Classified], cache: Cache) -> list[str]:
     """In base 64. A row of a features file has none."""
-    keys = {r.image: digest([_SIDE, stamp(r.image)]) for r in results if r.image.is_file()}
+    keys = {
+        r.image: digest(["thumbnail", _SIDE, stamp(r.image)]) for r in results if r.image.is_file()
+    }
     stored = cache.get(list(keys.values()))
     missing = [image for image, key in keys.items() if key not in stored]
     with ThreadPoolExecutor(4) as threads:
@@ -75,5 +86,6 @@ def _thumbnail(path: Path) -> np.ndarray:
     data = io.BytesIO()
     with suppress(Error):  # It has gone since it was classified.
         (picture := read_picture(path, _SIDE)).thumbnail((_SIDE, _SIDE))
+        picture.info.clear()  # Pillow would copy the photograph's comment.
         picture.save(data, "JPEG", quality=80)
     return np.frombuffer(data.getvalue(), np.uint8)

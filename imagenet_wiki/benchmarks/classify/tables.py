@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from imagenet_wiki.benchmarks.classify.results import Classified
-from imagenet_wiki.support import counted, replacing
+from imagenet_wiki.support import counted
+from imagenet_wiki.support.outputs import write_outputs
 from imagenet_wiki.support.tables import spreadsheet_text
 
+FILE_KIND = "a table of classified pictures"
 NONE = "none of these"
 _HEADER = ["image", "answer", "probability", "none_of_these", "folder_class", "error"]
 _CONFUSIONS = 5
@@ -34,14 +36,9 @@ def accuracy(results: Sequence[Classified]) -> list[str]:
     return lines
 
 
-def is_our_csv(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(200).startswith(spreadsheet_text([_HEADER]).strip().encode())
-
-
-def write_csv(path: Path, results: Sequence[Classified]) -> None:
-    with replacing(path) as temporary:
-        temporary.write_bytes(spreadsheet_text(_rows(results)).encode(errors="backslashreplace"))
+def write_csv(path: Path, results: Sequence[Classified], force: bool) -> None:
+    content = spreadsheet_text(_rows(results)).encode(errors="backslashreplace")
+    write_outputs({path: content}, FILE_KIND, force)
 
 
 def _rows(results: Sequence[Classified]) -> Iterator[list[str]]:

@@ -1,17 +1,15 @@
 """The .npz files that we read and write: features, class vectors and fitted models."""
 
-import io
 import zipfile
 import zlib
-from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from imagenet_wiki.benchmarks.outputs import MAKER, check_replaceable
-from imagenet_wiki.support import Error, replacing
+from imagenet_wiki.support import Error
+from imagenet_wiki.support.outputs import check_replaceable, writing_output
 
 FORMAT = 1
 UNREADABLE = (ValueError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error)
@@ -20,9 +18,8 @@ UNREADABLE = (ValueError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFil
 @dataclass(frozen=True)
 class Kind:
     name: str
-    required: tuple[str, ...]  # The first tells this kind from the others.
+    required: tuple[str, ...]
     advice: str
-    unsigned: Collection[str] = ()  # All the arrays of a file from before we signed them.
 
     def refuse(self, path: Path, cause: str) -> Error:
         return Error(f"{path} is not {self.name}: {cause}. {self.advice}")
@@ -54,34 +51,20 @@ class Kind:
         return arrays
 
     def check_replaceable(self, path: Path, force: bool) -> None:
-        check_replaceable(path, self._is_ours, force)
+        check_replaceable(path, self.name, force)
 
     def write(self, path: Path, arrays: dict[str, Any], force: bool) -> None:
-        self.check_replaceable(path, force)
-        with replacing(path) as temporary, temporary.open("wb") as file:
-            np.savez(file, format=FORMAT, made_by=MAKER, **arrays)
-
-    def _is_ours(self, path: Path) -> bool:
-        try:
-            with zipfile.ZipFile(path) as file:
-                keys = {name.removesuffix(".npy") for name in file.namelist()}
-                if "made_by" not in keys:
-                    return bool(keys) and keys == set(self.unsigned)
-                maker = np.load(io.BytesIO(file.read("made_by.npy")))
-        except UNREADABLE:
-            return False
-        return str(maker) == MAKER and self.required[0] in keys
+        with writing_output(path, self.name, force) as temporary, temporary.open("wb") as file:
+            np.savez(file, format=FORMAT, **arrays)
 
 
 FEATURES = Kind(
     "a features file",
     ("features",),
     "It must be an .npz with `features` (N×D) and `wnids` (N strings), or Xian et al.'s folder.",
-    {"format", "features", "wnids", "backbone", "backbone_saw"},
 )
 VECTORS = Kind(
     "a file of class vectors",
     ("vectors", "wnids"),
     "It must hold `vectors` (N×D) and `wnids` (N strings), as `bench encode --out` writes them.",
-    {"format", "vectors", "wnids"},
 )

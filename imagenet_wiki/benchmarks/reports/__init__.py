@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from imagenet_wiki.benchmarks.outputs import write_report_files
 from imagenet_wiki.benchmarks.reports import page, plots, tables
 from imagenet_wiki.benchmarks.reports.labels import label
 from imagenet_wiki.benchmarks.reports.result import Result
 from imagenet_wiki.benchmarks.reports.sections import Analysis, Wanted, section
 from imagenet_wiki.benchmarks.runs.records import Record, read_record
 from imagenet_wiki.support import Error, some
+from imagenet_wiki.support.outputs import write_outputs
 
 __all__ = [
     "SUFFIXES",
@@ -26,6 +26,7 @@ __all__ = [
 ]
 
 Format = Literal["markdown", "latex", "csv"]
+FILE_KIND = "a report"
 SUFFIXES = {"markdown": ".md", "latex": ".tex", "csv": ".csv"}
 
 
@@ -93,7 +94,7 @@ def write_report(
         for plot in (block for block in blocks if isinstance(block, page.Plot)):
             for kind, content in plots.render(plot.figure).items():
                 files[out.with_name(f"{plot.stem}.{kind}")] = content
-    write_report_files(files | {out: text.encode()}, force)
+    write_outputs(files | {out: text.encode()}, FILE_KIND, force)
     return ResultsPage(out, text, rows, figures)
 
 

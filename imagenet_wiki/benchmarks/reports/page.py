@@ -7,7 +7,6 @@ from urllib.parse import quote
 
 from matplotlib.figure import Figure
 
-from imagenet_wiki.benchmarks.outputs import SIGNATURE
 from imagenet_wiki.support import as_markdown, printable
 
 
@@ -48,12 +47,12 @@ def markdown(blocks: Iterable[Block]) -> str:
             rows = block.rows(as_markdown)
             head, *body = ("| " + " | ".join(cells) + " |" for cells in rows)
             parts.append("\n".join([head, "|---" * len(rows[0]) + "|", *body]))
-    return "\n\n".join([*parts, f"<!-- {SIGNATURE} -->"]) + "\n"
+    return "\n\n".join(parts) + "\n"
 
 
 def latex(blocks: Iterable[Block]) -> str:
     """Floats to `\\input`. The prose between them becomes comments."""
-    parts = [f"% {SIGNATURE}\n% It needs \\usepackage{{booktabs,graphicx}}."]
+    parts = ["% It needs \\usepackage{booktabs,graphicx}."]
     for block in blocks:
         if isinstance(block, Prose):
             parts.append(f"% {printable(' '.join(block.text.split()))}")

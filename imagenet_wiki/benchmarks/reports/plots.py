@@ -11,7 +11,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from imagenet_wiki.benchmarks.outputs import SIGNATURE
 from imagenet_wiki.benchmarks.reports.result import Result
 from imagenet_wiki.benchmarks.reports.tables import GROUPS
 
@@ -37,8 +36,8 @@ def _axes(figure: Figure, width: float, height: float) -> Iterator[Axes]:
 def render(figure: Figure) -> dict[str, bytes]:
     """By suffix. The same figure gives the same bytes."""
     signed: dict[str, Any] = {
-        "png": {"Software": SIGNATURE},
-        "pdf": {"Creator": SIGNATURE, "CreationDate": None},
+        "png": {"Software": "imagenet-wiki"},
+        "pdf": {"Creator": "imagenet-wiki", "CreationDate": None},
     }
     files = {}
     with matplotlib.rc_context(_STYLE):

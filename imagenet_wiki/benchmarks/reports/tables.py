@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from imagenet_wiki.benchmarks.outputs import CSV_START
 from imagenet_wiki.benchmarks.reports import paper
 from imagenet_wiki.benchmarks.reports.result import Interval, Result, interval
 from imagenet_wiki.support import Error, read_table, read_text
@@ -125,7 +124,8 @@ def as_csv(rows: list[dict[str, Any]]) -> str:
                 is_formula = isinstance(value, str) and value.lstrip().startswith(tuple("=+-@"))
                 line[key] = f"'{value}" if is_formula else value
         lines.append(line)
-    header = list(dict.fromkeys([*CSV_START, *(key for line in lines for key in line)]))
+    first = ("run", "split", "generalized", "dataset", "features", "model")
+    header = list(dict.fromkeys([*first, *(key for line in lines for key in line)]))
     writer = csv.DictWriter(text := io.StringIO(), header, lineterminator="\n")
     writer.writeheader()
     writer.writerows(lines)

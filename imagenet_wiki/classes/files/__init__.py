@@ -25,8 +25,6 @@ def read_class_file(path: Path, column: str | None = None) -> list[ListedClass]:
     """In the order of their labels. `column` is the column or key that has the names."""
     if path.is_dir() and column:
         raise Error(f"--column is for a table or a mapping, and {path} is a folder.")
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise Error(f"{path} is a workbook. Save its sheet as CSV UTF-8, and give that.")
     return checked(path, _read_folder(path) if path.is_dir() else _read_file(path, column))
 
 

@@ -8,7 +8,7 @@ from imagenet_wiki.sources.lookups.rendered import fetch_html, not_yet_fetched
 from imagenet_wiki.sources.mediawiki.contact import state_cost
 from imagenet_wiki.support import say
 from imagenet_wiki.text import Article, PageTooComplex
-from imagenet_wiki.text.html import read_html
+from imagenet_wiki.text.html import has_error, read_html
 
 _VARIANTS = {"zh": "zh-hans"}  # Its articles mix two scripts.
 
@@ -37,7 +37,7 @@ def as_the_wiki_renders(
 def _is_worse(theirs: Article, ours: Article) -> bool:
     """A wiki that is not Wikipedia may lack its templates, or its extension for footnotes."""
     lacks_more = theirs.dropped_templates.total() > ours.dropped_templates.total()
-    return lacks_more or theirs.text.count("<ref") > ours.text.count("<ref")
+    return has_error(theirs) or lacks_more or theirs.text.count("<ref") > ours.text.count("<ref")
 
 
 def foreign_articles(

@@ -16,6 +16,7 @@ from imagenet_wiki.text import Article, opening_sentence
 from imagenet_wiki.text.languages import ENGLISH, language_of
 from imagenet_wiki.text.languages.english.captions import plain_definition, same
 from imagenet_wiki.text.names import is_latin, without_brackets
+from imagenet_wiki.text.passes.holes import OMISSION
 
 _MOST_ARTICLES, _MOST_NAMES = 2, 12
 # The kinds of sentence for a class that its list names, and for one that only WordNet does.
@@ -53,7 +54,8 @@ def class_prompts(c: ImageClass, articles: Sequence[Article], style: Style) -> P
 def foreign_prompts(name: str, templates: Sequence[str], article: Article | None) -> Prompts:
     """In any language: the name in the user's frames, and the article's opening sentence."""
     found = {t.replace(GAP, name): PromptSource.NAME.value for t in templates or [GAP]}
-    if article and (opening := " ".join(_ASIDE.sub("", opening_sentence(article)).split())):
+    opening = " ".join(_ASIDE.sub("", opening_sentence(article)).split()) if article else ""
+    if opening and OMISSION not in opening:
         found.setdefault(opening[:_LONGEST_OPENING], PromptSource.WIKIPEDIA.value)
     return found
 

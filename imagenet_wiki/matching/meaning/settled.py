@@ -8,12 +8,19 @@ from imagenet_wiki.classes.meaning.bounds import REALMS, kind_meant, of_kind
 from imagenet_wiki.classes.meaning.infer import as_given, assuming, kind_of
 from imagenet_wiki.classes.model import Hypothesis, InferredBy
 from imagenet_wiki.classes.taxonomy import Taxonomy
+from imagenet_wiki.index.rows import Outline
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.meaning.subjects import ArticleKinds, read_articles
 from imagenet_wiki.matching.result import Match, Relation
 from imagenet_wiki.matching.terms.lead import Lead, read_lead
+from imagenet_wiki.text import PageTooComplex
 from imagenet_wiki.text.languages.english.captions import plain_definition
+from imagenet_wiki.text.marks import HOLE
 from imagenet_wiki.text.names import split_qualifier, without_brackets
+from imagenet_wiki.text.opening import read_opening
+from imagenet_wiki.text.passes.holes import OMISSION
+from imagenet_wiki.text.renderer import render_page
+from imagenet_wiki.text.site import Site
 
 _CONFIRMS = 0.5  # the matcher's confidence from which an article is of the meaning that it tried
 _LONGEST = 400  # characters of a gloss
@@ -29,10 +36,11 @@ def with_settled_meanings(
 ) -> list[ImageClass]:
     """`settled` has the first article of each class that has `given` and a decided or sure one."""
     titles = [title for title, _ in settled.values()]
+    pages = index.choosable(titles)
     if taxonomy:
         articles = read_articles(index, titles, taxonomy)
     else:
-        leads = (read_lead(page, index.site) for page in index.choosable(titles).values())
+        leads = (read_lead(page, index.site) for page in pages.values())
         articles = {lead.title: ArticleKinds(lead, (), frozenset(), frozenset()) for lead in leads}
 
     def following(c: ImageClass) -> ImageClass:
@@ -47,7 +55,8 @@ def with_settled_meanings(
             return c
         own = as_given(c)
         if relation == Relation.SAME:
-            own = replace(own, gloss=own.gloss or _definition(articles[title].lead))
+            gloss = own.gloss or _definition(articles[title].lead, pages[title], index.site)
+            own = replace(own, gloss=gloss)
         if taxonomy:
             own = _placed(own, c, articles[title], relation, is_expected, taxonomy)
         by = InferredBy.ARTICLE if own != as_given(c) else ""
@@ -69,14 +78,29 @@ def _is_of(kind: str, about: ArticleKinds, taxonomy: Taxonomy) -> bool:
     return about.is_within(bounds, taxonomy) is not False
 
 
-def _definition(lead: Lead) -> str:
+def _definition(lead: Lead, page: Outline, site: Site) -> str:
     """Nothing if the first sentence is about something else, or was not taken apart."""
     is_of_title = any(stem[:4] in lead.subject for stem in lead.title_stems) or lead.latin_name
     if not (is_of_title and lead.defining_nouns and lead.definition.endswith(".")):
         return ""
-    definition = without_brackets(lead.definition).strip(". ")
+    definition = lead.definition
+    if "{{" in page.opening:  # The lead was read roughly, with no trace of its templates.
+        definition = _rendered_definition(page, site)
+    definition = without_brackets(definition).strip(". ")
     is_one_sentence = len(definition) <= _LONGEST and "==" not in definition
     return (plain_definition(definition) or definition) if is_one_sentence else ""
+
+
+def _rendered_definition(page: Outline, site: Site) -> str:
+    """Return what the first sentence says that its subject is, or "" if words are missing there."""
+    try:
+        text = render_page(page.opening, page.title, site).text
+    except PageTooComplex:
+        return ""
+    opening = read_opening(next(site.language.grammar.sentences(text), ""), site.language)
+    # A gap in an aside does no harm, since asides are left out. The mark is itself in brackets.
+    is_whole = HOLE not in without_brackets(opening.definition.replace(OMISSION, HOLE))
+    return opening.definition if opening.subject and is_whole else ""
 
 
 def _placed(

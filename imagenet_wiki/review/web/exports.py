@@ -7,10 +7,9 @@ import threading
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from imagenet_wiki.classes.correspondences import correspondences_text
-from imagenet_wiki.dataset.folder import OUR_KEY, read_metadata
+from imagenet_wiki.dataset.card_file import OUR_KEY, read_metadata
+from imagenet_wiki.decisions.lists import list_text
 from imagenet_wiki.decisions.sheet import sheet_text
-from imagenet_wiki.decisions.status import QUEUED
 from imagenet_wiki.review.candidates import Refusal
 from imagenet_wiki.review.web.bodies import Exporting
 from imagenet_wiki.review.web.replies import ExportState
@@ -42,20 +41,21 @@ class Exports:
 
     def _run(self, options: Exporting) -> None:
         try:
-            flags = options.model_dump() | {"offline": self.offline}
-            self._last = _export_lines(self.workspace, self.out, **flags), False
+            self._last = _export_lines(self.workspace, self.out, options, self.offline), False
         except (Error, OSError) as error:
             self._last = [f"The export failed. {getattr(error, 'strerror', error)}"], True
         finally:
             self._running.release()
 
 
-def _export_lines(workspace: Workspace, out: Path, **flags: bool) -> list[str]:
+def _export_lines(workspace: Workspace, out: Path, options: Exporting, offline: bool) -> list[str]:
     """Export, and say how it went. In a process of its own, it holds up no one's next class."""
     command = [sys.executable, "-P", "-m", "imagenet_wiki", "export", "--json", f"--out={out}"]
     command += [f"--work={workspace.work}"]
     command += [f"--curation={workspace.curation}"] if workspace.curation.is_dir() else []
-    command += [f"--{name.replace('_', '-')}" for name, is_on in flags.items() if is_on]
+    command += ["--offline"] if offline else []
+    command.append("--best-guess" if options.best_guess else "--no-best-guess")
+    command.append("--broader" if options.broader else "--no-broader")
     done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
     said = done.stderr.decode(errors="replace").strip()
     if done.returncode:
@@ -77,6 +77,4 @@ def csv_text(workspace: Workspace, kind: str, options: Exporting) -> str:
     if kind == "sheet":
         choices = workspace.choices()
         return sheet_text(workspace.classes, workspace.matches, choices, workspace.log())
-    choices = workspace.choices(options.best_guess, options.broader)
-    answered = {w: c.titles for w, c in choices.items() if c.titles or c.status not in QUEUED}
-    return correspondences_text(answered)
+    return list_text(workspace.choices(options.best_guess, options.broader), workspace.log())

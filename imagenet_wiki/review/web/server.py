@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 
 import uvicorn
 
+from imagenet_wiki.dataset.remembered import remembered_out
 from imagenet_wiki.review.live import LiveBuild
 from imagenet_wiki.review.queue import Filters, in_scope, select_classes
 from imagenet_wiki.review.run import loading, say_farewell
@@ -24,7 +25,7 @@ from imagenet_wiki.review.web.guard import Access, Guard
 from imagenet_wiki.review.web.photos import Photos
 from imagenet_wiki.review.web.replies import Welcome
 from imagenet_wiki.review.web.routes import Routes
-from imagenet_wiki.support import OUT, Error, is_offline, say, warn
+from imagenet_wiki.support import Error, is_offline, say, warn
 from imagenet_wiki.workspace import Workspace, open_workspace
 
 _PORT = 8642
@@ -43,7 +44,7 @@ def serve(
     port: int | None = None,
     host: str | None = None,
     images: Path | None = None,
-    out: Path = OUT,
+    out: Path | None = None,
 ) -> None:
     offline, token = is_offline(offline), _token()
     if host and reviewer:
@@ -53,6 +54,7 @@ def serve(
             live = LiveBuild(open_workspace(work, curation, offline), filters.against)
             scope = in_scope(live, filters)
             queue, photos = select_classes(live, filters, scope), Photos(images, live.classes)
+        out = out or remembered_out(work)
         review = WebReview(
             live, filters, scope, queue, photos, Exports(live.workspace, out, offline)
         )

@@ -49,10 +49,17 @@ class Lookups:
         ask: Ask,
         at_once: int,
         is_lasting: bool = False,
+        is_faulty: Callable[[Any], bool] = lambda _: False,
     ) -> dict[str, Any]:
-        """For every key, or an error. An answer that `is_lasting` is never asked for again."""
+        """Return an answer for every key, or raise an error.
+
+        An answer that `is_lasting` is never asked for again, unless it `is_faulty`. A faulty one
+        serves only offline.
+        """
         keys = list(dict.fromkeys(keys))
         found = self.cached(url, what, keys, is_lasting)
+        if not self.web.offline:
+            found = {key: answer for key, answer in found.items() if not is_faulty(answer)}
         if not (due := [key for key in keys if key not in found]):
             return found
         if self.web.offline:

@@ -1,14 +1,20 @@
 """Revisions as their wiki renders them."""
 
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from imagenet_wiki.sources.lookups.kept import Lookups
 from imagenet_wiki.sources.mediawiki.client import ApiError
+from imagenet_wiki.text import PageTooComplex
+from imagenet_wiki.text.html import has_error, read_html
 
 _WHAT = "the HTML of revisions"
+_ERROR_CLASS = re.compile(r"""(?:["' ]|scribunto-)error["' ]""")
 _GONE = ("nosuchrevid", "permissiondenied", "missingcontent", "missingtitle")
+
+Record = tuple[str, int, bytes] | None  # as cached: the title, the page's id and its zipped HTML
 
 
 class Html(NamedTuple):
@@ -27,7 +33,7 @@ def fetch_html(
 ) -> Iterator[tuple[int, Html | None]]:
     """None for a revision that is deleted or hidden. Each costs a request."""
 
-    def ask(ids: list[str]) -> dict[str, tuple[str, int, bytes] | None]:
+    def ask(ids: list[str]) -> dict[str, Record]:
         query = {"action": "parse", "oldid": ids[0], "prop": "text", "disableeditsection": "1"}
         query |= {"disablelimitreport": "1"} | ({"variant": variant} if variant else {})
         try:
@@ -41,5 +47,23 @@ def fetch_html(
         page = answer["parse"]
         return {ids[0]: (page["title"], page["pageid"], zlib.compress(page["text"].encode()))}
 
-    for id, found in lookups.answers(url, _WHAT, map(str, revisions), ask, 1, True).items():
+    def ask_patiently(ids: list[str]) -> dict[str, Record]:
+        """A Lua module that ran out of time mostly works at the next request."""
+        answer = ask(ids)
+        return ask(ids) if _shows_error(answer[ids[0]]) else answer
+
+    keys = map(str, revisions)
+    records = lookups.answers(url, _WHAT, keys, ask_patiently, 1, True, is_faulty=_shows_error)
+    for id, found in records.items():
         yield int(id), found and Html(found[0], found[1], zlib.decompress(found[2]).decode())
+
+
+def _shows_error(record: Record) -> bool:
+    """Say whether an error stands in the page's prose."""
+    html = zlib.decompress(record[2]).decode() if record else ""
+    if not _ERROR_CLASS.search(html):  # Reading a page takes far longer than this search.
+        return False
+    try:
+        return has_error(read_html(html))
+    except PageTooComplex:
+        return False

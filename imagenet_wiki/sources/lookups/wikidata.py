@@ -7,7 +7,6 @@ from urllib.parse import quote
 from imagenet_wiki.sources.links import WIKIDATA, WIKIDATA_API
 from imagenet_wiki.sources.lookups.kept import Lookups
 from imagenet_wiki.sources.mediawiki.current import TITLES_PER_REQUEST
-from imagenet_wiki.support import address
 
 RANKS = {
     "Q36732": "kingdom", "Q38348": "phylum", "Q334460": "phylum", "Q37517": "class",
@@ -28,7 +27,7 @@ class Item(NamedTuple):
 
 def fetch_items(lookups: Lookups, ids: Iterable[str], with_names: bool = True) -> dict[str, Item]:
     """Of those that exist."""
-    url = address(None, WIKIDATA) or WIKIDATA_API
+    url = lookups.web.address(None, WIKIDATA) or WIKIDATA_API
 
     def ask(batch: list[str]) -> dict[str, Any]:
         query = {"action": "wbgetentities", "ids": "|".join(batch), "maxlag": "600"}

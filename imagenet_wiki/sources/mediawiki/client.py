@@ -18,6 +18,7 @@ from imagenet_wiki.text.site import Site
 
 WIKIPEDIA_API = "https://{language}.wikipedia.org/w/api.php"
 
+_WIKIPEDIA = re.compile(r"([a-z]{2,3}(?:_[a-z_]+)?|simple)wiki")
 _ALWAYS = {"action": "query", "format": "json", "formatversion": "2", "maxlag": "5"}
 _BUSY = ("maxlag", "ratelimited", "cirrussearch-too-busy-error")
 _FAILED = re.compile("readonly|internal_api_error.*|search-error|cirrussearch-backend-error")
@@ -43,7 +44,7 @@ def is_wikimedia(url: str) -> bool:
 
 
 def usual_api(wiki: str) -> str:
-    if not (found := re.fullmatch(r"([a-z]{2,3}(?:_[a-z_]+)?|simple)wiki", wiki)):
+    if not (found := _WIKIPEDIA.fullmatch(wiki)):
         raise Error(f"The address of {wiki}'s API is not known. Give it with --api URL.")
     return WIKIPEDIA_API.format(language=found[1].replace("_", "-"))
 
@@ -141,6 +142,10 @@ def _warnings(answer: dict[str, Any]) -> list[str]:
 
 def begin_extract(extract: Extract, api: Api, wiki: str) -> None:
     if not extract.is_begun:
+        if api.site.name != wiki and api.site.name == f"{api.site.language_code}wiki":
+            raise Error(
+                f"{api.url} is the wiki {api.site.name}, and not {wiki}. Name that one in --dump."
+            )
         if api.site.name not in ("", wiki):
             warn(f"{api.url} is the wiki {api.site.name}. Taking it for {wiki}.")
         extract.begin(header_xml(replace(api.site, name=wiki)), api.url)

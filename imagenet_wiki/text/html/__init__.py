@@ -6,6 +6,7 @@ from imagenet_wiki.text.article import Article
 from imagenet_wiki.text.html.blocks import read_parts
 from imagenet_wiki.text.html.closing import without_closing
 from imagenet_wiki.text.html.document import read_document
+from imagenet_wiki.text.html.inline import WIKI_ERROR
 from imagenet_wiki.text.languages import language_of
 from imagenet_wiki.text.passes.context import Context
 from imagenet_wiki.text.passes.layout import without_empty
@@ -27,6 +28,11 @@ def read_html(html: str, title: str = "", language: str | None = None) -> Articl
         categories=page.categories,
         language=code,
     )
+
+
+def has_error(article: Article) -> bool:
+    """Say whether the wiki showed an error in the place of some of the article's words."""
+    return WIKI_ERROR in article.dropped_templates
 
 
 def render_html_page(html: str, title: str, site: Site, revision_id: int = 0) -> Article:

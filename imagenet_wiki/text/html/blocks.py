@@ -9,6 +9,7 @@ from imagenet_wiki.text.html.inline import (
     BLOCKS,
     HEADINGS,
     LISTS,
+    WIKI_ERROR,
     children,
     code,
     inline_text,
@@ -68,6 +69,8 @@ class _Reader:
             # A page that does not place its footnotes gets them under whatever comes last.
             if not (part.blocks and "\n" in part.blocks[-1].text):
                 part.notes += len(element.findall(".//li"))
+        elif furniture.is_error(element):
+            self.context.dropped_templates[WIKI_ERROR] += 1
         elif furniture.is_aside(element) or furniture.is_box(element):
             return
         elif element.tag in HEADINGS:

@@ -15,6 +15,7 @@ _ASIDE_CLASSES = {
     "mw-ext-cite-error", "geo-nondefault", "geo-multi-punct", "mw-indicators", "toc", "printfooter",
     "mw-kartographer-map",
 }  # fmt: skip
+_ERROR_CLASSES = {"error", "scribunto-error"}
 _ASIDE_IDS = {"toc", "coordinates", "sous_titre_h1"}  # The last two are shown beside the title.
 _PICTURES = {"img", "audio", "video", "svg", "figure-inline", "map"}
 _BOX_TAGS = {"figure", "nav", "aside", "footer", "form"}
@@ -44,6 +45,17 @@ def is_aside(element: Element) -> bool:
     text, links = text_of(element), element.xpath(".//a/@href | parent::a/@href")
     is_mark = any("#" in link for link in links) or (links and not any(map(str.isalnum, text)))
     return bool(is_mark) or text.startswith("[")
+
+
+def is_error(element: Element) -> bool:
+    """Say whether the wiki shows an error in the place of a template's words, as Lua's are shown.
+
+    An error in a footnote or a citation stands for no words of the article.
+    """
+    classes = classes_of(element)
+    if not classes & _ERROR_CLASSES or "mw-ext-cite-error" in classes:
+        return False
+    return not _HIDDEN_STYLE.search(element.get("style", ""))
 
 
 def is_picture(element: Element) -> bool:

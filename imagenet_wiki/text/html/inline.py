@@ -11,9 +11,10 @@ from imagenet_wiki.text.html.document import Element, classes_of
 from imagenet_wiki.text.inline import superscript
 from imagenet_wiki.text.languages.record import UNSPACED
 from imagenet_wiki.text.limits import MAX_NESTING, enforce
-from imagenet_wiki.text.marks import BREAK, CONTROLS, GAP, HOLE, SEAM
+from imagenet_wiki.text.marks import BREAK, CONTROLS, GAP, HOLE, SEAM, UNWANTED
 from imagenet_wiki.text.passes.context import Context
 
+WIKI_ERROR = "(an error of the wiki)"  # counted among the dropped templates
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 LISTS = {"ul", "ol", "dl"}
 BLOCKS = {
@@ -29,7 +30,7 @@ _JOINS = re.compile(rf"(?<=[\w.,;:!?%)])(?<![{UNSPACED}]){SEAM}++(?![{UNSPACED}]
 
 
 def children(element: Element) -> Iterator[Element | str]:
-    """Its text and its elements in order, with a hole for each template of pronunciation."""
+    """Its text and its elements in order, with a mark for each template of pronunciation."""
     yield CONTROLS.sub("", element.text or "")
     # Parsoid gives the same `about` to all that one template made.
     for about, group in groupby(element, key=lambda child: child.get("about")):
@@ -37,7 +38,7 @@ def children(element: Element) -> Iterator[Element | str]:
         is_inline = about and not any(child.tag in BLOCKS for child in call)
         is_note = is_inline and call[0].tag == "sup" and len(call) == 1
         if is_inline and not is_note and furniture.is_only_pronunciation(call):
-            yield from (HOLE, CONTROLS.sub("", call[-1].tail or ""))
+            yield from (UNWANTED, CONTROLS.sub("", call[-1].tail or ""))
             continue
         for child in call:
             yield from (child, CONTROLS.sub("", child.tail or ""))
@@ -52,12 +53,15 @@ def inline_text(node: Element | str, context: Context, depth: int) -> str:
     if node.tag == "a" and "new" in classes_of(node) and (lost := _LOST.fullmatch(node.text or "")):
         context.dropped_templates[lost[1].lower()] += 1
         return HOLE
+    if furniture.is_error(node):
+        context.dropped_templates[WIKI_ERROR] += 1
+        return HOLE
     if furniture.is_aside(node):
         return SEAM if node.tag == "sup" else ""
     if furniture.is_picture(node):
         return GAP
     if furniture.is_pronunciation(node):
-        return HOLE
+        return UNWANTED
     is_block = node.tag in BLOCKS
     if node.tag == "br" or (is_block and (furniture.is_box(node) or furniture.is_notes(node))):
         return BREAK

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import regex
 
-from imagenet_wiki.text.marks import GAP, HOLE
+from imagenet_wiki.text.marks import GAP
 from imagenet_wiki.text.names import words
 from imagenet_wiki.text.templates import Rulebook, own_templates
 
@@ -15,11 +15,10 @@ NEVER: Pattern = re.compile(r"\A(?!)")  # Anchored, it fails once and not at eve
 LONGEST_SENTENCE = 1000  # characters
 # Thai, Lao, Burmese, Khmer, Chinese and Japanese, which put no space between words.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff\uff00-\uffef"
-_DROP = f"[{GAP}{HOLE}]"
 _CLEAN_DROP = re.compile(
-    rf"（[ 、，；：]*+{_DROP}[ 、，；：{GAP}{HOLE}]*+）|(?<=（){_DROP}++ ?[、，；] ?"
-    rf"|[、，；] ?{_DROP}++(?=[、，；）])|(?<=[{UNSPACED}]){_DROP}++"
-    rf"|(?<!{_DROP}){_DROP}++(?=[{UNSPACED}])"
+    rf"（[ 、，；：]*+{GAP}[ 、，；：{GAP}]*+）|(?<=（){GAP}++ ?[、，；] ?"
+    rf"|[、，；] ?{GAP}++(?=[、，；）])|(?<=[{UNSPACED}]){GAP}++"
+    rf"|(?<!{GAP}){GAP}++(?=[{UNSPACED}])"
     rf"|(?<=[\w)»]){GAP}++(?= [:;!?])|(?<=[0-9] [$£€]){GAP}++"
 )
 
@@ -129,13 +128,11 @@ class VisualWords:
 
 @dataclass(frozen=True)
 class HoleRules:
-    """For a sentence that lost the words of a template. english/holes.py explains each."""
+    """What a sentence needs at some place in it. english/holes.py explains each."""
 
     is_needed: Callable[[str, str], bool] = lambda *_: False
     is_a_number: Callable[[str, str], bool] = lambda *_: False
-    narrow: Callable[[str], str] = lambda line: line.replace(HOLE, GAP)
-    can_be_cut: Callable[[str], bool] = lambda _: False
-    cut_back: Callable[[str], str] = str
+    pronunciation_aside: Pattern = NEVER
 
 
 @dataclass(frozen=True, eq=False)

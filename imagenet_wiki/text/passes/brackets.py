@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from imagenet_wiki.text.limits import MAX_BRACKETS, MAX_NESTING, MAX_RENDERED_NESTING, enforce
-from imagenet_wiki.text.marks import GAP, HOLE, line_end
+from imagenet_wiki.text.marks import GAP, UNWANTED, line_end
 from imagenet_wiki.text.passes.context import Context
 from imagenet_wiki.text.passes.links import is_hidden
 from imagenet_wiki.text.passes.tree import mask
@@ -57,7 +57,7 @@ def defer_brackets(text: str, context: Context) -> str:
             shown, position = _unclosed(text, start, kept[-1] - 2 if kept else len(text), context)
             out.append(mask(shown) if kept else shown)
         elif stand_in := _stand_in(text, start, end, len(kept) + height, context):
-            out.append(stand_in if kept or stand_in in (GAP, HOLE) else context.defer(stand_in))
+            out.append(stand_in if kept or stand_in in (GAP, UNWANTED) else context.defer(stand_in))
             position = end
         else:
             kept.append(end)
@@ -126,7 +126,7 @@ def _stand_in(text: str, start: int, end: int, depth: int, context: Context) -> 
     if is_shallow and templates.may_hold_prose(name) and may_wrap(text[start : end - 2]):
         return None
     if templates.leaves_a_hole(name):
-        return HOLE
+        return UNWANTED
     # An unknown template keeps its name, to be counted if it turns out to stand in the prose.
     return GAP if templates.is_silent(name) else "{{" + mask(name) + "}}"
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import partial
 
 from imagenet_wiki.text.inline import superscript
-from imagenet_wiki.text.marks import BREAK, GAP, HOLE, SEAM
+from imagenet_wiki.text.marks import BREAK, GAP, SEAM, UNWANTED
 from imagenet_wiki.text.passes.context import Context
 
 _INLINE = (
@@ -54,7 +54,7 @@ def strip_html(text: str, context: Context) -> str:
 
 
 def _superscript(ending: re.Pattern[str], tag: re.Match[str]) -> str:
-    content = tag[1].replace("&minus;", "−").replace("''", "").strip(f" {GAP}{HOLE}{SEAM}")
+    content = tag[1].replace("&minus;", "−").replace("''", "").strip(f" {GAP}{UNWANTED}{SEAM}")
     if not content or content.startswith(("[", "&#91;")):  # A footnote made by hand.
         return GAP
     return superscript(content, ending)

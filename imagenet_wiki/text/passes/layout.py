@@ -3,14 +3,14 @@
 import re
 
 from imagenet_wiki.text.inline import decode_entities, strip_emphasis
-from imagenet_wiki.text.marks import BREAK, CONTROLS, FRACTION, GAP, HOLE, SEAM
+from imagenet_wiki.text.marks import BREAK, CONTROLS, FRACTION, GAP, HOLE, SEAM, UNWANTED
 from imagenet_wiki.text.passes.apparatus import parse_heading
 from imagenet_wiki.text.passes.context import Context
 from imagenet_wiki.text.passes.punctuation import mend
 from imagenet_wiki.text.sections import Section
 
-_MARKS = f" \t{GAP}{HOLE}{SEAM}"
-_LIST_MARKER = re.compile(rf"[{GAP}{HOLE}]*+[*#:;][*#:; ]*+")
+_MARKS = f" \t{GAP}{HOLE}{UNWANTED}{SEAM}"
+_LIST_MARKER = re.compile(rf"[{GAP}{HOLE}{UNWANTED}]*+[*#:;][*#:; ]*+")
 _DEFINES = re.compile(" ?:(?![/0-9])")
 _INVISIBLE = re.compile(f"[{SEAM}\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _MIXED_FRACTION = re.compile(f"(?<=[0-9]){FRACTION}")
@@ -24,7 +24,7 @@ def lay_out(text: str, context: Context) -> tuple[Section, ...]:
         found = parse_heading(line) if line.startswith("=") else None
         if not found:
             lines.append(line)
-        elif name := " ".join(_finish(_inline(found[1]), context).split()):
+        elif name := " ".join(_finish(_inline(found[1].replace(HOLE, GAP)), context).split()):
             sections.append(Section(heading, level, _paragraphs(lines, context)))
             heading, level, lines = name, found[0], []
         else:
@@ -43,10 +43,12 @@ def _paragraphs(lines: list[str], context: Context) -> tuple[str, ...]:
             line = line.lstrip("-")
         if not line.strip(_MARKS) or context.language.pages.hatnote.match(line):
             # A footnote or picture on a line of its own may interrupt a sentence.
-            is_drop = GAP in line or HOLE in line
-            interrupts = is_drop and blocks[-1] and blocks[-1][-1][-1:].isalpha()
+            is_drop = GAP in line or HOLE in line or UNWANTED in line
+            interrupts = is_drop and blocks[-1] and blocks[-1][-1].rstrip(f" {HOLE}")[-1:].isalpha()
             if not interrupts:
                 blocks.append([])
+            elif HOLE in line and not in_list:
+                blocks[-1][-1] = f"{blocks[-1][-1].rstrip(_MARKS)} {HOLE}"
             continue
         marker = _LIST_MARKER.match(line)
         if bool(marker) != in_list:

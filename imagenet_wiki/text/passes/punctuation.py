@@ -4,7 +4,8 @@ import re
 from functools import partial
 
 from imagenet_wiki.text.languages import Language
-from imagenet_wiki.text.marks import GAP, HOLE
+from imagenet_wiki.text.marks import GAP, HOLE, UNWANTED
+from imagenet_wiki.text.passes.holes import OMISSION, sort_holes
 
 _GAPS = re.compile(f"{GAP}(?: ?{GAP})+")
 _BRACKETED = re.compile(r"\(([^()]*+)\)|\[([^\[\]]*+)\]")
@@ -32,21 +33,21 @@ _OPENS_ON_COMMA = re.compile(r"\( ?[,;][ ,;]*+(?!\))")
 
 def mend(line: str, language: Language) -> str:
     line = " ".join(line.split())
-    if GAP in line or HOLE in line:
+    if HOLE in line or UNWANTED in line:
+        line = sort_holes(line, language)
+    if GAP in line:
         line = language.typography.clean_drop.sub("", line)
-    if HOLE in line:
-        line = language.holes.narrow(_GAPS.sub(GAP, line))
-    if GAP in line or HOLE in line:
         for _ in range(2):  # Brackets inside brackets.
             line = _BRACKETED.sub(partial(_mend_brackets, language), _GAPS.sub(GAP, line))
         line = _GAPS.sub(GAP, line)
-        if HOLE in line:
-            line = language.holes.cut_back(line)
         for pattern, replacement in _MENDS:
             line = pattern.sub(replacement, line)
         line = " ".join(line.replace(GAP, "").split())
         if not line.strip(" ,;:.–—-"):
             return ""
+    if HOLE in line:
+        # A line of which no word is left is no sentence.
+        line = line.replace(HOLE, OMISSION) if any(map(str.isalnum, line)) else ""
     if "(" in line:
         line = _OPENS_ON_COMMA.sub("(", _EMPTY_BRACKETS.sub("", line))
     return line
@@ -54,7 +55,7 @@ def mend(line: str, language: Language) -> str:
 
 def _mend_brackets(language: Language, bracketed: re.Match[str]) -> str:
     whole = bracketed[0]
-    if GAP not in whole and HOLE not in whole:
+    if GAP not in whole:
         return whole
     parts = ["", *_CLAUSE_END.split(whole[1:-1])]
     kept = [
@@ -70,6 +71,6 @@ def _mend_brackets(language: Language, bracketed: re.Match[str]) -> str:
 
 def _is_leftover(clause: str, language: Language) -> bool:
     if HOLE in clause:
-        return language.holes.can_be_cut(clause)
+        return False
     leftover = language.pages.leftover
     return GAP in clause and bool(leftover.fullmatch(clause) or _LOST_VALUE.search(clause))

@@ -5,7 +5,7 @@ from mwparserfromhell.nodes import Node, Template, Text, Wikilink
 from mwparserfromhell.wikicode import Wikicode
 
 from imagenet_wiki.text.limits import MAX_PARSED, enforce
-from imagenet_wiki.text.marks import DEFERRED, GAP, HOLE, SEAM
+from imagenet_wiki.text.marks import DEFERRED, GAP, HOLE, SEAM, UNWANTED
 from imagenet_wiki.text.passes.context import Context
 from imagenet_wiki.text.passes.links import link_text
 from imagenet_wiki.text.passes.wrappers import REACH, Place, prose_argument
@@ -36,7 +36,7 @@ def expand_deferred(text: str, context: Context) -> str:
         between, position = text[position : mark.start()], mark.end()
         place = Place((before + between)[-REACH:], text[position : position + REACH])
         shown = _render(mwparserfromhell.parse(source, skip_style_tags=True), context, place)
-        pieces += [between, shown if shown in (GAP, HOLE) else SEAM + shown + SEAM]
+        pieces += [between, shown if shown in (GAP, HOLE, UNWANTED) else SEAM + shown + SEAM]
         before = place.before + shown
     return "".join(pieces) + text[position:]
 

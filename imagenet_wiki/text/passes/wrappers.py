@@ -11,7 +11,7 @@ _PROSE_NAMES = ("text", "content", "quote")
 _HAS_CANDIDATE = re.compile(
     rf"\|(?:\s*+(?:{'|'.join(_PROSE_NAMES)}|[1-9])\s*+=|[^|=]++(?:\||\Z))", re.IGNORECASE
 )
-_MARKUP = re.compile(r"[\x01\x02\x08]|\x06[0-9]+\x07|''+|<[^<>]*+>")
+_MARKUP = re.compile(r"[\x01\x02\x08\x0e]|\x06[0-9]+\x07|''+|<[^<>]*+>")
 _WORD = re.compile(r"(?<![\w/-])[^\W\d_]{2,}+(?![\w/])")
 _NOT_PROSE = re.compile(
     r"//|\.(?:jpe?g|png|gif|svg|og[gva]|webm|pdf|html?)\b|[0-9](?:px|em)\b|\A\s*+[\w-]+:[^ ]",

@@ -32,7 +32,7 @@ class Rulebook:
         name, colon, argument = head.partition(":")
         if colon and (name.startswith("#") or name.isupper() or self.rule(f"{name.lower()}:")):
             return f"{name.strip().lower()}:", argument
-        name = " ".join(re.sub("[\x01-\x08]", "", head).replace("_", " ").split())
+        name = " ".join(re.sub("[\x01-\x08\x0e]", "", head).replace("_", " ").split())
         return name if self.keeps_case(name) else name.lower(), None
 
     def is_rendered(self, name: str) -> bool:

@@ -163,7 +163,7 @@ TEMPLATES: dict[str, Rule] = {
     "huge, smallcaps1, sc1, sc2, allcaps, strikethrough, strike, del, dfn, tt, monospace, tmath, "
     "abbrlink, abbrv, gcl, tdes, trade designation, taxon italics, taxit, "
     "annotated link, anli, va, no redirect, noredirect, highlight, red, green, blue, "
-    "overbar, vec": "{1}",
+    "overbar, vec, text": "{1}",
     "cns, font": "{text|1}",
     "linktext": phrases.linked_words,
     "su": ("<sup>{p}</sup>{b}", "<sup>{p}</sup>", "{b}"),
@@ -262,6 +262,8 @@ TEMPLATES: dict[str, Rule] = {
     "bracket, brackets, interp, interpolation": "&#91;{1}&#93;",
     "mset, brace": "&#123;{1}&#125;",
     "abs, mabs": "&#124;{1}&#124;",
+    "lt, less than": "&lt;",
+    "gt, greater than": "&gt;",
     "colon": "&#58;",
     ";, semicolon": "&#59;",
     "asterisk": "&#42;",

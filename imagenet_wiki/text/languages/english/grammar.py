@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 
 from imagenet_wiki.text.languages.record import Grammar
-from imagenet_wiki.text.marks import GAP, HOLE
 
 _PREPOSITION = re.compile(r" (?:of|in|by|from|on|for|with|about|at|to) ")
 _IRREGULAR = {
@@ -23,8 +22,8 @@ usually various very was were when where which while who whose with within
 """
 # Not after an initial or a short title, such as "J." and "Dr.".
 _SENTENCE_END = re.compile(
-    rf"""\s(?:(?<=\n)|(?:(?<=[a-z0-9)\]"” {GAP}{HOLE}][.!?]\s)|(?<=[a-z][.!?]["”{GAP}]\s))"""
-    rf"(?<!\b(?:St|Mt|Dr|Mr|vs|No)\.\s)\s*(?=[A-Z{HOLE}]))"
+    r"""\s(?:(?<=\n)|(?:(?<=[a-z0-9)\]"” ][.!?]\s)|(?<=[a-z][.!?]["”]\s))"""
+    r"(?<!\b(?:St|Mt|Dr|Mr|vs|No)\.\s)\s*(?=[A-Z]|\[…\]))"
 )
 
 

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from imagenet_wiki.text.marks import HOLE
+from imagenet_wiki.text.marks import UNWANTED
 from imagenet_wiki.text.templates.call import Call
 
 # Where Wikipedia's name or code is not the standard one.
@@ -118,7 +118,7 @@ def etymology(call: Call) -> str:
 
 def sound(call: Call) -> str:
     """{{IPA|/θ/}} is a word of its sentence; {{IPA|fr|bʁi}} is a pronunciation, and is dropped."""
-    return HOLE if call.get(2) and re.fullmatch(r"[\w-]+", call.get(1)) else call.get(1)
+    return UNWANTED if call.get(2) and re.fullmatch(r"[\w-]+", call.get(1)) else call.get(1)
 
 
 def _forms(call: Call, forms: list[tuple[str, str]], literal: str) -> str:

@@ -1,0 +1,152 @@
+"""Carrying what a user wrote in a dataset's card over to the next export's card.
+
+A card records a short hash of each line and YAML key that we wrote. Whatever differs from those
+is the user's edit, and is made again in the new card, as in a three-way merge.
+"""
+
+import hashlib
+import json
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from imagenet_wiki.dataset.card_file import OUR_KEY, Card
+
+_HASH_DIGITS = 6
+_LINES, _KEYS = "line_hashes", "key_hashes"  # under OUR_KEY
+# In a card with no hashes, the values of these keys depended on the dataset, and were ours.
+_EARLIER_COMPUTED_KEYS = ("language", "size_categories")
+_EARLIER_LICENCES = ("mit", "cc-by-sa-3.0", "cc-by-sa-4.0")
+_OUR_CONFIGS = ("default", "articles", "1k", "languages")
+# A shorter line, such as a code fence, may as well be the user's if it stands among theirs.
+_TELLING_LENGTH = 20
+
+
+@dataclass
+class _Edits:
+    """What a user did to the lines that we wrote. A place is an index into those lines."""
+
+    added: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))  # before a place
+    rewritten: set[int] = field(default_factory=set)
+    deleted: set[int] = field(default_factory=set)
+
+
+def with_hashes(card: Card) -> Card:
+    """Return a card that we have just made, with the record of what we wrote in it."""
+    keys = {k: _value_hash(v) for k, v in card.metadata.items() if k not in (OUR_KEY, "configs")}
+    ours = card.metadata[OUR_KEY] | {
+        _KEYS: keys,
+        _LINES: " ".join(map(_line_hash, card.prose.split("\n"))),
+    }
+    return Card(card.metadata | {OUR_KEY: ours}, card.prose)
+
+
+def with_edits_of(old: Card, new: Card) -> Card:
+    """Return the `new` card, with all that the user added, changed or deleted in the `old` one."""
+    old_lines, new_lines = old.prose.split("\n"), new.prose.split("\n")
+    recorded = old.metadata[OUR_KEY].get(_LINES)
+    if isinstance(recorded, str):
+        written = recorded.split()
+        edits = _find_edits(written, old_lines)
+    else:
+        written, edits = _edits_of_earlier_card(old_lines)
+    prose = "\n".join(_apply(edits, written, new_lines))
+    return Card(_merged_metadata(old.metadata, new.metadata), prose, old.comments)
+
+
+def _find_edits(written: list[str], lines: list[str]) -> _Edits:
+    edits = _Edits()
+    for change, start, end, line_start, line_end in _compare(written, lines):
+        if change == "equal":
+            continue
+        edits.added[end] += lines[line_start:line_end]
+        (edits.deleted if change == "delete" else edits.rewritten).update(range(start, end))
+    return edits
+
+
+def _apply(edits: _Edits, written: list[str], new_lines: list[str]) -> list[str]:
+    """Make the edits in the new lines. Where we and the user changed one line, both are kept."""
+    merged, added = [], dict(edits.added)
+    for change, start, end, new_start, new_end in _compare(written, new_lines):
+        places = range(start, end)
+        merged += added.pop(start, [])
+        if change == "equal":
+            for place, line in zip(places, new_lines[new_start:new_end], strict=True):
+                merged += added.pop(place, [])
+                if place not in edits.deleted and place not in edits.rewritten:
+                    merged.append(line)
+            continue
+        if not (places and edits.deleted.issuperset(places)):
+            merged += new_lines[new_start:new_end]
+        for place in places:
+            merged += added.pop(place, [])
+    return merged + added.pop(len(written), [])
+
+
+def _compare(hashes: list[str], lines: Sequence[str]) -> Sequence[tuple[str, int, int, int, int]]:
+    return SequenceMatcher(None, hashes, list(map(_line_hash, lines)), autojunk=False).get_opcodes()
+
+
+def _merged_metadata(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    written = old[OUR_KEY].get(_KEYS)
+    if not isinstance(written, dict):
+        written = {key: _value_hash(old[key]) for key in _EARLIER_COMPUTED_KEYS if key in old}
+        if old.get("license") in _EARLIER_LICENCES:
+            written["license"] = _value_hash(old["license"])
+    merged = {key: value for key, value in new.items() if key in old or key not in written}
+    for key, value in old.items():
+        if key not in (OUR_KEY, "configs") and _value_hash(value) != written.get(key):
+            merged[key] = value
+    configs = old["configs"] if isinstance(old.get("configs"), list) else []
+    own = [c for c in configs if isinstance(c, dict) and c.get("config_name") not in _OUR_CONFIGS]
+    return merged | {"configs": [*new["configs"], *own]}
+
+
+def _edits_of_earlier_card(lines: list[str]) -> tuple[list[str], _Edits]:
+    """Return the hashes of our lines in a card that records none, and what a user added to them."""
+    written: list[str] = []
+    edits = _Edits()
+    for paragraph in _paragraphs(lines):
+        known = [bool(_earlier_lines().fullmatch(line.strip())) for line in paragraph]
+        is_ours = False
+        for line, is_known in zip(paragraph, known, strict=True):
+            if line.strip():  # A blank line goes with the line before it.
+                is_ours = is_known and (all(known) or len(line) >= _TELLING_LENGTH)
+            if is_ours:
+                written.append(_line_hash(line))
+            else:
+                edits.added[len(written)].append(line)
+    return written, edits
+
+
+def _paragraphs(lines: list[str]) -> list[list[str]]:
+    """Group the lines, each group ending with the blank line after it."""
+    paragraphs: list[list[str]] = [[]]
+    for line in lines:
+        if line.strip() and paragraphs[-1] and not paragraphs[-1][-1].strip():
+            paragraphs.append([])
+        paragraphs[-1].append(line)
+    return paragraphs
+
+
+@cache
+def _earlier_lines() -> re.Pattern[str]:
+    """Return a pattern of the lines that earlier releases wrote, and of the blank line."""
+    text = Path(__file__).with_name("earlier_card_lines.txt").read_text(encoding="utf-8")
+    forms = [re.escape(line) for line in text.split("\n") if not line.startswith("//")]
+    pattern = "|".join(forms).replace(re.escape("{...}"), ".*").replace(re.escape("{}"), r"\S*")
+    return re.compile(pattern)
+
+
+def _line_hash(line: str) -> str:
+    """An editor may trim the ends of lines, which is no edit."""
+    return hashlib.sha256(line.rstrip().encode(errors="replace")).hexdigest()[:_HASH_DIGITS]
+
+
+def _value_hash(value: Any) -> str:
+    return _line_hash(json.dumps(value, default=str, skipkeys=True))

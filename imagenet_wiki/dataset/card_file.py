@@ -1,0 +1,57 @@
+"""A dataset's card as a file: YAML between two lines of dashes, and then Markdown."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from imagenet_wiki.support import Error, read_text
+
+CARD = "README.md"
+OUR_KEY = "imagenet_wiki"  # in the card's YAML: it marks an export, and holds its format
+
+_PARTS = re.compile(r"---\n(.*?)\n---\n\n?(.*)", re.DOTALL)
+_COMMENT = re.compile(r"(?:^|(?<= ))#.*")
+
+
+@dataclass(frozen=True)
+class Card:
+    metadata: dict[str, Any]
+    prose: str
+    comments: tuple[str, ...] = ()  # that a user wrote in the YAML
+
+    def write(self, folder: Path) -> None:
+        front = "".join(f"{comment}\n" for comment in self.comments)
+        front += yaml.safe_dump(self.metadata, sort_keys=False, allow_unicode=True)
+        text = f"---\n{front}---\n\n{self.prose}"
+        (folder / CARD).write_text(text, encoding="utf-8", newline="\n")
+
+
+def read_card(folder: Path) -> Card | None:
+    """Return the card of an export, or None if the folder is not one."""
+    try:
+        parts = _PARTS.match(read_text(folder / CARD))
+        metadata = yaml.safe_load(parts[1]) if parts else None
+    except (Error, OSError, ValueError, yaml.YAMLError):
+        return None
+    if not (parts and isinstance(metadata, dict) and isinstance(metadata.get(OUR_KEY), dict)):
+        return None
+    return Card(metadata, parts[2], _comments(parts[1]))
+
+
+def read_metadata(folder: Path) -> dict[str, Any] | None:
+    """Return the YAML of an export's card, or None if the folder is not an export."""
+    card = read_card(folder)
+    return card.metadata if card else None
+
+
+def _comments(front: str) -> tuple[str, ...]:
+    """Return the YAML's comments, which lie between the tokens that PyYAML reads."""
+    found, end = [], 0
+    for token in yaml.scan(front):
+        for line in front[end : token.start_mark.index].split("\n"):
+            found += _COMMENT.findall(line)
+        end = max(end, token.end_mark.index)
+    return tuple(found)

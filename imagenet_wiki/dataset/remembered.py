@@ -1,0 +1,68 @@
+"""Where the last build put its dataset, and with which options, for `export` to do the same."""
+
+import os
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from imagenet_wiki.support import OUT, write_json
+
+_FILE = ".exports.json"  # in the work folder
+
+
+class ExportOptions(BaseModel, frozen=True):
+    best_guess: bool = False
+    broader: bool = False
+
+
+class _Exports(BaseModel):
+    """Folders are relative to the work folder, so that a project can be moved as a whole."""
+
+    out: str  # the build's
+    options: dict[str, ExportOptions]  # by folder; the latest export's come last
+
+
+def remember_build(work: Path, out: Path, options: ExportOptions) -> None:
+    folder = _relative(out, work)
+    write_json(work / _FILE, _Exports(out=folder, options={folder: options}).model_dump())
+
+
+def remember_export(work: Path, out: Path, options: ExportOptions) -> None:
+    exports, folder = _read(work), _relative(out, work)
+    exports.options.pop(folder, None)
+    exports.options[folder] = options
+    write_json(work / _FILE, exports.model_dump())
+
+
+def remembered_out(work: Path) -> Path:
+    """Return the last build's `--out`. An export to another folder does not change it."""
+    out = (work.resolve() / _read(work).out).resolve()
+    if out == OUT.resolve():
+        return OUT
+    return out.relative_to(Path.cwd()) if out.is_relative_to(Path.cwd()) else out
+
+
+def export_options(
+    work: Path, out: Path, best_guess: bool | None = None, broader: bool | None = None
+) -> ExportOptions:
+    """Return the options given, and for the rest those of the last export to `out`.
+
+    A folder that this build has not yet been exported to takes those of the latest export.
+    """
+    options = _read(work).options
+    last = options.get(_relative(out, work)) or next(reversed(options.values()), ExportOptions())
+    return ExportOptions(
+        best_guess=last.best_guess if best_guess is None else best_guess,
+        broader=last.broader if broader is None else broader,
+    )
+
+
+def _read(work: Path) -> _Exports:
+    try:
+        return _Exports.model_validate_json((work / _FILE).read_bytes())
+    except (OSError, ValidationError):
+        return _Exports(out=_relative(OUT, work), options={})
+
+
+def _relative(out: Path, work: Path) -> str:
+    return os.path.relpath(out.resolve(), work.resolve())
