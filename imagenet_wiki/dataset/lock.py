@@ -107,9 +107,11 @@ def read_lock(given: Path) -> Lock:
         cause = "Exports before format 3 have none." if given.is_dir() else ""
         raise Error(f"There is no lock file at {path}. {cause}".strip())
     try:
-        record = json.loads(read_text(path))
+        record = json.loads(read_text(path), parse_int=_int64)
         if record["format"] > FORMAT:
             raise Error(f"{path} is of a newer imagenet-wiki. Upgrade to read it.")
+        # JSON can spell half of a character, which no data file can hold. A file's name may.
+        json.dumps(record | {"options": None}, ensure_ascii=False).encode()
         lock = _ADAPTER.validate_python(record | {"classes": _checked_classes(record)})
         choices = {c.wnid: lock.choices.get(c.wnid, Choice(Status.PENDING)) for c in lock.classes}
         lock = replace(lock, choices=choices)
@@ -123,6 +125,12 @@ def read_lock(given: Path) -> Lock:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         cause = str(error)
     raise Error(f"{path} is not a lock file of imagenet-wiki, or is damaged ({cause[:200]}).")
+
+
+def _int64(digits: str) -> int:
+    if abs(number := int(digits)) >= 2**63:
+        raise ValueError("a number is too large")
+    return number
 
 
 def _checked_classes(record: dict[str, Any]) -> list[ImageClass]:
@@ -158,7 +166,5 @@ def _check_class(c: ImageClass, choice: Choice) -> None:
         raise ValueError(f"the class {c.wnid} or one of its ancestors has no name")
     if c.split not in SPLITS:
         raise ValueError(f"the class {c.wnid} is in no known split")
-    if max(abs(c.position), abs(c.label or 0)) >= 2**63:
-        raise ValueError(f"the label of the class {c.wnid} is out of range")
     if {len(choice.relations), len(choice.sections)} - {0, len(choice.titles)}:
         raise ValueError(f"the titles, relations and sections of {c.wnid} differ in number")
