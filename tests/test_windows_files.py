@@ -45,6 +45,20 @@ def test_utf8_is_never_taken_for_another_encoding(text):
     assert read_text(Path("list.txt")) == text
 
 
+def test_a_file_of_two_encodings_is_refused():
+    Path("list.txt").write_bytes("crème brûlée\n".encode() + "jalapeño\n".encode("cp1252"))
+    with pytest.raises(Error, match="throughout"):
+        read_text(Path("list.txt"))
+
+
+def test_a_workbooks_ids_keep_the_zeros_that_it_shows():
+    workbook = Workbook()
+    workbook.active.append([7, "cat"])
+    workbook.active["A1"].number_format = "000"
+    workbook.save("ids.xlsx")
+    assert read_text(Path("ids.xlsx")) == "007,cat\n"
+
+
 def test_a_workbook_serves_wherever_a_table_does():
     rows = [
         ["My classes"],

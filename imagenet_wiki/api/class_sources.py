@@ -69,8 +69,9 @@ def open_classes(source: ClassSource) -> tuple[Dataset, Path | None]:
 def _built(source: ClassSource) -> Path:
     """An export for each list and source. They share a work folder, apart from the user's build."""
     curation, dump = curation_for(source.work, None), source.dump or LIVE
-    # Prompts that are new were written while the user's own build was current, and not ours.
-    note_owners(curation, ClassList(remembered_classes(source.work)))
+    if (curation / OWN_PROMPTS).exists():
+        # Entries that are new were written while the user's own build was current, and not ours.
+        note_owners(curation, ClassList(remembered_classes(source.work)))
     edited = [*curation.glob("*.jsonl"), *curation.glob(OWN_PROMPTS)]
     decided = [file_digest(path) for path in sorted(edited)]
     asked = source.column, source.kind, source.templates, source.api, decided

@@ -11,7 +11,7 @@ from imagenet_wiki.decisions.lists import answered_classes, list_text
 from imagenet_wiki.decisions.sheet import sheet_text, write_csv
 from imagenet_wiki.support import WORK, StrPath, some, warn
 from imagenet_wiki.support.outputs import write_outputs
-from imagenet_wiki.workspace import last_build
+from imagenet_wiki.workspace import Workspace, last_build
 
 
 def export(
@@ -48,7 +48,7 @@ def export_correspondences(
     with last_build(work, curation, offline) as workspace:
         choices = workspace.choices(best_guess)
         text = list_text(choices, workspace.log())
-    write_csv(Path(path), text, "a list", force)
+    write_csv(Path(path), text, _kind("a list", workspace), force)
     if lost := [
         f"{w}: {' | '.join(c.written)}" for w, c in choices.items() if c.written != c.titles
     ]:
@@ -71,7 +71,7 @@ def export_sheet(
     with last_build(work, curation, offline) as workspace:
         choices = workspace.choices()
         text = sheet_text(workspace.described(choices), workspace.matches, choices, workspace.log())
-    write_csv(Path(path), text, "a sheet", force)
+    write_csv(Path(path), text, _kind("a sheet", workspace), force)
     return len(workspace.classes)
 
 
@@ -95,5 +95,10 @@ def export_prompts(
         options = export_options(workspace.work, remembered_out(workspace.work), best_guess)
         files, classes = prompt_files(workspace, Path(path), wanted, options.best_guess, workers)
     encoded = {file: text.encode(errors="replace") for file, text in files.items()}
-    write_outputs(encoded, "a file of prompts", force)
+    write_outputs(encoded, _kind("a file of prompts", workspace), force)
     return classes
+
+
+def _kind(file: str, workspace: Workspace) -> str:
+    """Name a file by its classes too, so that it replaces none that was written for others."""
+    return f"{file} of the classes {some(sorted(c.names[0] for c in workspace.classes), 3)}"

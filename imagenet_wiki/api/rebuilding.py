@@ -7,14 +7,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from imagenet_wiki.dataset.addresses import is_withheld, with_addresses_of
-from imagenet_wiki.dataset.card_file import CARD, OUR_KEY, read_metadata
+from imagenet_wiki.dataset.card_file import CARD, read_metadata
 from imagenet_wiki.dataset.extras.gather import ForeignTexts, Translations
 from imagenet_wiki.dataset.extras.records import WIKI, Asked, text_digest
 from imagenet_wiki.dataset.extras.rendering import as_the_wiki_renders, foreign_articles
-from imagenet_wiki.dataset.folder import LOCK, check_folder, is_intact, staged
+from imagenet_wiki.dataset.folder import (
+    LOCK,
+    check_folder,
+    exported_rows,
+    has_its_lock,
+    is_intact,
+    staged,
+)
 from imagenet_wiki.dataset.lock import Lock, Revision, read_lock, versions
 from imagenet_wiki.dataset.prompts import class_prompts
 from imagenet_wiki.dataset.writing import own_articles, parts_chosen, write_dataset
+from imagenet_wiki.decisions.status import Status
 from imagenet_wiki.dumps.dump import Dump
 from imagenet_wiki.index.articles import fetch_articles
 from imagenet_wiki.index.store import open_index
@@ -26,7 +34,7 @@ from imagenet_wiki.sources.mediawiki.client import Api, failures_named, usual_ap
 from imagenet_wiki.sources.mediawiki.current import TITLES_PER_REQUEST
 from imagenet_wiki.sources.mediawiki.revisions import fetch_revisions
 from imagenet_wiki.sources.source import KnownTitles, SourceOptions
-from imagenet_wiki.support import OUT, WORK, Error, StrPath, file_digest, is_offline, say, some
+from imagenet_wiki.support import OUT, WORK, Error, StrPath, is_offline, say, some
 from imagenet_wiki.support.http import Web
 from imagenet_wiki.support.logins import split_login
 from imagenet_wiki.text.site import ARTICLE, Page
@@ -54,6 +62,8 @@ def rebuild(
     lock = _without_logins(read_lock(export))
     is_in_place = out.resolve() == (export if export.is_dir() else export.parent).resolve()
     check_folder(out, lock.classes, force)
+    if not force:
+        _check_no_review_is_lost(out, lock)
     # In place, the new files mend those that are missing or cut short.
     faults = _faults_of(export, lock) if export.is_dir() and not is_in_place else []
     with TemporaryDirectory() as scratch, Web(is_offline(offline), contact) as web:
@@ -84,7 +94,8 @@ def rebuild(
         translations, changed = _with_todays_texts(lock.extras.translations, foreign)
         differences += changed
         differences += [f"{n} is not among the files" for n in lock.data_files if n not in files]
-        differences += [f"{n} is not in the lock file" for n in files if n not in lock.data_files]
+        if len(files) > len(lock.data_files):
+            differences.append(f"the lock file names {len(lock.data_files)} of {len(files)} files")
         if differences and is_in_place:
             raise Error(_report(lock, f"{out} is left as it is. The result differs", differences))
         if differences:  # The new dataset's lock must be true of it.
@@ -105,6 +116,17 @@ def rebuild(
     return [*files, LOCK] if is_same_lock else files
 
 
+def _check_no_review_is_lost(out: Path, lock: Lock) -> None:
+    """Someone else's export of the same classes is no successor to the user's reviewed one."""
+    kept = {wnid for wnid, choice in lock.choices.items() if choice.status == Status.REVIEWED}
+    reviewed = [row for row in exported_rows(out) if row["status"] == Status.REVIEWED]
+    if lost := [row["names"][0] for row in reviewed if row["wnid"] not in kept]:
+        raise Error(
+            f"{out} has reviewed classes that this dataset lacks: {some(lost)}. It is left as it "
+            "is. Choose another folder with --out, or add --force to replace it."
+        )
+
+
 def _faults_of(export: Path, lock: Lock) -> list[str]:
     """Open an export's own files, and return how they differ from what its lock file says."""
     faults = [
@@ -115,7 +137,7 @@ def _faults_of(export: Path, lock: Lock) -> list[str]:
     metadata = read_metadata(export)
     if metadata is None:
         return [*faults, f"{CARD} is missing, or is not an export's card"]
-    if metadata[OUR_KEY].get("lock") != file_digest(export / LOCK)[:16]:
+    if not has_its_lock(export, metadata):
         faults.append(f"{CARD} gives the digest of another lock file")
     listed = str(metadata.get("configs"))
     return faults + [f"{CARD} does not list {n}" for n in lock.data_files if n not in listed]

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from unicodedata import normalize
 
-from imagenet_wiki.classes.meaning.comparison import are_related, contradicts
+from imagenet_wiki.classes.meaning.comparison import are_alike, are_related, contradicts
 from imagenet_wiki.classes.meaning.infer import as_given
 from imagenet_wiki.classes.model import WNID, ImageClass
 from imagenet_wiki.classes.taxonomy import Taxonomy
@@ -68,7 +69,9 @@ class ClassList:
         fitting = [c for c in self.namesakes(stored) if self._kind_fits(stored, subject, c)]
         for c in fitting:
             if c.wnid == stored.id:
-                return c
+                # Of `crane` and `crane (2)`, whichever is left alone gets the id `crane`.
+                is_in_doubt = stored.has_namesake and not stored.kind and _is_named_by_id(c)
+                return None if is_in_doubt and not self.identity(c.wnid).has_namesake else c
         # The list may have been numbered anew. Then the name must leave no doubt.
         fitting = [c for c in fitting if _name_key(c.names[0]) == _name_key(stored.name)]
         if len(fitting) != 1:
@@ -90,34 +93,53 @@ class ClassList:
         return list(found.values())
 
     def is_same_list(self, stored: ClassIdentity) -> bool:
-        """Say whether this may be the list of `stored`, edited or not."""
-        return not stored.neighbours or len(self.classes) == 1 or self.has_neighbour_of(stored)
-
-    def has_neighbour_of(self, stored: ClassIdentity) -> bool:
-        return any(_name_key(name) in self._by_name for name in stored.neighbours)
+        """Say whether this may be the list of `stored`. A list of one class shows nothing."""
+        return not stored.neighbours or len(self.classes) == 1 or self._has_neighbours(stored)
 
     def closeness(self, stored: ClassIdentity, class_id: str) -> tuple[bool, bool]:
         """Rank identities that all fit a class: by having its very kind, then its very id."""
         kind = stated_kind(self.classes[self._places[class_id]])
         return stored.kind in (None, kind), stored.id == class_id
 
+    def _has_neighbours(self, stored: ClassIdentity) -> bool:
+        """Say whether half of the stored neighbours are here, or are half of a short list."""
+        found = sum(_name_key(name) in self._by_name for name in stored.neighbours)
+        return found >= max(1, min(len(stored.neighbours), len(self.classes) - 1) / 2)
+
     def _kind_fits(self, stored: ClassIdentity, subject: str, c: ImageClass) -> bool:
         if WNID.fullmatch(stored.id):
             return True
         kind = stated_kind(c)
         if kind and stored.kind:
-            # Under the same kind a person's word stands, even against what the kind says.
-            if name_key(kind) == name_key(stored.kind):
-                return True
-            return any(are_related(kind, word, self._taxonomy) for word in (stored.kind, subject))
-        if kind:
-            # With no record of the kind, a person may have overruled this very one.
-            only_plainly = stored.kind is None
-            return not contradicts(subject, kind, self._taxonomy, only_plainly)
-        if c.guesses and not self.is_same_list(stored):
-            likeliest = int(c.guesses[0].wnid[1:])
-            return not contradicts(stored.kind or subject, likeliest, self._taxonomy, False)
-        return True
+            return self._kinds_agree(stored, subject, c)
+        # With no record of the kind, a person may have overruled this very one.
+        if kind and contradicts(subject, kind, self._taxonomy, only_plainly=stored.kind is None):
+            return False
+        if self._has_neighbours(stored) or stored.kind is None:
+            return True
+        if self.is_same_list(stored) and (subject or not kind):
+            return True
+        return self._means_the_same(stored.kind or subject, c)
+
+    def _kinds_agree(self, stored: ClassIdentity, subject: str, c: ImageClass) -> bool:
+        """Compare the kind that was stored with the class's, where the user gave both."""
+        then, now = stored.kind or "", stated_kind(c)
+        if name_key(then) == name_key(now):
+            return True  # Under the same kind a person's word stands, even against that kind.
+        if now == _defining_noun(as_given(c).gloss) and self._has_neighbours(stored):
+            # A gloss that is reworded may well get another noun.
+            return not contradicts(then, now, self._taxonomy, only_plainly=True)
+        return any(are_related(now, word, self._taxonomy) for word in (then, subject))
+
+    def _means_the_same(self, then: str, c: ImageClass) -> bool:
+        """Say whether a class of another list is what its name was taken for `then`."""
+        taxonomy = self._taxonomy
+        if taxonomy is None:
+            return False
+        if len(taxonomy.meanings(c.names[0])) <= 1:
+            return True
+        now = stated_kind(c) or (int(c.guesses[0].wnid[1:]) if c.guesses else "")
+        return are_alike(then, now, taxonomy)
 
     @cached_property
     def _by_name(self) -> dict[str, list[ImageClass]]:
@@ -157,7 +179,8 @@ def _defining_noun(definition: str) -> str:
 
 def _name_key(name: str) -> str:
     """Forgive case, spacing and a bracket, but keep C apart from C++."""
-    return as_typed(split_qualifier(name)[0]).replace("-", "").replace(" ", "")
+    plain = as_typed(normalize("NFKC", split_qualifier(name)[0]))
+    return plain.replace("-", "").replace(" ", "")
 
 
 def _is_named_by_id(c: ImageClass) -> bool:

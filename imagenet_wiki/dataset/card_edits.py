@@ -10,7 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,10 @@ _EARLIER_LICENCES = ("mit", "cc-by-sa-3.0", "cc-by-sa-4.0")
 _OUR_CONFIGS = ("default", "articles", "1k", "languages")
 # A shorter line, such as a code fence, may as well be the user's if it stands among theirs.
 _TELLING_LENGTH = 20
+_REWORDED = 0.6  # difflib's usual likeness, from which two lines count as versions of one
+_LONGEST_LINE = 500  # characters, of ours
+
+_Change = tuple[str, int, int, int, int]  # one of difflib's opcodes
 
 
 @dataclass
@@ -32,8 +36,7 @@ class _Edits:
     """What a user did to the lines that we wrote. A place is an index into those lines."""
 
     added: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))  # before a place
-    rewritten: set[int] = field(default_factory=set)
-    deleted: set[int] = field(default_factory=set)
+    removed: dict[int, list[str]] = field(default_factory=dict)  # with the lines that replace it
 
 
 def with_hashes(card: Card) -> Card:
@@ -62,33 +65,69 @@ def with_edits_of(old: Card, new: Card) -> Card:
 def _find_edits(written: list[str], lines: list[str]) -> _Edits:
     edits = _Edits()
     for change, start, end, line_start, line_end in _compare(written, lines):
-        if change == "equal":
-            continue
-        edits.added[end] += lines[line_start:line_end]
-        (edits.deleted if change == "delete" else edits.rewritten).update(range(start, end))
+        if change != "equal":
+            edits.added[end] += lines[line_start:line_end]
+            edits.removed.update(dict.fromkeys(range(start, end), lines[line_start:line_end]))
     return edits
 
 
 def _apply(edits: _Edits, written: list[str], new_lines: list[str]) -> list[str]:
-    """Make the edits in the new lines. Where we and the user changed one line, both are kept."""
-    merged, added = [], dict(edits.added)
-    for change, start, end, new_start, new_end in _compare(written, new_lines):
-        places = range(start, end)
+    """Make the edits in the new lines."""
+    changes = _compare(written, new_lines)
+    added, carried = _updated(edits, written, _successors(changes, written, new_lines))
+    merged = []
+    for change, start, end, new_start, new_end in changes:
+        places, ours = range(start, end), new_lines[new_start:new_end]
         merged += added.pop(start, [])
         if change == "equal":
-            for place, line in zip(places, new_lines[new_start:new_end], strict=True):
+            for place, line in zip(places, ours, strict=True):
                 merged += added.pop(place, [])
-                if place not in edits.deleted and place not in edits.rewritten:
-                    merged.append(line)
+                merged += [] if place in edits.removed else [line]
             continue
-        if not (places and edits.deleted.issuperset(places)):
-            merged += new_lines[new_start:new_end]
+        ours = [line for line in ours if line not in carried]
+        if places and all(place in edits.removed for place in places):
+            # A line that the user only reworded has old figures, so ours goes beside it.
+            theirs = [line for place in places for line in edits.removed[place]]
+            ours = [line for line in ours if get_close_matches(line, theirs, 1, _REWORDED)]
+        merged += ours
         for place in places:
             merged += added.pop(place, [])
     return merged + added.pop(len(written), [])
 
 
-def _compare(hashes: list[str], lines: Sequence[str]) -> Sequence[tuple[str, int, int, int, int]]:
+def _successors(
+    changes: Sequence[_Change], written: list[str], new_lines: list[str]
+) -> dict[str, str]:
+    """Return the new form of each line that we have changed, by the hash of the old one."""
+    found: dict[str, str] = {}
+    for change, start, end, new_start, new_end in changes:
+        if change == "replace":
+            found |= dict(zip(written[start:end], new_lines[new_start:new_end], strict=False))
+    return {old: new for old, new in found.items() if new.strip() and written.count(old) == 1}
+
+
+def _updated(
+    edits: _Edits, written: list[str], successors: dict[str, str]
+) -> tuple[dict[int, list[str]], set[str]]:
+    """Bring up to date the lines of ours that the user moved, or wrote more after.
+
+    Return the added lines, and the new lines of ours that are now among them.
+    """
+    displaced = {written[place] for place in edits.removed} & successors.keys()
+    displaced.discard(_line_hash(""))
+    carried = set()
+
+    def update(line: str) -> str:
+        for word in re.finditer(r"\S+", line[:_LONGEST_LINE]):
+            if (start := _line_hash(line[: word.end()])) in displaced:
+                carried.add(successors[start])
+                return successors[start] + line[word.end() :]
+        return line
+
+    return {place: list(map(update, lines)) for place, lines in edits.added.items()}, carried
+
+
+def _compare(hashes: list[str], lines: Sequence[str]) -> Sequence[_Change]:
     return SequenceMatcher(None, hashes, list(map(_line_hash, lines)), autojunk=False).get_opcodes()
 
 
@@ -103,8 +142,10 @@ def _merged_metadata(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]
         if key not in (OUR_KEY, "configs") and _value_hash(value) != written.get(key):
             merged[key] = value
     configs = old["configs"] if isinstance(old.get("configs"), list) else []
-    own = [c for c in configs if isinstance(c, dict) and c.get("config_name") not in _OUR_CONFIGS]
-    return merged | {"configs": [*new["configs"], *own]}
+    by_name = {str(c.get("config_name")): c for c in configs if isinstance(c, dict)}
+    ours = [by_name.get(config["config_name"], {}) | config for config in new["configs"]]
+    theirs = [config for name, config in by_name.items() if name not in _OUR_CONFIGS]
+    return merged | {"configs": [*ours, *theirs]}
 
 
 def _edits_of_earlier_card(lines: list[str]) -> tuple[list[str], _Edits]:
@@ -144,7 +185,9 @@ def _earlier_lines() -> re.Pattern[str]:
 
 
 def _line_hash(line: str) -> str:
-    """An editor may trim the ends of lines, which is no edit."""
+    """An editor may trim the ends of lines, or pad a table's cells, which is no edit."""
+    if line.startswith("|"):
+        line = re.sub(r"\s+|-+(?=-)", "", line)
     return hashlib.sha256(line.rstrip().encode(errors="replace")).hexdigest()[:_HASH_DIGITS]
 
 

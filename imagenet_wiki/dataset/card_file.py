@@ -30,13 +30,23 @@ class Card:
 
 
 def read_card(folder: Path) -> Card | None:
-    """Return the card of an export, or None if the folder is not one."""
-    try:
-        parts = _PARTS.match(read_text(folder / CARD))
-        metadata = yaml.safe_load(parts[1]) if parts else None
-    except (Error, OSError, ValueError, yaml.YAMLError):
+    """Return the card of an export, or None if the folder is not one.
+
+    An export's card that an edit has made unreadable is an error, which names the cause.
+    """
+    path = folder / CARD
+    if not path.is_file() or f"{OUR_KEY}:".encode() not in path.read_bytes().replace(b"\0", b""):
         return None
-    if not (parts and isinstance(metadata, dict) and isinstance(metadata.get(OUR_KEY), dict)):
+    if not (parts := _PARTS.match(read_text(path))):
+        raise Error(f"{path} must start with its YAML, between two lines of ---. Mend that.")
+    try:
+        metadata = yaml.safe_load(parts[1])
+    except (ValueError, yaml.YAMLError) as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f"{path}, line {mark.line + 2}" if mark else path
+        cause = getattr(error, "problem", error)
+        raise Error(f"{place}: the YAML is not valid ({cause}). Mend that.") from None
+    if not (isinstance(metadata, dict) and isinstance(metadata.get(OUR_KEY), dict)):
         return None
     return Card(metadata, parts[2], _comments(parts[1]))
 

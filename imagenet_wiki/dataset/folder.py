@@ -53,10 +53,20 @@ def check_folder(out: Path, classes: Sequence[ImageClass] = (), force: bool = Fa
         if _is_parquet(out / name):
             check_replaceable(out / name, "a data file", force, _hash_in(name))
     # An export that was interrupted may have replaced the lock, but not yet the card.
-    if not (out / _STAGING).exists():
-        check_replaceable(out / LOCK, "a lock file", force, str(metadata[OUR_KEY].get("lock", "")))
+    if not (out / _STAGING).exists() and not has_its_lock(out, metadata):
+        check_replaceable(out / LOCK, "a lock file", force)
     if classes and not force:
         _check_same_classes(out, metadata, classes)
+
+
+def lock_digest(folder: Path) -> str:
+    """Return the digest by which a card names its lock. Git may have changed the line ends."""
+    return hashlib.sha256((folder / LOCK).read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def has_its_lock(folder: Path, metadata: dict[str, Any]) -> bool:
+    """Say whether the folder's lock file is the one that its card names."""
+    return (folder / LOCK).is_file() and lock_digest(folder) == metadata[OUR_KEY].get("lock")
 
 
 def is_intact(folder: Path, name: str) -> bool:
@@ -140,7 +150,7 @@ def _keep_edits_of_card(out: Path, staging: Path) -> None:
     if old and new:
         with_edits_of(old, new).write(staging)
     elif (out / CARD).exists():
-        raise Error(f"{out / CARD} was changed during the export, and its YAML cannot be read.")
+        raise Error(f"{out / CARD} was replaced during the export, so it is left as it is.")
 
 
 def write_parquet(

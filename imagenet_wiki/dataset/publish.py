@@ -13,7 +13,7 @@ from huggingface_hub.utils import validate_repo_id
 
 from imagenet_wiki.dataset.addresses import without_private_addresses
 from imagenet_wiki.dataset.card_file import CARD, OUR_KEY, read_metadata
-from imagenet_wiki.dataset.folder import DATA_FILE, LOCK, is_intact
+from imagenet_wiki.dataset.folder import DATA_FILE, LOCK, has_its_lock, is_intact
 from imagenet_wiki.dataset.lock import read_lock
 from imagenet_wiki.dataset.remembered import remembered_out
 from imagenet_wiki.sources.source import MADE_UP
@@ -22,6 +22,7 @@ from imagenet_wiki.support.logins import without_secrets
 from imagenet_wiki.workspace import curation_for
 
 _TAG = re.compile(r"[A-Za-z0-9]+([._-][A-Za-z0-9]+)*")
+_EXPORT_AGAIN = "Run `imagenet-wiki export` again, with --force to replace a file that you edited."
 _LOG_IN = "Run `hf auth login`, or set HF_TOKEN, with a token that may write."
 
 
@@ -54,7 +55,7 @@ def publish(
             "or name the dataset's folder with --out."
         )
     about = metadata[OUR_KEY]
-    names = CARD, *_data_files(out, metadata), *_lock_file(out, about)
+    names = CARD, *_data_files(out, metadata), *_lock_file(out, metadata)
     sizes = {name: (out / name).stat().st_size for name in names}
     plan = Publication(repository, tag or _version(out, about), sizes)
     if about.get("published_correspondences"):
@@ -131,27 +132,26 @@ def _check_name(repository: str) -> None:
 
 def _data_files(out: Path, metadata: dict[str, Any]) -> list[str]:
     """Those that the card lists, and nothing else that lies in the folder."""
-    again = "Run `imagenet-wiki export` again."
     try:
         names = [file["path"] for config in metadata["configs"] for file in config["data_files"]]
     except (LookupError, TypeError):
-        raise Error(f"{out / CARD} no longer lists the data files. {again}") from None
+        raise Error(f"{out / CARD} no longer lists the data files. {_EXPORT_AGAIN}") from None
     for name in map(str, names):
         if not (DATA_FILE.fullmatch(name) and (out / name).is_file()):
             raise Error(
                 f"{out / CARD} lists {name}, which is no data file of the export. "
-                f"If you added it, take it out of the card. Otherwise: {again}"
+                f"If you added it, take it out of the card. Otherwise: {_EXPORT_AGAIN}"
             )
         if not is_intact(out, name):
-            raise Error(f"{out / name} has changed since it was exported. {again}")
+            raise Error(f"{out / name} has changed since it was exported. {_EXPORT_AGAIN}")
     return names
 
 
-def _lock_file(out: Path, about: dict[str, Any]) -> list[str]:
-    if "lock" not in about:
+def _lock_file(out: Path, metadata: dict[str, Any]) -> list[str]:
+    if "lock" not in metadata[OUR_KEY]:
         return []
-    if not (out / LOCK).is_file() or file_digest(out / LOCK)[:16] != about["lock"]:
-        raise Error(f"{out / LOCK} is missing, or has changed. Run `imagenet-wiki export` again.")
+    if not has_its_lock(out, metadata):
+        raise Error(f"{out / LOCK} is missing, or has changed. {_EXPORT_AGAIN}")
     # Earlier releases recorded the wiki's address as it was given.
     lock = read_lock(out)
     addresses = " ".join([lock.origin.api, *lock.extras.apis.values()])

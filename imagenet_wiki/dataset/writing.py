@@ -12,13 +12,12 @@ from imagenet_wiki.dataset import schema
 from imagenet_wiki.dataset.card import write_card
 from imagenet_wiki.dataset.extras.gather import ForeignTexts, Translations
 from imagenet_wiki.dataset.extras.records import Facts
-from imagenet_wiki.dataset.folder import LOCK, write_parquet
+from imagenet_wiki.dataset.folder import LOCK, lock_digest, write_parquet
 from imagenet_wiki.dataset.leaks import shared_texts
 from imagenet_wiki.dataset.lock import Lock, write_lock
 from imagenet_wiki.dataset.prompts import Prompts
 from imagenet_wiki.decisions.status import Choice, Status
 from imagenet_wiki.matching.result import Relation
-from imagenet_wiki.support import file_digest
 from imagenet_wiki.text import Article
 
 Related = list[tuple[Article, Relation]]
@@ -96,7 +95,7 @@ def write_dataset(
             files.setdefault(config, {})[split] = name
     write_lock(folder / LOCK, lock := replace(lock, files=files))
     shared = _shared_across_splits(lock.classes, chosen)
-    write_card(folder, lock, file_digest(folder / LOCK)[:16], with_text, shared)
+    write_card(folder, lock, lock_digest(folder), with_text, shared)
     return Written(lock, with_text, shared)
 
 

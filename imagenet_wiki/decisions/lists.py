@@ -9,12 +9,15 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from imagenet_wiki.classes.correspondences import correspondence_lines, correspondences_text
+from imagenet_wiki.classes.model import WNID
 from imagenet_wiki.decisions.answers import Answer
 from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.decisions.status import QUEUED, Choice, Status
-from imagenet_wiki.support import read_text
+from imagenet_wiki.support import Error, read_text
+from imagenet_wiki.text.names import as_typed
 
 # No comment has a comma, so that a spreadsheet keeps each in one cell, and adds no quotes.
 _EXPLANATION = (
@@ -46,7 +49,10 @@ def list_text(choices: Mapping[str, Choice], log: DecisionLog) -> str:
         hashes.append(_line_hash(wnid, choice.titles))
         # A line cannot say that an article is broader, so such a one is not the person's decision.
         if choice.status == Status.REVIEWED and choice.written == choice.titles:
-            hashes.append(_decision_hash(wnid, choice.titles, log))
+            hashes.append(_hash("decision", wnid, *choice.titles))
+    for wnid in choices:
+        if not WNID.fullmatch(wnid):
+            hashes += [_hash("id", wnid), _class_hash(wnid, log)]
     hashes += [_state_hash(wnid, log) for wnid in choices if log.history(wnid)]
     comments = [_EXPLANATION]
     for start in range(0, len(hashes), _HASHES_PER_LINE):
@@ -61,10 +67,18 @@ def read_list(path: Path, log: DecisionLog, is_checked: bool) -> ListedAnswers:
     answers, unchecked = [], 0
     for place, wnid, titles in correspondence_lines(path):
         is_ours = _line_hash(wnid, titles) in hashes
-        is_copy = is_ours and wnid in log.classes and _decision_hash(wnid, titles, log) in hashes
+        had_id = wnid in log.classes and _hash("id", wnid) in hashes
+        is_of_other = had_id and _class_hash(wnid, log) not in hashes
+        is_copy = is_ours and not is_of_other and _hash("decision", wnid, *titles) in hashes
         if is_ours and not (is_copy or is_checked):
             unchecked += 1
             continue
+        if is_of_other:
+            raise Error(
+                f"{place}: {wnid} was another class than {log.classes.identity(wnid).describe()} "
+                "when this list was exported. Nothing was recorded. Build with the classes of that "
+                "time, or export the list again."
+            )
         stamp = ""
         if hashes:
             stamp = log.stamp(wnid) if _state_hash(wnid, log) in hashes else _OUTDATED
@@ -78,10 +92,10 @@ def _line_hash(wnid: str, titles: Sequence[str]) -> str:
     return _hash("line", wnid, *dict.fromkeys(titles))
 
 
-def _decision_hash(wnid: str, titles: Sequence[str], log: DecisionLog) -> str:
-    """It stands for a person's decision on this very class, and on no other list's of that id."""
+def _class_hash(wnid: str, log: DecisionLog) -> str:
+    """It shows whether an id still stands for the same class."""
     identity = log.classes.identity(wnid)
-    return _hash("decision", wnid, identity.name, identity.kind or "", *titles)
+    return _hash("class", wnid, identity.name, identity.kind or "")
 
 
 def _state_hash(wnid: str, log: DecisionLog) -> str:
@@ -90,5 +104,6 @@ def _state_hash(wnid: str, log: DecisionLog) -> str:
 
 
 def _hash(*parts: str) -> str:
-    text = "\n".join(part.casefold() for part in parts)
+    """An editor may save a space or an accent in another way, which changes no line."""
+    text = "\n".join(as_typed(normalize("NFKC", part)) for part in parts)
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:_HASH_DIGITS]

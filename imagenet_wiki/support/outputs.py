@@ -11,6 +11,7 @@ from pathlib import Path
 
 from imagenet_wiki.support.errors import Error
 from imagenet_wiki.support.files import file_digest, replacing
+from imagenet_wiki.support.memo import key_of
 from imagenet_wiki.support.network import cache_folder
 
 
@@ -55,7 +56,7 @@ def write_outputs(files: Mapping[Path, bytes], kind: str, force: bool) -> None:
 
 
 def _note(digest: str, kind: str) -> Path:
-    return cache_folder() / "written" / kind.replace(" ", "-") / digest
+    return cache_folder() / "written" / key_of(kind) / digest
 
 
 def _take_note(digest: str, kind: str) -> None:

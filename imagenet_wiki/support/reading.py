@@ -19,6 +19,8 @@ OTHER_SPREADSHEET_SUFFIXES = (".xls", ".xlsb", ".ods", ".numbers")
 
 # What Windows saves beside UTF-8, by the codec's name and by the name that a user knows.
 _WINDOWS_ENCODINGS = {"utf_16": "UTF-16", "cp1252": "Windows-1252"}
+# The library judges this much as a whole. By its usual small samples, a table may not be text.
+_SAMPLE_BYTES = 2**16
 
 
 def read_text(path: Path) -> str:
@@ -49,10 +51,13 @@ def decode(data: bytes, name: str) -> str:
     except UnicodeDecodeError:
         from charset_normalizer import from_bytes
 
-        found = from_bytes(data, cp_isolation=list(_WINDOWS_ENCODINGS)).best()
-    if found is None:
+        found = from_bytes(
+            data, cp_isolation=list(_WINDOWS_ENCODINGS), steps=1, chunk_size=_SAMPLE_BYTES
+        ).best()
+    # Windows-1252 takes any bytes, even those of a file that is UTF-8 but for one line.
+    if found is None or (found.encoding == "cp1252" and not data.decode(errors="ignore").isascii()):
         raise Error(
-            f"{name} is not text in UTF-8, UTF-16 or Windows-1252. "
+            f"{name} is not text in UTF-8, UTF-16 or Windows-1252 throughout. "
             "Save it as UTF-8 (in Excel: CSV UTF-8)."
         )
     say_once(f"Reading {name} as {_WINDOWS_ENCODINGS[found.encoding]}.")
@@ -93,7 +98,7 @@ def _filled_sheets(path: Path, data: bytes) -> dict[str, str]:
             sheet.reset_dimensions()  # Some programs state a size that leaves rows out.
             text = io.StringIO()
             writer = csv.writer(text, lineterminator="\n")
-            for row in sheet.iter_rows(values_only=True):
+            for row in sheet.iter_rows():
                 writer.writerow(_cells_as_text(row))
                 _check_size(path, text.tell())
             if text.getvalue().strip():
@@ -101,10 +106,17 @@ def _filled_sheets(path: Path, data: bytes) -> dict[str, str]:
     return texts
 
 
-def _cells_as_text(row: tuple[object, ...]) -> list[str]:
-    """Return the cells up to the last that is filled. A whole number has no decimal point."""
-    values = (int(v) if isinstance(v, float) and v.is_integer() else v for v in row)
-    cells = ["" if value is None else str(value) for value in values]
+def _cells_as_text(row: tuple[Any, ...]) -> list[str]:
+    """Return the cells up to the last that is filled."""
+    cells = list(map(_cell_as_text, row))
     while cells and not cells[-1]:
         cells.pop()
     return cells
+
+
+def _cell_as_text(cell: Any) -> str:
+    """A whole number comes as the sheet shows it: with no decimal point, and any leading zeros."""
+    if type(cell.value) in (int, float) and cell.value == int(cell.value):
+        digits = len(cell.number_format) if set(cell.number_format) == {"0"} else 0
+        return str(int(cell.value)).zfill(digits)
+    return "" if cell.value is None else str(cell.value)

@@ -1,5 +1,6 @@
 """An export replaces only its own predecessor, and keeps what the user wrote in the card."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -94,6 +95,45 @@ def test_edits_of_the_card_outlast_exports_whose_figures_change(cli):
     assert CARD.read_text() == text
 
 
+def test_our_figures_stay_true_where_the_user_moved_padded_or_added_to_them(cli):
+    world.build()
+    cli("export")
+    text = CARD.read_text().replace("It holds no images.", "It holds no images. Ask Ann.")
+    text = text.replace("  default: true\n", "  default: true\n  description: mine\n")
+    section = text[text.index("## Classes by status") : text.index("## Columns")]
+    CARD.write_text(text.replace(section, "") + "\n" + section.replace(" |", "   |"))
+    for wnid, title in ((SORREL, "Sorrel"), (world.COSY, "Tea warmer")):
+        cli("decide", wnid, title)
+        cli("export")
+    text = re.sub(" +", " ", CARD.read_text())
+    assert text.count("of the classes have text") == 1 and "description: mine" in text
+    assert "3 of the classes have text. It holds no images. Ask Ann." in text
+    assert text.count("| test |") == 1 and text.index("| test | 1 |") > text.index("## Citation")
+
+
+def test_a_card_of_the_users_own_words_gets_no_scrap_of_ours(cli):
+    world.build()
+    cli("export")
+    prose = "# Mine\n\nAll my own words, José.\n"
+    front = CARD.read_text().partition("# ImageNet-Wiki")[0]
+    CARD.write_text(front + prose, encoding="cp1252")
+    lock = CARD.with_name("imagenet-wiki.lock")
+    lock.write_text(lock.read_text(), newline="\r\n")  # as git may check it out
+    cli("decide", SORREL, "Sorrel")
+    cli("export")
+    assert CARD.read_text().partition("\n---\n\n")[2] == prose
+    edit("pretty_name: ImageNet-Wiki", "pretty_name: Birds: a set")
+    assert "README.md, line 2: the YAML" in cli("export", code=1).stderr
+
+
+def test_a_rebuild_does_not_replace_a_dataset_with_more_reviews(cli):
+    world.build()
+    cli("export", "--out", "theirs")
+    cli("decide", SORREL, "Sorrel")
+    cli("export")
+    assert "sorrel" in cli("rebuild", "theirs", "--dump", "dump.xml", "--offline", code=1).stderr
+
+
 LINES = st.lists(st.sampled_from(["", "a", "b", "c", "d", "|---|"]), max_size=12)
 
 
@@ -149,3 +189,6 @@ def test_a_named_file_is_replaced_only_while_it_is_as_we_wrote_it(cli):
         cli("export", "--csv" if flag == "--sheet" else "--sheet", path, code=1)
         path.write_bytes(path.read_bytes() + b" ")
         assert "--force" in cli("export", flag, path, code=1).stderr
+    cli("export", "--prompts", "ours.json")
+    world.build(classes=world.CLASSES[:2])
+    cli("export", "--prompts", "ours.json", code=1)

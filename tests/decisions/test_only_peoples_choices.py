@@ -30,6 +30,7 @@ def test_a_list_that_is_read_back_unchanged_decides_nothing(built, cli):
 def test_changed_and_added_lines_count_after_a_spreadsheet_sorted_and_saved_the_list(built, cli):
     cli("export", "--csv", LIST, "--best-guess")
     edit_list(f"{SORREL}, Sorrel", f"{SORREL}, Sorrel (horse)\n{COSY}, -")
+    edit_list("Crane (bird)", "Crane\N{NO-BREAK SPACE}(bird)")
     lines = sorted(csv.reader(LIST.read_text().splitlines(), skipinitialspace=True))
     with Path("theirs.csv").open("w", newline="") as file:
         csv.writer(file, delimiter=";", quoting=csv.QUOTE_ALL).writerows(lines)

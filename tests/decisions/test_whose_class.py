@@ -51,6 +51,7 @@ def test_another_class_with_the_same_id_has_its_own_decisions_and_notes(capsys):
         ("name,gloss\ncrane,a tall bird\n", None, "name,gloss\ncrane,a lifting machine\n", None),
         ("crane\nflamingo\nkite\n", None, "bulldozer\ncrane\nforklift\nhoist\nwinch\n", None),
         (BIRDS, None, "id,name\n7,crane\n8,windmill\n", None),
+        ("crane\nkite\nflamingo\nostrich\n", None, "crane\nkite\nwindmill\nwinch\nhoist\n", None),
     ],
 )
 def test_a_namesake_of_another_kind_or_list_is_not_decided(first, kind, second, other_kind):
@@ -80,6 +81,31 @@ def test_a_decision_on_one_of_two_namesakes_does_not_pass_to_the_other():
     assert decided(build("id,name\n2,crane\n3,kite\n")) == {}
 
 
+def test_the_last_of_two_namesakes_does_not_inherit_the_firsts_decision():
+    build("crane\nflamingo\ncrane\nwindmill\n")
+    imagenet_wiki.decide("crane", "Crane (bird)")
+    assert decided(build("flamingo\ncrane\nwindmill\n")) == {}
+
+
+def test_another_list_takes_a_decision_only_where_the_name_surely_means_the_same():
+    build("crane\nflamingo\nsorrel\nzebra\n")
+    imagenet_wiki.decide("crane", [])
+    imagenet_wiki.decide("sorrel", "Sorrel (horse)")
+    imagenet_wiki.decide("zebra", "Zebra")
+    assert decided(build("crane\nwindmill\n", kind="machine")) == {}
+    assert decided(build("sorrel\nlemon\nstrawberry\nacorn\ndaisy\n")) == {}
+    assert decided(build("zebra\ntiger\njaguar\n")) == {"zebra": ["Zebra"]}
+
+
+def test_a_reworded_gloss_keeps_the_decision():
+    listed = "id,name,gloss\n1,kite,a hawk\n2,hen,a female chicken\n"
+    build(listed)
+    imagenet_wiki.decide("hen", "Chicken")
+    assert decided(build(listed.replace("a female chicken", "adult egg-layer"))) == {
+        "hen": ["Chicken"]
+    }
+
+
 def test_a_log_that_records_no_kinds_goes_by_its_names_and_articles():
     assert decided(build("id,name\n1,violin\n", curation=OLD_LOG)) == {}
     assert decided(build("id,name\n1,crane\n", kind="machine")) == {}
@@ -103,11 +129,18 @@ def test_an_exported_list_gives_no_decision_to_another_lists_class():
     imagenet_wiki.export_correspondences("titles.csv")
     build("id,name\n1,violin\n2,harp\n3,canoe\n")
     assert imagenet_wiki.decide_from("titles.csv").decided == {}
+    with pytest.raises(imagenet_wiki.Error, match="1 was another class than violin"):
+        imagenet_wiki.decide_from("titles.csv", checked=True)
 
 
 @pytest.mark.parametrize("is_exported", [False, True])
 @pytest.mark.parametrize(
-    "key, other, kind", [("1", "id,name\n1,violin\n", None), ("crane", "crane\n", "machine")]
+    "key, other, kind",
+    [
+        ("1", "id,name\n1,violin\n", None),
+        ("crane", "crane\n", "machine"),
+        ("crane", "crane\nwindmill\n", None),
+    ],
 )
 def test_own_prompts_stay_with_their_class(key, other, kind, is_exported):
     build(BIRDS)
@@ -115,8 +148,7 @@ def test_own_prompts_stay_with_their_class(key, other, kind, is_exported):
     OWN_PROMPTS.write_text(json.dumps({key: ["a tall wader."]}))
     if is_exported:
         imagenet_wiki.export()
-    [row] = build(other, kind=kind).values()
-    assert "a tall wader." not in row["prompts"]
+    assert "a tall wader." not in str(build(other, kind=kind))
     renumbered = build("id,name\n1,kite\n2,crane\n")
     assert renumbered["crane"]["prompts"] == ["a tall wader."] != renumbered["kite"]["prompts"]
 

@@ -16,7 +16,7 @@ NEVER_JOINED = {
 WRAPPERS = {
     "It is {{odd|bright [[red]] above|date=May 2024}} in June.": "It is bright red above in June.",
     "It is {{odd|text=grey|reason=which shade}} later.": "It is grey later.",
-    "It is {{odd|red|very dark brown}} later.": "It is very dark brown later.",
+    "It is {{odd|red|very dark brown}} later.": "It is […] very dark brown later.",
     "The {{odd|femur}} and {{odd|tibia|tibiae}} are long.": "The femur and tibiae are long.",
     "{{odd|The old bull}} leads. {{odd|It eats all day.}}": "The old bull leads. It eats all day.",
     "{{odd|It stands {{cvt|2|m}} at the hump.}}": "It stands 2 m (6 ft 7 in) at the hump.",
@@ -46,6 +46,8 @@ LEFT_OUT = {
 }
 MARKED = {
     "It is {{odd}} edible.": "It is […] edible.",
+    "It is {{odd|not|very tasty}} here.": "It is […] very tasty here.",
+    "It weighs {{convert|5|to|{{odd}}|kg}} at most.": "It weighs […] at most.",
     "It weighs 5{{to}}7 kg.": "It weighs 5[…]7 kg.",
     "It is a star with a mass of {{odd}}.": "It is a star with a mass of […].",
     "It ended. {{odd}} Romans died.": "It ended. […] Romans died.",

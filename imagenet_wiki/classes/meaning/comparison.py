@@ -1,6 +1,6 @@
 """Comparing two words for what a class is, such as "bird" and "machine", by WordNet.
 
-Without WordNet, or for a word that it lacks, neither question can be answered with yes.
+Without WordNet, or for a word that it lacks, no question can be answered with yes.
 """
 
 from imagenet_wiki.classes.meaning.bounds import (
@@ -34,27 +34,42 @@ def are_related(one: str, other: str, taxonomy: Taxonomy | None) -> bool:
     return first is not None and second is not None and _are_related(first, second, taxonomy)
 
 
-def contradicts(word: str, kind: str | int, taxonomy: Taxonomy | None, only_plainly: bool) -> bool:
-    """Say whether what `word` names cannot be of this kind, which is a word or a synset's offset.
+def contradicts(word: str, kind: str, taxonomy: Taxonomy | None, only_plainly: bool) -> bool:
+    """Say whether what `word` names cannot be of this kind.
 
     A bird is plainly no machine. That it is no fish counts too, unless `only_plainly`. Other than
     for animals, WordNet's tree is too loose for that: it files no crane under machine.
     """
     if taxonomy is None:
         return False
-    first = _meaning(word, taxonomy)
-    second = _meaning(kind, taxonomy) if isinstance(kind, str) else kind
+    first, second = _meaning(word, taxonomy), _meaning(kind, taxonomy)
     if first is None or second is None:
         return False
     realms = _realm(first, taxonomy), _realm(second, taxonomy)
     if realms == ("animal", "animal"):
         return not (only_plainly or _are_related(first, second, taxonomy))
     if "food" in realms:
-        return "artifact" in realms
+        return "artifact" in realms and not only_plainly
     return all(realms) and realms[0] != realms[1]
 
 
-def _meaning(word: str, taxonomy: Taxonomy) -> int | None:
+def are_alike(word: str, kind: str | int, taxonomy: Taxonomy) -> bool:
+    """Say whether the two are known to be the same sort of thing, such as plants or artifacts.
+
+    `kind` is a word, or a synset's offset.
+    """
+    first, second = _meaning(word, taxonomy), _meaning(kind, taxonomy)
+    if first is None or second is None:
+        return False
+    realm = _realm(first, taxonomy)
+    if realm in ("", "animal"):
+        return _are_related(first, second, taxonomy)
+    return realm == _realm(second, taxonomy)
+
+
+def _meaning(word: str | int, taxonomy: Taxonomy) -> int | None:
+    if isinstance(word, int):
+        return word
     try:
         return kind_meant(word, [], taxonomy)
     except Error:

@@ -91,12 +91,9 @@ def _class_of(
     owner: ClassIdentity, sentences: Sequence[str], classes: ClassList
 ) -> ImageClass | None:
     """Return the class of this list that an entry was written for, if it has that class."""
-    c = classes.find(owner)
-    if c is None or owner.kind != "" or not stated_kind(c):
-        return c
-    # A kind was given since. There is no article to check it against, as a decision has.
-    is_sure = classes.has_neighbour_of(owner) or _mentions(sentences, stated_kind(c))
-    return c if is_sure else None
+    # No article shows what the entry is about, as one does for a decision. Its sentences may.
+    kinds = [stated_kind(c) for c in classes.namesakes(owner)]
+    return classes.find(owner, next((kind for kind in kinds if _mentions(sentences, kind)), ""))
 
 
 class _Keys:

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -35,7 +36,9 @@ class Exports:
 
     def state(self) -> ExportState:
         is_running = self._running.locked()
-        ours = (read_metadata(self.out) or {}).get(OUR_KEY, {})
+        ours = {}
+        with suppress(Error):  # The export itself will say what is wrong with the card.
+            ours = (read_metadata(self.out) or {}).get(OUR_KEY, {})
         options = Exporting(**{name: ours.get(name) is True for name in Exporting.model_fields})
         return ExportState(str(self.out), options, is_running, *self._last)
 

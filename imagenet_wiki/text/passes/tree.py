@@ -8,7 +8,7 @@ from imagenet_wiki.text.limits import MAX_PARSED, enforce
 from imagenet_wiki.text.marks import DEFERRED, GAP, HOLE, SEAM, UNWANTED
 from imagenet_wiki.text.passes.context import Context
 from imagenet_wiki.text.passes.links import link_text
-from imagenet_wiki.text.passes.wrappers import REACH, Place, prose_argument
+from imagenet_wiki.text.passes.wrappers import REACH, Place, has_prose_beside, prose_argument
 from imagenet_wiki.text.templates import Call
 
 PARSER_VERSION = mwparserfromhell.__version__
@@ -94,4 +94,6 @@ def _without_rule(node: Template, name: str, context: Context, place: Place) -> 
     key = prose_argument(name, arguments, place, context.language)
     if key is None:
         return GAP if is_silent else HOLE
-    return _render(values[key], context, place).strip(" ")
+    shown = _render(values[key], context, place).strip(" ")
+    before, after = (False, False) if is_silent else has_prose_beside(key, arguments)
+    return (f"{HOLE} " if before else "") + shown + (f" {HOLE}" if after else "")

@@ -71,6 +71,21 @@ def prose_argument(
     return None if is_attached or (is_between_sentences and not is_sentence) else key
 
 
+def has_prose_beside(key: str, arguments: dict[str, str]) -> tuple[bool, bool]:
+    """Say whether a reader may also see words of an argument before this one, and after it.
+
+    Another form of the same words, such as a link's target, does not count.
+    """
+    if not key.isdecimal():
+        return False, False
+    values = {int(k): _plain(_ends(v)).strip() for k, v in arguments.items() if k.isdecimal()}
+    kept = values[int(key)].lower()
+    others = [
+        n for n, value in values.items() if _is_prose(value) and value[:3].lower() not in kept
+    ]
+    return any(n < int(key) for n in others), any(n > int(key) for n in others)
+
+
 def _ends(value: str) -> str:
     """Enough of an argument to judge it by."""
     return value if len(value) < 4 * REACH else f"{value[: 3 * REACH]} {value[-REACH:]}"

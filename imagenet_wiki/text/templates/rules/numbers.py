@@ -17,9 +17,7 @@ from imagenet_wiki.text.templates.call import Call
 _OLD_UNIT = "(c|f|mm|cm|m|km|in|ft|mi|g|kg|oz|lb|km2|mi2|ha|acre)"
 UNIT_TO_UNIT = f"{_OLD_UNIT} to {_OLD_UNIT}"
 _UNMARKED = str.maketrans({GAP: None, SEAM: None, FRACTION: None, "\xa0": " "})
-_BETWEEN_DIGITS = re.compile(
-    f"(?<=[0-9]){SEAM}*+[{GAP}{HOLE}{FRACTION}][{GAP}{HOLE}{SEAM}]*+(?=[0-9])"
-)
+_BETWEEN_DIGITS = re.compile(f"(?<=[0-9]){SEAM}*+[{GAP}{FRACTION}][{GAP}{SEAM}]*+(?=[0-9])")
 _WHOLE_PART = re.compile(r"(?<![0-9.#\x05])[0-9]{4,}")  # Not decimals, an entity or a mark.
 
 
@@ -30,6 +28,8 @@ def measurement(call: Call) -> str | None:
     numbered = [int(key) for key in call.arguments if key.isdecimal() and len(key) < 3]
     typed = (call.arguments.get(str(n + 1), "") for n in range(max(numbered, default=0)))
     arguments = [_unmarked(argument) for argument in typed]
+    if any(HOLE in argument for argument in arguments):
+        return None
     options = {key: value for key in call.arguments if (value := call.get(key))}
     return convert(arguments, {"abbr": "on", **options} if call.name == "cvt" else options)
 
