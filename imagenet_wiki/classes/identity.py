@@ -4,6 +4,7 @@ An id says little: many lists have a class `1`, and a crane may be a bird or a m
 stored also has the class's name, its kind and a few of its neighbours in the list.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,11 +19,12 @@ from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.classes.wordnet import open_wordnet
 from imagenet_wiki.support import Error
 from imagenet_wiki.text.languages import ENGLISH
-from imagenet_wiki.text.names import as_typed, name_key, split_qualifier
+from imagenet_wiki.text.names import as_typed, name_key, split_qualifier, words
 from imagenet_wiki.text.opening import defining_nouns, read_opening
 
 # Enough for one to outlast most edits of a list, and few enough to keep a line of the log short.
 _NEIGHBOURS = 6
+_AFTER_THE_NOUN = re.compile(r" (?:named|called|known) ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +114,8 @@ class ClassList:
         kind = stated_kind(c)
         if kind and stored.kind:
             return self._kinds_agree(stored, subject, c)
+        if stored.kind is None and kind == _defining_noun(as_given(c).gloss):
+            return True  # A gloss's noun is too weak to set an earlier release's decision aside.
         # With no record of the kind, a person may have overruled this very one.
         if kind and contradicts(subject, kind, self._taxonomy, only_plainly=stored.kind is None):
             return False
@@ -168,8 +172,13 @@ def stated_kind(c: ImageClass) -> str:
 
 def subject_of(title: str, opening: str) -> str:
     """Return the kind of thing that an article is about: "bird" for Crane (bird). It may be ""."""
+    if qualifier := split_qualifier(title)[1]:
+        return qualifier
     read = read_opening(opening, ENGLISH)
-    return split_qualifier(title)[1] or (_defining_noun(read.definition) if read.subject else "")
+    noun = _defining_noun(_AFTER_THE_NOUN.split(read.definition)[0]) if read.subject else ""
+    # The log keeps only an opening's first words, so the last of them may be an adjective.
+    is_cut = not opening.endswith(".") and words(opening)[-1:] == [noun]
+    return "" if is_cut or noun == "member" else noun
 
 
 def _defining_noun(definition: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import imagenet_wiki
+from imagenet_wiki.classes.identity import ClassIdentity, ClassList, subject_of
 from tests.decisions.test_decide import fill_in
 from tests.sources.hosting import rows
 
@@ -111,6 +112,21 @@ def test_a_log_that_records_no_kinds_goes_by_its_names_and_articles():
     assert decided(build("id,name\n1,crane\n", kind="machine")) == {}
     renumbered = build("id,name\n1,flamingo\n2,crane\n")
     assert decided(renumbered) == {"crane": ["Crane (bird)"], "flamingo": []}
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "The ovenbird is a small warbler.",
+        "The ovenbird is the largest member of its family.",
+        "The ovenbird is a small bird named after a town.",
+        "The ovenbird (Seiurus aurocapilla) is a small North American",
+    ],
+)
+def test_an_opening_with_a_misleading_noun_sets_no_decision_aside(opening):
+    Path("list.txt").write_text("ovenbird\n")
+    classes = ClassList(imagenet_wiki.load_classes("list.txt", kind="bird", offline=True))
+    assert classes.find(ClassIdentity("ovenbird", "ovenbird"), subject_of("Ovenbird", opening))
 
 
 def test_a_sheet_follows_its_classes_and_is_refused_for_others(cli):

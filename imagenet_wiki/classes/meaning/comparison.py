@@ -45,6 +45,9 @@ def contradicts(word: str, kind: str, taxonomy: Taxonomy | None, only_plainly: b
     first, second = _meaning(word, taxonomy), _meaning(kind, taxonomy)
     if first is None or second is None:
         return False
+    # A warbler is usually a singer, but one of its meanings is a bird.
+    if any(_are_related(meaning, second, taxonomy) for meaning in taxonomy.meanings(word)):
+        return False
     realms = _realm(first, taxonomy), _realm(second, taxonomy)
     if realms == ("animal", "animal"):
         return not (only_plainly or _are_related(first, second, taxonomy))
