@@ -106,11 +106,12 @@ def _reference(workspace: Workspace, against: StrPath) -> Correspondences:
     )
     if not (folder / f"{wiki}.jsonl").is_file():
         return for_classes(read_alignment(path), workspace.classes, str(against))
-    # What was accepted in bulk is the matcher's answer, and not a person's.
+    # A class that stands for a synset also takes the decisions on that synset's wnid.
     by_synset = [
         replace(c, wnid=c.synset) for c in workspace.classes if c.synset not in ("", c.wnid)
     ]
     log = DecisionLog(folder, wiki, ClassList([*workspace.classes, *by_synset], workspace.wordnet))
+    # What was accepted in bulk is the matcher's answer, and not a person's.
     decided = {w: d for w, d in log.standing().items() if d.action == CHOOSE}
     if not decided:
         raise Error(f"{against} holds no decision that a person made on these classes.")

@@ -14,9 +14,9 @@ from imagenet_wiki.dataset.extras.rendering import as_the_wiki_renders, foreign_
 from imagenet_wiki.dataset.folder import (
     LOCK,
     check_folder,
-    exported_rows,
     has_its_lock,
     is_intact,
+    reviewed_classes,
     staged,
 )
 from imagenet_wiki.dataset.lock import Lock, Revision, read_lock, versions
@@ -119,8 +119,7 @@ def rebuild(
 def _check_no_review_is_lost(out: Path, lock: Lock) -> None:
     """Someone else's export of the same classes is no successor to the user's reviewed one."""
     kept = {wnid for wnid, choice in lock.choices.items() if choice.status == Status.REVIEWED}
-    reviewed = [row for row in exported_rows(out) if row["status"] == Status.REVIEWED]
-    if lost := [row["names"][0] for row in reviewed if row["wnid"] not in kept]:
+    if lost := [name for wnid, name in reviewed_classes(out).items() if wnid not in kept]:
         raise Error(
             f"{out} has reviewed classes that this dataset lacks: {some(lost)}. It is left as it "
             "is. Choose another folder with --out, or add --force to replace it."

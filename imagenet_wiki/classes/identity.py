@@ -60,7 +60,7 @@ class ClassList:
         start = max(0, min(place - _NEIGHBOURS // 2, len(self.classes) - _NEIGHBOURS - 1))
         nearby = self.classes[start : start + _NEIGHBOURS + 1]
         neighbours = tuple(other.names[0] for other in nearby if other.names[0] != c.names[0])
-        has_namesake = len(self._by_name[_name_key(c.names[0])]) > 1
+        has_namesake = len(self._by_name[_bare_name(c.names[0])]) > 1
         return ClassIdentity(c.wnid, c.names[0], stated_kind(c), neighbours, has_namesake)
 
     def find(self, stored: ClassIdentity, subject: str = "") -> ImageClass | None:
@@ -75,7 +75,7 @@ class ClassList:
                 is_in_doubt = stored.has_namesake and not stored.kind and _is_named_by_id(c)
                 return None if is_in_doubt and not self.identity(c.wnid).has_namesake else c
         # The list may have been numbered anew. Then the name must leave no doubt.
-        fitting = [c for c in fitting if _name_key(c.names[0]) == _name_key(stored.name)]
+        fitting = [c for c in fitting if _bare_name(c.names[0]) == _bare_name(stored.name)]
         if len(fitting) != 1:
             return None
         if stored.kind and stated_kind(fitting[0]):
@@ -90,7 +90,7 @@ class ClassList:
             return with_id
         # An id such as 001.Black_footed_Albatross is the name, however a release took it apart.
         named_by_id = [c for c in with_id if _is_named_by_id(c)]
-        named = self._by_name.get(_name_key(stored.name), [])
+        named = self._by_name.get(_bare_name(stored.name), [])
         found = {c.wnid: c for c in [*named_by_id, *named] if not WNID.fullmatch(c.wnid)}
         return list(found.values())
 
@@ -105,7 +105,7 @@ class ClassList:
 
     def _has_neighbours(self, stored: ClassIdentity) -> bool:
         """Say whether half of the stored neighbours are here, or are half of a short list."""
-        found = sum(_name_key(name) in self._by_name for name in stored.neighbours)
+        found = sum(_bare_name(name) in self._by_name for name in stored.neighbours)
         return found >= max(1, min(len(stored.neighbours), len(self.classes) - 1) / 2)
 
     def _kind_fits(self, stored: ClassIdentity, subject: str, c: ImageClass) -> bool:
@@ -114,7 +114,7 @@ class ClassList:
         kind = stated_kind(c)
         if kind and stored.kind:
             return self._kinds_agree(stored, subject, c)
-        if stored.kind is None and kind == _defining_noun(as_given(c).gloss):
+        if stored.kind is None and _kind_is_noun_of_gloss(c):
             return True  # A gloss's noun is too weak to set an earlier release's decision aside.
         # With no record of the kind, a person may have overruled this very one.
         if kind and contradicts(subject, kind, self._taxonomy, only_plainly=stored.kind is None):
@@ -130,7 +130,7 @@ class ClassList:
         then, now = stored.kind or "", stated_kind(c)
         if name_key(then) == name_key(now):
             return True  # Under the same kind a person's word stands, even against that kind.
-        if now == _defining_noun(as_given(c).gloss) and self._has_neighbours(stored):
+        if _kind_is_noun_of_gloss(c) and self._has_neighbours(stored):
             # A gloss that is reworded may well get another noun.
             return not contradicts(then, now, self._taxonomy, only_plainly=True)
         return any(are_related(now, word, self._taxonomy) for word in (then, subject))
@@ -149,7 +149,7 @@ class ClassList:
     def _by_name(self) -> dict[str, list[ImageClass]]:
         found = defaultdict(list)
         for c in self.classes:
-            for key in {_name_key(name) for name in as_given(c).names}:
+            for key in {_bare_name(name) for name in as_given(c).names}:
                 found[key].append(c)
         return dict(found)
 
@@ -170,6 +170,10 @@ def stated_kind(c: ImageClass) -> str:
     return c.ancestors[0].names[0] if c.ancestors else _defining_noun(c.gloss)
 
 
+def _kind_is_noun_of_gloss(c: ImageClass) -> bool:
+    return stated_kind(c) == _defining_noun(as_given(c).gloss)
+
+
 def subject_of(title: str, opening: str) -> str:
     """Return the kind of thing that an article is about: "bird" for Crane (bird). It may be ""."""
     if qualifier := split_qualifier(title)[1]:
@@ -186,8 +190,8 @@ def _defining_noun(definition: str) -> str:
     return phrases[-1][-1] if phrases else ""
 
 
-def _name_key(name: str) -> str:
-    """Forgive case, spacing and a bracket, but keep C apart from C++."""
+def _bare_name(name: str) -> str:
+    """Forgive case, spacing and a bracket. Unlike `name_key`, keep C apart from C++."""
     plain = as_typed(normalize("NFKC", split_qualifier(name)[0]))
     return plain.replace("-", "").replace(" ", "")
 

@@ -43,7 +43,7 @@ _PER_CLASS = "Train on at most this many images of each class."
 
 DATASET = _data("--dataset", Path, OUT, "The exported dataset.", "DIR")
 CORPUS = _data("--corpus", Path | None, None, _CORPUS, "DUMP", exists=True)
-FORCE = _data("--force", bool, False, "Replace a file that was edited, or that we did not write.")
+FORCE = _data("--force", bool, False, o.FORCE_HELP)
 RESULTS = _data("--results", Path, Path("results"), "The folder of records and reports.", "DIR")
 BY_POSITION = _data("--by-position", bool, False, _BY_POSITION)
 DATA = (

@@ -32,8 +32,8 @@ def _remembered(keyword: str, help: str) -> o.Options:
     ),
     o.TEMPLATE,
     option("--force", bool, False, "Replace an edited file, or a dataset of other classes."),
-    _remembered("best_guess", "Give each pending class its top candidate."),
-    _remembered("broader", "Give a class without an article a broader one."),
+    _remembered("best_guess", o.BEST_GUESS_HELP),
+    _remembered("broader", o.BROADER_HELP),
     o.WORKERS | o.LAST_BUILD | o.JSON,
 )
 def export(

@@ -53,7 +53,8 @@ _LOGS = "The folder of decision logs. By default the last build's, or else curat
 LAST_BUILD = option("--curation", Path | None, None, _LOGS, "DIR") | CACHE
 WORKERS = option("--workers", int | None, None, "Processes.", "N", min=1, show_default="all cores")
 CLUSTER = WORKERS | option("--scheduler", str | None, None, "Scan on this Dask cluster.", "ADDRESS")
-BEST_GUESS = option("--best-guess", bool, False, "Give each pending class its top candidate.")
+BEST_GUESS_HELP = "Give each pending class its top candidate."
+BEST_GUESS = option("--best-guess", bool, False, BEST_GUESS_HELP)
 COLUMN = option(
     "--column", str | None, None, "The class file's column or key with the names.", "NAME"
 )
@@ -63,8 +64,10 @@ WIKI_API = option("--api", str | None, None, "The wiki's api.php.", "URL") | opt
 )
 _FRAME = 'A prompt with {} for the name, such as "a satellite photo of {}." May be repeated.'
 TEMPLATE = option("--template", list[str] | None, None, _FRAME, "TEXT")
-FORCE = option("--force", bool, False, "Replace a file that was edited, or that we did not write.")
-BROADER = option("--broader", bool, False, "Give a class without an article a broader one.")
+FORCE_HELP = "Replace a file that was edited, or that we did not write."
+FORCE = option("--force", bool, False, FORCE_HELP)
+BROADER_HELP = "Give a class without an article a broader one."
+BROADER = option("--broader", bool, False, BROADER_HELP)
 
 
 class PlainFlags:

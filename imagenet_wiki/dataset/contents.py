@@ -52,8 +52,7 @@ def contents_of(
         where = "The cache or the wiki" if lookups.web.offline else "The wiki"
         warn(
             f"{where} lacks the revision or the templates of these, or shows an error in them, "
-            f"so we rendered them "
-            f"({len(local):,}): {some(local)}."
+            f"so we rendered them ({len(local):,}): {some(local)}."
         )
     chosen, sections = parts_chosen(choices, articles)
     return Contents(workspace.described(choices), articles, chosen, skipped | sections, local)

@@ -14,7 +14,7 @@ from imagenet_wiki.dataset.addresses import (
 from imagenet_wiki.dataset.contents import Contents, contents_of, extras_of, prompts_of, style_of
 from imagenet_wiki.dataset.diff import how_much_changed
 from imagenet_wiki.dataset.extras.records import Asked, Extras
-from imagenet_wiki.dataset.folder import check_folder, exported_rows, staged
+from imagenet_wiki.dataset.folder import check_folder, reviewed_classes, staged
 from imagenet_wiki.dataset.lock import Lock, Revision
 from imagenet_wiki.dataset.remembered import ExportOptions, remember_export
 from imagenet_wiki.dataset.writing import parts_chosen, write_dataset
@@ -136,7 +136,7 @@ def _missing_titles(workspace: Workspace) -> dict[str, list[str]]:
 
 
 def _warn_of_lost_reviews(out: Path, choices: Mapping[str, Choice], curation: Path) -> None:
-    before = {row["wnid"] for row in exported_rows(out) if row["status"] == Status.REVIEWED}
+    before = set(reviewed_classes(out))
     now = {wnid for wnid, choice in choices.items() if choice.status == Status.REVIEWED}
     if lost := sorted(before - now):
         fewer = "fewer" if len(now) < len(before) else "other"

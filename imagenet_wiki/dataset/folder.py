@@ -21,6 +21,7 @@ from imagenet_wiki.classes.model import WNID, ImageClass
 from imagenet_wiki.dataset.card_edits import with_edits_of
 from imagenet_wiki.dataset.card_file import CARD, OUR_KEY, read_card, read_metadata
 from imagenet_wiki.dataset.schema import FORMAT
+from imagenet_wiki.decisions.status import Status
 from imagenet_wiki.support import Error, file_digest, locked, some
 from imagenet_wiki.support.outputs import check_replaceable
 from imagenet_wiki.text.names import name_key
@@ -74,7 +75,13 @@ def is_intact(folder: Path, name: str) -> bool:
     return (folder / name).is_file() and file_digest(folder / name).startswith(_hash_in(name))
 
 
-def exported_rows(out: Path) -> list[dict[str, Any]]:
+def reviewed_classes(out: Path) -> dict[str, str]:
+    """Return the first name of each reviewed class of an export, by its id."""
+    rows = _exported_rows(out)
+    return {row["wnid"]: row["names"][0] for row in rows if row["status"] == Status.REVIEWED}
+
+
+def _exported_rows(out: Path) -> list[dict[str, Any]]:
     """Return the id, names and status of an export's classes, as far as it can be read."""
     rows = []
     for name in sorted(_data_files(out)):
@@ -87,7 +94,7 @@ def exported_rows(out: Path) -> list[dict[str, Any]]:
 
 def _check_same_classes(out: Path, metadata: dict[str, Any], classes: Sequence[ImageClass]) -> None:
     """A class is the same by its wnid or its name. Any list may have the ids 1, 2 and 3."""
-    old = {row["wnid"]: row["names"][0] for row in exported_rows(out)}
+    old = {row["wnid"]: row["names"][0] for row in _exported_rows(out)}
     wnids = {c.wnid for c in classes if WNID.fullmatch(c.wnid)}
     names = {name_key(c.names[0]) for c in classes}
     same = sum(wnid in wnids or name_key(name) in names for wnid, name in old.items())

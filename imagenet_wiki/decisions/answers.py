@@ -83,12 +83,8 @@ def record_answers(
             for page in meant
         ]
         choice = choices[c.wnid]
-        if answer.is_listed and tuple(p.title for p in pages) == choice.titles:
-            # A list cannot say that an article is broader, so its line leaves that as it is.
-            pages = [
-                replace(page, relation=relation, section=section) if not page.section else page
-                for page, (_, relation, section) in zip(pages, choice.parts, strict=True)
-            ]
+        if answer.is_listed:
+            pages = _with_relations_of(choice, pages)
         record = author.record(CHOOSE, c, pages, log.decisions(c.wnid))
         if file:
             record = replace(record, file=file.name, file_id=_file_id(file, answer))
@@ -115,6 +111,16 @@ def record_answers(
         warn(f"{file_name} replaces decisions ({len(overruled):,}): {some([*overruled.values()])}.")
     decided = {wnid: record.written for wnid, record in records.items()}
     return Outcome(decided, len(unchanged), len(notes), outdated=len(outdated))
+
+
+def _with_relations_of(choice: Choice, pages: list[ChosenPage]) -> list[ChosenPage]:
+    """A list cannot say that an article is broader, so the same titles leave that as it is."""
+    if tuple(page.title for page in pages) != choice.titles:
+        return pages
+    return [
+        page if page.section else replace(page, relation=relation, section=section)
+        for page, (_, relation, section) in zip(pages, choice.parts, strict=True)
+    ]
 
 
 def _file_id(file: Path, answer: Answer) -> str:

@@ -7,7 +7,8 @@ from urllib.parse import unquote, urlsplit
 # Authorization headers, by the scheme and host that each is for.
 Logins = dict[str, str]
 
-# A password may hold any character, so all up to the last @ goes. A path has only one slash left.
+# A password may hold any character, so all up to the last @ goes. The second slash is optional,
+# since an address that was taken for a file's path has lost it.
 _LOGIN_IN_TEXT = re.compile(r"(?<=\w:/)(/?)(?:[^\s/:]*:\S*|[^\s/]*)@")
 _SECRET_PARAMETER = re.compile(
     r"(?i)([?&;][\w-]*(?:pass|pwd|token|key|secret|auth|sig)[\w-]*=)[^\s&]+"

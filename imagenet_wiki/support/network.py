@@ -1,4 +1,4 @@
-"""Whether we may open a connection, to which address, and where what it brings is kept."""
+"""Whether we may open a connection, and where what it brings is kept."""
 
 import os
 from pathlib import Path

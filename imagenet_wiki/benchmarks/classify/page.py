@@ -52,7 +52,7 @@ def write_page(
         accuracy=accuracy(results),
         labels=labels,
         unreadable=[labels[r.image] for r in results if r.error],
-        model=Path(model).resolve().name if Path(model).exists() else model,
+        model=model,
     )
     write_outputs({path: page.encode(errors="backslashreplace")}, FILE_KIND, force)
 

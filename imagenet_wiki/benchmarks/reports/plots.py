@@ -35,13 +35,13 @@ def _axes(figure: Figure, width: float, height: float) -> Iterator[Axes]:
 
 def render(figure: Figure) -> dict[str, bytes]:
     """By suffix. The same figure gives the same bytes."""
-    signed: dict[str, Any] = {
+    metadata_by_kind: dict[str, Any] = {
         "png": {"Software": "imagenet-wiki"},
         "pdf": {"Creator": "imagenet-wiki", "CreationDate": None},
     }
     files = {}
     with matplotlib.rc_context(_STYLE):
-        for kind, metadata in signed.items():
+        for kind, metadata in metadata_by_kind.items():
             figure.savefig(
                 file := BytesIO(), format=kind, dpi=100, bbox_inches="tight", metadata=metadata
             )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.identity import ClassIdentity, ClassList, stated_kind
-from imagenet_wiki.classes.lookup import find_classes
+from imagenet_wiki.classes.lookup import classes_called
 from imagenet_wiki.classes.model import WNID
 from imagenet_wiki.dataset.prompts import unique_names
 from imagenet_wiki.dataset.prompts.length import LIMIT, most_tokens
@@ -104,10 +104,7 @@ class _Keys:
 
     def identities(self, key: str) -> list[ClassIdentity]:
         classes = self._classes.classes
-        try:
-            found = self._by_full_name.get(as_typed(key)) or find_classes(classes, key)
-        except Error:
-            return []
+        found = self._by_full_name.get(as_typed(key)) or classes_called(classes, key)
         return [self._classes.identity(c.wnid) for c in found]
 
     @cached_property

@@ -18,7 +18,6 @@ from imagenet_wiki.text.site import Site
 
 WIKIPEDIA_API = "https://{language}.wikipedia.org/w/api.php"
 
-_WIKIPEDIA = re.compile(r"([a-z]{2,3}(?:_[a-z_]+)?|simple)wiki")
 _ALWAYS = {"action": "query", "format": "json", "formatversion": "2", "maxlag": "5"}
 _BUSY = ("maxlag", "ratelimited", "cirrussearch-too-busy-error")
 _FAILED = re.compile("readonly|internal_api_error.*|search-error|cirrussearch-backend-error")
@@ -44,7 +43,7 @@ def is_wikimedia(url: str) -> bool:
 
 
 def usual_api(wiki: str) -> str:
-    if not (found := _WIKIPEDIA.fullmatch(wiki)):
+    if not (found := re.fullmatch(r"([a-z]{2,3}(?:_[a-z_]+)?|simple)wiki", wiki)):
         raise Error(f"The address of {wiki}'s API is not known. Give it with --api URL.")
     return WIKIPEDIA_API.format(language=found[1].replace("_", "-"))
 
