@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from benchmarks.suite import Labelled, arguments, datasets
-from imagenet_wiki.benchmarks.classify.chances import chances, everyday_vectors
+from imagenet_wiki.classifier.chances import chances, everyday_vectors
 
 DRAWS = 10
 

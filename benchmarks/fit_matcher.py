@@ -18,9 +18,8 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from imagenet_wiki.classes import Ancestor, ImageClass, load_classes
+from imagenet_wiki.classes import Ancestor, ImageClass
 from imagenet_wiki.classes.alignments import read_alignment
-from imagenet_wiki.classes.meaning.infer import as_guessed
 from imagenet_wiki.classes.proposals import BUNDLED, load_proposals
 from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.dumps.dump import open_dump
@@ -32,6 +31,8 @@ from imagenet_wiki.matching.ranking import with_matchers_score
 from imagenet_wiki.matching.rules import WEIGHTS_FILE, load_settings
 from imagenet_wiki.matching.terms.lexicon import lexicon_of
 from imagenet_wiki.matching.training import FOLDS, WITHHELD, Example, confidences, fit
+from imagenet_wiki.meaning.infer import as_guessed
+from imagenet_wiki.meaning.loading import load_classes
 from imagenet_wiki.support import progress
 
 LABELS = Path(__file__).with_name("labels")

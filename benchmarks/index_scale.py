@@ -21,7 +21,6 @@ import pyarrow.parquet as pq
 from make_dump import ROOTS, real_pages, title_words
 from measure import measure, python_call
 
-from imagenet_wiki.classes import load_classes
 from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.decisions.titles import search_candidates
 from imagenet_wiki.dumps.dump import open_dump
@@ -31,6 +30,7 @@ from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.matcher import match_classes
 from imagenet_wiki.matching.result import save_matches
 from imagenet_wiki.matching.rules import load_settings
+from imagenet_wiki.meaning.loading import load_classes
 from imagenet_wiki.support import progress
 from imagenet_wiki.text.site import CATEGORY
 

@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.fit_matcher import open_testbeds, read_labels
-from imagenet_wiki.classes import ImageClass, load_classes
+from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.alignments import read_alignment
 from imagenet_wiki.classes.proposals import BUNDLED, NONE, load_proposals
 from imagenet_wiki.classes.sets import taxonomy_for
@@ -21,10 +21,11 @@ from imagenet_wiki.index.graph import CategoryGraph
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.evaluation import Evaluation, compare
 from imagenet_wiki.matching.evidence.kinds import KindFilter
-from imagenet_wiki.matching.matcher import match_list
 from imagenet_wiki.matching.plot import plot_precision
 from imagenet_wiki.matching.rules import load_settings
 from imagenet_wiki.matching.terms.concept import describe
+from imagenet_wiki.meaning.loading import load_classes
+from imagenet_wiki.meaning.match_list import match_list
 from imagenet_wiki.support import progress
 from imagenet_wiki.support.shares import wilson_interval
 

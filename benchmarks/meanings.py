@@ -9,9 +9,9 @@ import random
 import tempfile
 from pathlib import Path
 
-from imagenet_wiki.classes import load_classes
 from imagenet_wiki.classes.sets import members
 from imagenet_wiki.classes.wordnet import open_wordnet
+from imagenet_wiki.meaning.loading import load_classes
 from imagenet_wiki.support import progress
 
 Named = list[tuple[str, str]]  # each name with its wnid

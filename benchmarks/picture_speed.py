@@ -15,9 +15,9 @@ from transformers import AutoModel
 from transformers.models.auto.image_processing_auto import AutoImageProcessor
 
 from imagenet_wiki.benchmarks.cache import Cache
-from imagenet_wiki.benchmarks.classify.run import DEFAULT_MODEL
-from imagenet_wiki.benchmarks.data.features.backbone import Backbone, extract
 from imagenet_wiki.benchmarks.devices import choose_compute
+from imagenet_wiki.benchmarks.features.backbone import Backbone, extract
+from imagenet_wiki.classifier.run import DEFAULT_MODEL
 from imagenet_wiki.support import progress
 
 

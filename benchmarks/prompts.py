@@ -14,9 +14,9 @@ import numpy as np
 
 from benchmarks.suite import Labelled, arguments, built, datasets
 from imagenet_wiki.api.class_sources import ClassSource, open_classes
-from imagenet_wiki.benchmarks.classify.chances import class_vectors
 from imagenet_wiki.benchmarks.data.prompt_files import PHOTO
 from imagenet_wiki.benchmarks.reports.result import interval
+from imagenet_wiki.classifier.chances import class_vectors
 from imagenet_wiki.dataset.prompts.length import fitted, sentence
 from imagenet_wiki.dataset.prompts.topic import read_topic
 from imagenet_wiki.text.languages import ENGLISH

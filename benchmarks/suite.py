@@ -10,10 +10,10 @@ from torch import Tensor
 
 import imagenet_wiki
 from imagenet_wiki.benchmarks.cache import Cache
-from imagenet_wiki.benchmarks.classify.chances import class_vectors
-from imagenet_wiki.benchmarks.classify.run import DEFAULT_MODEL
-from imagenet_wiki.benchmarks.classify.towers import Towers, open_towers
 from imagenet_wiki.benchmarks.devices import choose_compute
+from imagenet_wiki.classifier.chances import class_vectors
+from imagenet_wiki.classifier.run import DEFAULT_MODEL
+from imagenet_wiki.classifier.towers import Towers, open_towers
 from imagenet_wiki.dataset.prompts import prompts_by_kind, shipped_kinds
 from imagenet_wiki.dataset.prompts.style import Style
 from imagenet_wiki.index.articles import fetch_articles

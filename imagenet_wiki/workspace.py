@@ -11,12 +11,12 @@ from typing import Any
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.correspondences import Correspondences
-from imagenet_wiki.classes.identity import ClassList
 from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.classes.stored import classes_as_json, classes_from_json
 from imagenet_wiki.decisions.audit import Audit, audited_precision, draw_order
 from imagenet_wiki.decisions.author import Author, author_of
 from imagenet_wiki.decisions.entries import BULK, LogEntry
+from imagenet_wiki.decisions.identity import ClassList
 from imagenet_wiki.decisions.log import DecisionLog, warn_once
 from imagenet_wiki.decisions.status import (
     LEAST_GUESS,
@@ -35,8 +35,8 @@ from imagenet_wiki.index.growing import GrowingIndex
 from imagenet_wiki.index.ingest import index_folder
 from imagenet_wiki.index.kept import kept_path
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.matching.meaning.settled import with_settled_meanings
 from imagenet_wiki.matching.result import MATCHES, Match, load_matches, save_matches
+from imagenet_wiki.meaning.settled import with_settled_meanings
 from imagenet_wiki.sources.extract import Extract
 from imagenet_wiki.sources.mediawiki.client import Api
 from imagenet_wiki.sources.mediawiki.on_demand import OnDemand

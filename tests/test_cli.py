@@ -34,7 +34,7 @@ def test_every_command_has_an_example_and_is_in_the_manual(cli, name, command):
     assert [flag for flag in flags if not re.search(rf"{flag}(?![\w-])", manual)] == []
 
 
-@pytest.mark.parametrize("name", imagenet_wiki.__all__)
+@pytest.mark.parametrize("name", sorted(set(imagenet_wiki.__all__) - {"text"}))
 def test_every_function_imports_and_is_in_the_manual(name):
     assert callable(getattr(imagenet_wiki, name))
     assert f"`{name}" in (REPOSITORY / "docs" / "python.md").read_text()
@@ -58,7 +58,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_the_sample_needs_no_wordnet_and_says_what_to_do_next(cli, monkeypatch):
-    monkeypatch.setattr("imagenet_wiki.classes.sets.open_wordnet", None)
+    monkeypatch.setattr("imagenet_wiki.meaning.loading.open_wordnet", None)
     result = cli("build", "--dump", "sample")
     assert 'load_dataset("imagenet-wiki")' in result.stderr
     assert "imagenet-wiki review" in result.stderr

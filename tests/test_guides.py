@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from imagenet_wiki.benchmarks.classify import run
+from imagenet_wiki.classifier import run
 from tests.benchmarks.world import write_image_text, write_pictures
 from tests.helpers import REPOSITORY
 

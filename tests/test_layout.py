@@ -7,7 +7,6 @@ import grimp
 
 def test_no_files_import_each_other_in_a_circle():
     graph = grimp.build_graph("imagenet_wiki", cache_dir=None)
-    # The two packages that import their functions on first use name them for the type checker.
-    modules = graph.modules - {"imagenet_wiki", "imagenet_wiki.benchmarks"}
+    modules = graph.modules
     imports = {m: graph.find_modules_directly_imported_by(m) & modules for m in modules}
     assert len(list(TopologicalSorter(imports).static_order())) == len(modules)

@@ -7,10 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from imagenet_wiki.api.additions import Additions
+from imagenet_wiki.api.gathering import gather
 from imagenet_wiki.api.stages import Stages, as_recorded, known_titles
-from imagenet_wiki.classes import load_classes
-from imagenet_wiki.classes.describe import how_it_was_read
-from imagenet_wiki.classes.identity import ClassList
 from imagenet_wiki.classes.proposals import BUNDLED, load_proposals
 from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.dataset.addresses import PUBLIC_WIKI
@@ -19,13 +17,15 @@ from imagenet_wiki.dataset.folder import check_folder
 from imagenet_wiki.dataset.prompts.own import note_owners
 from imagenet_wiki.dataset.prompts.style import checked_templates
 from imagenet_wiki.dataset.remembered import ExportOptions, remember_build
+from imagenet_wiki.decisions.identity import ClassList
 from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.index.catalogue import IndexEntry, list_indexes, remove_indexes
 from imagenet_wiki.index.early import EarlyScan
 from imagenet_wiki.index.ingest import indexed_dumps
 from imagenet_wiki.index.store import open_index
-from imagenet_wiki.matching.gather import gather
 from imagenet_wiki.matching.rules import load_settings
+from imagenet_wiki.meaning.describe import how_it_was_read
+from imagenet_wiki.meaning.loading import load_classes
 from imagenet_wiki.sources import find_source
 from imagenet_wiki.sources.links import NONE
 from imagenet_wiki.sources.source import AUTO, SCAN, STREAMS, KnownTitles, Source, SourceOptions

@@ -6,13 +6,14 @@ from pathlib import Path
 from imagenet_wiki import __version__
 from imagenet_wiki.api.building import build
 from imagenet_wiki.benchmarks.data.dataset import ClassRow, Dataset, load_dataset
-from imagenet_wiki.classes import SETS, ImageClass, load_classes
-from imagenet_wiki.classes.identity import ClassList
+from imagenet_wiki.classes import SETS, ImageClass
 from imagenet_wiki.classes.proposals import BUNDLED, bundled_proposals
 from imagenet_wiki.dataset.folder import LOCK
 from imagenet_wiki.dataset.prompts import class_prompts
 from imagenet_wiki.dataset.prompts.own import OWN_PROMPTS, note_owners, read_own_prompts
 from imagenet_wiki.dataset.prompts.style import Style
+from imagenet_wiki.decisions.identity import ClassList
+from imagenet_wiki.meaning.loading import load_classes
 from imagenet_wiki.support import StrPath, counted, file_digest, is_offline, say, warn
 from imagenet_wiki.support.memo import key_of
 from imagenet_wiki.workspace import curation_for, remembered_classes

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from imagenet_wiki.benchmarks.classify.results import Classified
 from imagenet_wiki.benchmarks.extra import require_extra
+from imagenet_wiki.classifier.results import Classified
 from imagenet_wiki.dataset.prompts.style import checked_templates
 from imagenet_wiki.support import WORK, Error, StrPath, say, some, warn
 from imagenet_wiki.support.outputs import check_replaceable
@@ -40,10 +40,10 @@ def classify(
     require_extra("classify")
     from imagenet_wiki.api.class_sources import ClassSource, from_dataset, open_classes
     from imagenet_wiki.benchmarks.cache import Cache
-    from imagenet_wiki.benchmarks.classify import page, run, tables
-    from imagenet_wiki.benchmarks.classify.towers import open_towers
-    from imagenet_wiki.benchmarks.data.features.pictures import find_pictures
     from imagenet_wiki.benchmarks.devices import choose_compute
+    from imagenet_wiki.benchmarks.features.pictures import find_pictures
+    from imagenet_wiki.classifier import page, run, tables
+    from imagenet_wiki.classifier.towers import open_towers
 
     # Whatever can be refused is refused before the long steps.
     of_build = {

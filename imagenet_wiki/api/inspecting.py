@@ -6,14 +6,14 @@ from pathlib import Path
 from imagenet_wiki.classes import find_class
 from imagenet_wiki.classes.alignments import read_alignment
 from imagenet_wiki.classes.correspondences import Correspondences, for_classes
-from imagenet_wiki.classes.identity import ClassList
-from imagenet_wiki.classes.meaning.infer import inference
 from imagenet_wiki.classes.proposals import BUNDLED
 from imagenet_wiki.decisions.entries import CHOOSE
+from imagenet_wiki.decisions.identity import ClassList
 from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.decisions.status import Status
 from imagenet_wiki.matching.evaluation import Evaluation, compare, is_own_output
 from imagenet_wiki.matching.result import Candidate, Relation
+from imagenet_wiki.meaning.infer import inference
 from imagenet_wiki.support import WORK, Error, StrPath, say, warn
 from imagenet_wiki.workspace import StatusCounts, Workspace, open_workspace
 

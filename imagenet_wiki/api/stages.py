@@ -14,9 +14,9 @@ from imagenet_wiki.index.kept import keep_pages
 from imagenet_wiki.index.store import open_index
 from imagenet_wiki.matching.linked import linked_articles, with_links
 from imagenet_wiki.matching.listed import check_listed
-from imagenet_wiki.matching.matcher import match_list
 from imagenet_wiki.matching.result import Match
 from imagenet_wiki.matching.rules import METHODS, MatchSettings
+from imagenet_wiki.meaning.match_list import match_list
 from imagenet_wiki.sources.links import NONE, UNAVAILABLE, WIKIDATA, load_links
 from imagenet_wiki.sources.source import KnownTitles, Pages, Source, SourceOptions
 from imagenet_wiki.support import Error, StrPath, counted, file_digest, say, some, warn

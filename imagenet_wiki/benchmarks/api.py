@@ -6,7 +6,6 @@ from typing import Any, Literal, TypedDict, Unpack, get_args
 
 from imagenet_wiki.benchmarks import arguments, reports
 from imagenet_wiki.benchmarks.cache import Cache
-from imagenet_wiki.benchmarks.data.splits import no_images
 from imagenet_wiki.benchmarks.devices import choose_compute
 from imagenet_wiki.benchmarks.experiment import BackboneSaw, Eval, Group, Preset
 from imagenet_wiki.benchmarks.models import find_model
@@ -17,6 +16,7 @@ from imagenet_wiki.benchmarks.reports.tables import read_apart
 from imagenet_wiki.benchmarks.runs import prediction, protocol, saved, tuning
 from imagenet_wiki.benchmarks.runs.prediction import Prediction
 from imagenet_wiki.benchmarks.runs.setup import describe_setup
+from imagenet_wiki.benchmarks.runs.splits import no_images
 from imagenet_wiki.benchmarks.runs.tuning import Best
 from imagenet_wiki.support import WORK, Error
 

@@ -16,11 +16,11 @@ from imagenet_wiki.benchmarks.cache import Cache
 from imagenet_wiki.benchmarks.data import joining
 from imagenet_wiki.benchmarks.data.corpus import Corpus
 from imagenet_wiki.benchmarks.data.dataset import load_dataset
-from imagenet_wiki.benchmarks.data.features import open_features
 from imagenet_wiki.benchmarks.devices import choose_compute
 from imagenet_wiki.benchmarks.encoders import find_encoder
 from imagenet_wiki.benchmarks.encoders.base import Resources
 from imagenet_wiki.benchmarks.experiment import Experiment, Input
+from imagenet_wiki.benchmarks.features import open_features
 from imagenet_wiki.benchmarks.models import find_model
 from imagenet_wiki.benchmarks.runs.bench import Bench
 from imagenet_wiki.support import OUT, WORK, Error, some, warn

@@ -2,9 +2,9 @@
 
 from imagenet_wiki.classes.lookup import find_class
 from imagenet_wiki.classes.model import SPLITS, Ancestor, ImageClass
-from imagenet_wiki.classes.sets import DEFAULT_SET, SETS, load_classes, usual_splits
+from imagenet_wiki.classes.sets import DEFAULT_SET, SETS, usual_splits
 
 __all__ = [
-    "DEFAULT_SET", "SETS", "SPLITS", "Ancestor", "ImageClass", "find_class", "load_classes",
+    "DEFAULT_SET", "SETS", "SPLITS", "Ancestor", "ImageClass", "find_class",
     "usual_splits",
 ]  # fmt: skip

@@ -35,7 +35,7 @@ class Sense(NamedTuple):
     others: tuple[str, ...]  # the names and gloss of the most usual other meanings
 
 
-class Given(NamedTuple):
+class ListEntry(NamedTuple):
     """All that the user said of a class whose meaning is left to us."""
 
     names: tuple[str, ...]
@@ -82,7 +82,7 @@ class ImageClass:
     position: int = 0  # its label in its own list
     is_named_by_list: bool = True  # or only by WordNet, as where a list has wnids alone
     language: str = "en"  # the code of its names' language, or "und" if that is not known
-    given: Given | None = None  # None if its list says what it is
+    given: ListEntry | None = None  # None if its list says what it is
     inferred_by: str = ""  # an InferredBy, if anything here goes beyond `given`
     guesses: tuple[Hypothesis, ...] = ()  # the likeliest first
 

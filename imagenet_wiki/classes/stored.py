@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
-from imagenet_wiki.classes.model import Ancestor, Given, Hypothesis, ImageClass, Sense
+from imagenet_wiki.classes.model import Ancestor, Hypothesis, ImageClass, ListEntry, Sense
 
 _DEFAULTS = {field.name: field.default for field in fields(ImageClass)}
 
@@ -33,7 +33,7 @@ def classes_from_json(stored: dict[str, Any]) -> list[ImageClass]:
         values["senses"] = tuple(Sense(rank, tuple(of)) for rank, of in record.get("senses", ()))
         values["guesses"] = tuple(Hypothesis(*guess) for guess in record.get("guesses", ()))
         if given := record.get("given"):
-            values["given"] = Given(*map(_frozen, given))
+            values["given"] = ListEntry(*map(_frozen, given))
         return ImageClass(**values)
 
     return list(map(image_class, stored["classes"]))

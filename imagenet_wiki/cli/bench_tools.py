@@ -79,8 +79,8 @@ def features(images: Images, out: Path, backbone: str, json: bool, **options: An
     Try: imagenet-wiki bench features images/ --out features.npz
     """
     from imagenet_wiki.benchmarks.cache import Cache
-    from imagenet_wiki.benchmarks.data.features.extract import extract_features
     from imagenet_wiki.benchmarks.devices import choose_compute
+    from imagenet_wiki.benchmarks.features.extract import extract_features
 
     machine = Cache(options["work"]), choose_compute(options["device"]), options["offline"]
     count, classes = extract_features(images, out, backbone, *machine, options["force"])

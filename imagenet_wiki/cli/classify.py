@@ -12,8 +12,8 @@ from typing import Annotated, Any
 from typer import Argument
 
 import imagenet_wiki
-from imagenet_wiki.benchmarks.classify.results import Classified
-from imagenet_wiki.benchmarks.classify.tables import NONE, accuracy
+from imagenet_wiki.classifier.results import Classified
+from imagenet_wiki.classifier.tables import NONE, accuracy
 from imagenet_wiki.cli import options as o
 from imagenet_wiki.cli.bench_options import DEVICE
 from imagenet_wiki.cli.options import option

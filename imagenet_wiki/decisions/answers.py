@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from imagenet_wiki.classes import ImageClass, find_class
-from imagenet_wiki.classes.identity import ClassIdentity, ClassList, subject_of
 from imagenet_wiki.decisions.author import Author
 from imagenet_wiki.decisions.entries import CHOOSE, NOTE, ChosenPage, LogEntry
+from imagenet_wiki.decisions.identity import ClassIdentity, ClassList, subject_of
 from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.decisions.status import Choice, Status
 from imagenet_wiki.decisions.titles import (

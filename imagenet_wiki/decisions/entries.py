@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from imagenet_wiki.classes.identity import ClassIdentity
+from imagenet_wiki.decisions.identity import ClassIdentity
 from imagenet_wiki.matching.result import Relation
 from imagenet_wiki.support import Error
 

@@ -12,9 +12,9 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from imagenet_wiki.classes.identity import ClassList, subject_of
 from imagenet_wiki.classes.model import WNID
 from imagenet_wiki.decisions.entries import BULK, CHOOSE, GRID, NOTE, UNDO, LogEntry, parse_entry
+from imagenet_wiki.decisions.identity import ClassList, subject_of
 from imagenet_wiki.support import Error, some, warn, write_text
 
 _CONFLICT_MARKERS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")

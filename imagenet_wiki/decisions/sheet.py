@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from imagenet_wiki.classes.identity import ClassIdentity
 from imagenet_wiki.classes.model import WNID, ImageClass
 from imagenet_wiki.decisions.answers import Answer
 from imagenet_wiki.decisions.entries import written
+from imagenet_wiki.decisions.identity import ClassIdentity
 from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.decisions.status import QUEUED, Choice, Status
 from imagenet_wiki.decisions.titles import read_written

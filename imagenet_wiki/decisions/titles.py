@@ -16,7 +16,6 @@ from imagenet_wiki.matching.result import Candidate, Relation, candidate_of
 from imagenet_wiki.sources.source import Origin
 from imagenet_wiki.support import Error, some
 from imagenet_wiki.text import PageTooComplex
-from imagenet_wiki.text.names import title_key
 from imagenet_wiki.text.renderer import render_page
 from imagenet_wiki.text.rough import list_entries
 from imagenet_wiki.text.sections import heading_in
@@ -104,15 +103,7 @@ def find_titles(index: Index, typed: set[str]) -> dict[str, Target]:
     """The page that each title means. Letter case is forgiven where only one page can be meant."""
     titles = {text: index.site.normalise(title_of(text)) for text in typed}
     index.fetch(titles.values())
-    targets = index.resolve(titles.values())
-    missing = [title for title in titles.values() if title not in targets]
-    entries = index.by_key(map(title_key, missing))
-    others = index.resolve(entry.title for found in entries.values() for entry in found)
-    for title in missing:
-        alike = [e.title for e in entries.get(title_key(title), ()) if e.title in others]
-        meant = {others[t].entry: others[t] for t in alike if t.casefold() == title.casefold()}
-        if len(meant) == 1:
-            [targets[title]] = meant.values()
+    targets = index.resolve_in_any_case(titles.values())
     return {text: targets[title] for text, title in titles.items() if title in targets}
 
 

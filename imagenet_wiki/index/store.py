@@ -90,6 +90,27 @@ class Index:
             trails = following
         return resolved
 
+    def resolve_in_any_case(self, titles: Iterable[str]) -> dict[str, Target]:
+        """Follow redirects as `resolve` does, and forgive the letter case of an absent title.
+
+        A title whose other spellings lead to several articles is left out, as it could mean any.
+        """
+        titles = list(titles)
+        targets = self.resolve(titles)
+        absent = [title for title in titles if title not in targets]
+        rows_by_key = self.by_key(map(title_key, absent))
+        others = self.resolve(row.title for rows in rows_by_key.values() for row in rows)
+        for title in absent:
+            spellings = [
+                row.title
+                for row in rows_by_key.get(title_key(title), ())
+                if row.title in others and row.title.casefold() == title.casefold()
+            ]
+            articles = {others[spelling].entry for spelling in spellings}
+            if len(articles) == 1:
+                targets[title] = others[spellings[-1]]
+        return targets
+
     def articles_of(self, listed: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
         """Each class's titles with their redirects followed, less those that are absent."""
         targets = self.resolve(title for titles in listed.values() for title in titles)

@@ -1,19 +1,16 @@
 """Matching a list of classes: their evidence, a refit to what people decided, and the ranking."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.classes.meaning.infer import as_guessed
 from imagenet_wiki.classes.proposals import Proposals
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.broader import with_broader
+from imagenet_wiki.matching.by_title import match_by_title
 from imagenet_wiki.matching.evidence.features import feature_tables
 from imagenet_wiki.matching.evidence.namesakes import mark_taken
-from imagenet_wiki.matching.meaning.by_title import match_by_title
-from imagenet_wiki.matching.meaning.context import match_in_context
 from imagenet_wiki.matching.paper import match_as_paper
 from imagenet_wiki.matching.ranking import rank
 from imagenet_wiki.matching.result import Match
@@ -25,34 +22,6 @@ from imagenet_wiki.support.garbage import collector_paused
 from imagenet_wiki.support.shares import wilson_interval
 
 _STIFFNESS = 4.0  # how hard a refit pulls each weight towards the shipped one
-
-
-class Matched(NamedTuple):
-    classes: Sequence[ImageClass]  # with what their articles have shown of the list
-    matches: dict[str, Match]
-    looks_like: str = ""  # what most of a list of bare names is
-
-
-def match_list(
-    index: Index,
-    classes: Sequence[ImageClass],
-    decided: Mapping[str, tuple[str, ...]],
-    settings: MatchSettings,
-    workers: int | None = None,
-    linked: Mapping[str, tuple[str, ...]] | None = None,
-    proposals: Proposals | None = None,
-) -> Matched:
-    """As `match_classes`, of a list that may leave the meaning of its names to us."""
-    taxonomy = settings.taxonomy
-
-    def match(some: Sequence[ImageClass]) -> dict[str, Match]:
-        proposed = {c.wnid: proposals[c.wnid] for c in some if proposals and c.wnid in proposals}
-        return match_classes(index, some, decided, settings, workers, linked, proposed)
-
-    if settings.method == "paper" or not (taxonomy and any(c.given for c in classes)):
-        return Matched(classes, match([as_guessed(c, taxonomy) for c in classes]))
-    reading, matches = match_in_context(index, classes, match, taxonomy)
-    return Matched(reading.classes, matches, reading.theme.said if reading.theme else "")
 
 
 @collector_paused()  # It makes millions of objects, and almost no cycles.

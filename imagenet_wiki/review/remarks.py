@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.classes.meaning.infer import inference
 from imagenet_wiki.decisions.entries import CHOOSE, NOTE, UNDO, LogEntry
 from imagenet_wiki.decisions.status import Status
 from imagenet_wiki.matching.evidence.wording import in_words
 from imagenet_wiki.matching.result import Candidate
+from imagenet_wiki.meaning.infer import inference
 from imagenet_wiki.review.candidates import Offers, label
 from imagenet_wiki.review.live import LiveBuild
 from imagenet_wiki.review.session import Session, Step, titles_text

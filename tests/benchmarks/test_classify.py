@@ -13,10 +13,10 @@ from torch.nn.functional import normalize
 
 import imagenet_wiki
 from imagenet_wiki.benchmarks import extra, hub
-from imagenet_wiki.benchmarks.classify.chances import chances
-from imagenet_wiki.benchmarks.data.features import backbone
-from imagenet_wiki.benchmarks.data.features.pictures import read_picture
+from imagenet_wiki.benchmarks.features import backbone
+from imagenet_wiki.benchmarks.features.pictures import read_picture
 from imagenet_wiki.benchmarks.models.adapt import adapted, groups
+from imagenet_wiki.classifier.chances import chances
 from tests.benchmarks.world import write_image_text, write_pictures, write_resnet
 from tests.made_dumps import write_dump
 

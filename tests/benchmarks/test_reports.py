@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 from scipy import stats
 
-from imagenet_wiki.benchmarks.data.features.xian_files import BACKBONE
+from imagenet_wiki.benchmarks.features.xian_files import BACKBONE
 from imagenet_wiki.benchmarks.recipes import Changes, read_recipes
 from imagenet_wiki.benchmarks.reports import analyses, gather
 from tests.helpers import REPOSITORY

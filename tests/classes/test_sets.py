@@ -7,7 +7,8 @@ from pathlib import Path
 import nltk
 import pytest
 
-from imagenet_wiki.classes import find_class, load_classes, usual_splits, wordnet
+from imagenet_wiki.classes import find_class, usual_splits, wordnet
+from imagenet_wiki.meaning.loading import load_classes
 from imagenet_wiki.support.errors import Error
 from tests.helpers import require
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import imagenet_wiki
-from imagenet_wiki.classes.identity import ClassIdentity, ClassList, subject_of
+from imagenet_wiki.decisions.identity import ClassIdentity, ClassList, subject_of
 from tests.decisions.test_decide import fill_in
 from tests.sources.hosting import rows
 

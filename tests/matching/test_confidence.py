@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from imagenet_wiki.classes import load_classes
 from imagenet_wiki.classes.alignments import read_alignment
 from imagenet_wiki.matching.evaluation import compare
 from imagenet_wiki.matching.matcher import match_classes
 from imagenet_wiki.matching.result import load_matches, save_matches
 from imagenet_wiki.matching.rules import load_settings
 from imagenet_wiki.matching.training import Example, confidences, fit
+from imagenet_wiki.meaning.loading import load_classes
 from imagenet_wiki.sources.sample import SAMPLE_CLASSES, SAMPLE_DUMP
 from imagenet_wiki.support import file_digest
 from tests.helpers import COMMAND

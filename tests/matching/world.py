@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from imagenet_wiki.classes import load_classes
 from imagenet_wiki.matching.matcher import match_classes
 from imagenet_wiki.matching.rules import load_settings
+from imagenet_wiki.meaning.loading import load_classes
 from tests.made_dumps import index_of, write_classes, write_dump
 
 CRANE = ("crane", "large long-necked wading bird of marshes", "wading bird; bird; animal")

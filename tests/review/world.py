@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from imagenet_wiki.classes import load_classes
 from imagenet_wiki.matching.result import Candidate, Match
+from imagenet_wiki.meaning.loading import load_classes
 from imagenet_wiki.sources.source import Origin
 from imagenet_wiki.workspace import Workspace, open_workspace, save_workspace
 from tests.made_dumps import index_of, write_classes, write_dump

@@ -12,7 +12,7 @@ from urllib.parse import parse_qs
 import pytest
 
 from imagenet_wiki import __version__
-from imagenet_wiki.matching import gather
+from imagenet_wiki.api import gathering
 from imagenet_wiki.sources.extract import extracts_of
 from tests.dataset.hub import Hub
 from tests.helpers import REPOSITORY, files_in
@@ -172,7 +172,7 @@ def test_the_cache_is_safe_to_delete(cli, build):
 
 
 def test_an_unsearched_class_is_not_said_to_have_candidates_that_it_lacks(build, monkeypatch):
-    monkeypatch.setattr(gather, "_search", lambda _, unsure, __: unsure)
+    monkeypatch.setattr(gathering, "_search", lambda _, unsure, __: unsure)
     said = " ".join(build().stderr.split())
     assert "and have no candidate (" in said
     assert "snark" in said.partition("and have no candidate")[2].partition(".")[0]

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from imagenet_wiki.benchmarks.data.features.xian_files import BACKBONE
+from imagenet_wiki.benchmarks.features.xian_files import BACKBONE
 from imagenet_wiki.benchmarks.runs.records import Record
 
 _ENCODERS = {

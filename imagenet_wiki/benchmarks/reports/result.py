@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from imagenet_wiki.benchmarks.data.splits import FOLDS
 from imagenet_wiki.benchmarks.experiment import FOLDED
 from imagenet_wiki.benchmarks.runs.records import (
     Record,
@@ -19,6 +18,7 @@ from imagenet_wiki.benchmarks.runs.records import (
     spread,
     with_spread,
 )
+from imagenet_wiki.benchmarks.runs.splits import FOLDS
 
 
 class Interval(NamedTuple):

@@ -8,10 +8,10 @@ from torch import Tensor
 
 from imagenet_wiki.benchmarks import encoders
 from imagenet_wiki.benchmarks.data.dataset import ClassRow
-from imagenet_wiki.benchmarks.data.features import Features, Part, load_images
 from imagenet_wiki.benchmarks.encoders import find_encoder
 from imagenet_wiki.benchmarks.encoders.base import Encoding, Job, Resources
 from imagenet_wiki.benchmarks.experiment import Input
+from imagenet_wiki.benchmarks.features import Features, Part, load_images
 from imagenet_wiki.benchmarks.models.scaling import ImageScaling, Scaler, scale_images
 from imagenet_wiki.support import Error
 

@@ -10,12 +10,12 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from imagenet_wiki.benchmarks.data.dataset import ClassRow
-from imagenet_wiki.benchmarks.data.splits import Split, leave_out
 from imagenet_wiki.benchmarks.encoders.base import Job
 from imagenet_wiki.benchmarks.experiment import Experiment, Input
 from imagenet_wiki.benchmarks.models import find_model
 from imagenet_wiki.benchmarks.models.scaling import TextScaling, scale_texts
 from imagenet_wiki.benchmarks.runs.bench import Bench
+from imagenet_wiki.benchmarks.runs.splits import Split, leave_out
 from imagenet_wiki.support import Error
 
 

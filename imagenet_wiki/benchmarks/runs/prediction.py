@@ -8,9 +8,9 @@ import numpy as np
 from torch import Tensor
 
 from imagenet_wiki.benchmarks.cache import Cache
-from imagenet_wiki.benchmarks.data.features.backbone import Backbone, extract
-from imagenet_wiki.benchmarks.data.features.pictures import find_pictures
 from imagenet_wiki.benchmarks.devices import Compute
+from imagenet_wiki.benchmarks.features.backbone import Backbone, extract
+from imagenet_wiki.benchmarks.features.pictures import find_pictures
 from imagenet_wiki.benchmarks.runs.saved import load_model
 from imagenet_wiki.support import Error, warn
 

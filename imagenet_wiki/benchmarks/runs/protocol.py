@@ -11,15 +11,14 @@ import torch
 from torch import Tensor
 
 from imagenet_wiki import __version__
-from imagenet_wiki.benchmarks.data import splits
 from imagenet_wiki.benchmarks.data.dataset import ClassRow
-from imagenet_wiki.benchmarks.data.features import Part
 from imagenet_wiki.benchmarks.experiment import Experiment
+from imagenet_wiki.benchmarks.features import Part
 from imagenet_wiki.benchmarks.models import find_model, resolve_settings
 from imagenet_wiki.benchmarks.models.base import Diverged, Scorer, Task
 from imagenet_wiki.benchmarks.models.clip import Together
 from imagenet_wiki.benchmarks.models.scaling import Scaler
-from imagenet_wiki.benchmarks.runs import records
+from imagenet_wiki.benchmarks.runs import records, splits
 from imagenet_wiki.benchmarks.runs.bench import Bench
 from imagenet_wiki.benchmarks.runs.class_texts import ClassTexts, describe_classes
 from imagenet_wiki.benchmarks.runs.metrics import TOP, Tally, harmonic_mean

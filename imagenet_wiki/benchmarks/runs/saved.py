@@ -10,10 +10,9 @@ from torch import Tensor, nn
 
 from imagenet_wiki.benchmarks import hub
 from imagenet_wiki.benchmarks.data import npz
-from imagenet_wiki.benchmarks.data.features import MADE_UP
-from imagenet_wiki.benchmarks.data.splits import Split
 from imagenet_wiki.benchmarks.encoders import find_encoder
 from imagenet_wiki.benchmarks.experiment import Experiment
+from imagenet_wiki.benchmarks.features import MADE_UP
 from imagenet_wiki.benchmarks.models import layers
 from imagenet_wiki.benchmarks.models.base import Diverged
 from imagenet_wiki.benchmarks.models.clip import Together
@@ -21,6 +20,7 @@ from imagenet_wiki.benchmarks.models.scaling import ImageScaling, Scaler
 from imagenet_wiki.benchmarks.runs import protocol
 from imagenet_wiki.benchmarks.runs.bench import Bench
 from imagenet_wiki.benchmarks.runs.setup import describe_setup
+from imagenet_wiki.benchmarks.runs.splits import Split
 from imagenet_wiki.support import Error, counted, say, some, warn
 
 FILE = npz.Kind("a saved model", ("about",), "`imagenet-wiki bench run --save FILE` writes one.")

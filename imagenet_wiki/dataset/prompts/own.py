@@ -5,13 +5,13 @@ from functools import cached_property
 from pathlib import Path
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.classes.identity import ClassIdentity, ClassList, stated_kind
 from imagenet_wiki.classes.lookup import classes_called
 from imagenet_wiki.classes.model import WNID
 from imagenet_wiki.dataset.prompts import unique_names
 from imagenet_wiki.dataset.prompts.length import LIMIT, most_tokens
 from imagenet_wiki.dataset.prompts.owners import entry_key, read_owners, write_owners
 from imagenet_wiki.dataset.prompts.style import GAP
+from imagenet_wiki.decisions.identity import ClassIdentity, ClassList, stated_kind
 from imagenet_wiki.support import Error, counted, read_text, say, some, warn
 from imagenet_wiki.support.literals import read_literal
 from imagenet_wiki.text.names import as_typed, name_key

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from imagenet_wiki.classes.identity import ClassIdentity
+from imagenet_wiki.decisions.identity import ClassIdentity
 from imagenet_wiki.support import Error, read_text, write_json
 
 OWNERS = "prompts.owners.json"  # in the curation folder

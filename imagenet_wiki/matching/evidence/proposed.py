@@ -27,18 +27,8 @@ class Checked(NamedTuple):
 
 def check_proposals(index: Index, proposals: Proposals) -> dict[str, Checked]:
     normal = {title: index.site.normalise(title) for p in proposals.values() for title in p.titles}
-    targets = index.resolve(normal.values())
     # Wikipedia has changed its mind on the capitals of species, and dumps are of any age.
-    lacking = [title for title in normal.values() if title not in targets]
-    alike = {
-        e.title.casefold(): e.title
-        for of in index.by_key(map(title_key, lacking)).values()
-        for e in of
-    }
-    others = index.resolve(alike.values())
-    for title in lacking:
-        if target := others.get(alike.get(title.casefold(), "")):
-            targets[title] = target
+    targets = index.resolve_in_any_case(normal.values())
 
     def checked(proposal: Proposal) -> Checked:
         titles = (normal[title] for title in proposal.titles)

@@ -8,8 +8,8 @@ from PIL import Image
 
 from imagenet_wiki.benchmarks.cache import Cache
 from imagenet_wiki.benchmarks.data import xian
-from imagenet_wiki.benchmarks.data.features import load_images, source
-from imagenet_wiki.benchmarks.data.features.xian_files import XianFeatures
+from imagenet_wiki.benchmarks.features import load_images, source
+from imagenet_wiki.benchmarks.features.xian_files import XianFeatures
 from tests.benchmarks.world import write_xian
 
 XIAN = Path("xian")

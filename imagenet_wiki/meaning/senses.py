@@ -8,9 +8,9 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
-from imagenet_wiki.classes.meaning.bounds import PHYSICAL, Bounds, words_of
-from imagenet_wiki.classes.model import Given
+from imagenet_wiki.classes.model import ListEntry
 from imagenet_wiki.classes.taxonomy import Taxonomy
+from imagenet_wiki.meaning.bounds import PHYSICAL, Bounds, words_of
 from imagenet_wiki.text.names import name_key
 
 _ROUNDS = 4
@@ -28,7 +28,7 @@ Chances = dict[int, float]  # by synset
 
 
 def prior(
-    given: Given, bounds: Sequence[Bounds], kind_words: Sequence[str], taxonomy: Taxonomy
+    given: ListEntry, bounds: Sequence[Bounds], kind_words: Sequence[str], taxonomy: Taxonomy
 ) -> tuple[Chances, bool]:
     """The meanings of a class's names or else of their last words, and whether they are its own.
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from imagenet_wiki.classes.meaning.bounds import ANIMAL, PHYSICAL, PLANTS, Bounds, words_of
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.terms.lead import Lead, read_lead
+from imagenet_wiki.meaning.bounds import ANIMAL, PHYSICAL, PLANTS, Bounds, words_of
 from imagenet_wiki.text.languages import ENGLISH
 from imagenet_wiki.text.languages.english.captions import EVERYDAY_KINDS
 from imagenet_wiki.text.names import split_qualifier, words

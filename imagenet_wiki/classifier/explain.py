@@ -9,9 +9,9 @@ from urllib.parse import quote, unquote
 
 import numpy as np
 
-from imagenet_wiki.benchmarks.classify.results import Sentence
-from imagenet_wiki.benchmarks.classify.towers import Towers
 from imagenet_wiki.benchmarks.data.dataset import ClassRow, article_rows
+from imagenet_wiki.classifier.results import Sentence
+from imagenet_wiki.classifier.towers import Towers
 from imagenet_wiki.text import Article, Section
 from imagenet_wiki.text.languages import ENGLISH
 from imagenet_wiki.text.visual import descriptions, first_sentence

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.classes.meaning.bounds import Bounds
-from imagenet_wiki.classes.meaning.infer import ListReading, as_guessed, assuming, read_list
 from imagenet_wiki.classes.model import Hypothesis
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.matching.meaning.models import with_models
-from imagenet_wiki.matching.meaning.subjects import ArticleKinds, read_articles
 from imagenet_wiki.matching.result import Candidate, ChosenBy, Match, Packed
+from imagenet_wiki.meaning.bounds import Bounds
+from imagenet_wiki.meaning.infer import ListReading, as_guessed, assuming, read_list
+from imagenet_wiki.meaning.models import with_models
+from imagenet_wiki.meaning.subjects import ArticleKinds, read_articles
 from imagenet_wiki.support import progress
 from imagenet_wiki.text.names import title_key
 

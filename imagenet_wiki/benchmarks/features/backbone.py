@@ -15,9 +15,9 @@ import torch
 
 from imagenet_wiki.benchmarks import hub
 from imagenet_wiki.benchmarks.cache import Cache, digest
-from imagenet_wiki.benchmarks.data.features.pictures import read_picture, stamp
 from imagenet_wiki.benchmarks.devices import Compute
 from imagenet_wiki.benchmarks.experiment import BackboneSaw
+from imagenet_wiki.benchmarks.features.pictures import read_picture, stamp
 from imagenet_wiki.support import Error, is_offline, progress
 
 Prepared = dict[str, np.ndarray]

@@ -13,7 +13,10 @@ from torch.nn.functional import normalize
 
 from imagenet_wiki.benchmarks import hub
 from imagenet_wiki.benchmarks.cache import Cache, digest
-from imagenet_wiki.benchmarks.data.features.backbone import (
+from imagenet_wiki.benchmarks.devices import Compute
+from imagenet_wiki.benchmarks.encoders.transformer import encode_texts
+from imagenet_wiki.benchmarks.experiment import Input, Text
+from imagenet_wiki.benchmarks.features.backbone import (
     Backbone,
     Network,
     Prepared,
@@ -21,10 +24,7 @@ from imagenet_wiki.benchmarks.data.features.backbone import (
     in_bfloat16,
     least_side,
 )
-from imagenet_wiki.benchmarks.data.features.pictures import read_picture
-from imagenet_wiki.benchmarks.devices import Compute
-from imagenet_wiki.benchmarks.encoders.transformer import encode_texts
-from imagenet_wiki.benchmarks.experiment import Input, Text
+from imagenet_wiki.benchmarks.features.pictures import read_picture
 from imagenet_wiki.support import Error, is_offline, progress
 
 _OPEN_CLIP, _HUB = "open_clip_config.json", "hf-hub:"

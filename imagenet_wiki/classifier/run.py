@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from imagenet_wiki.benchmarks.cache import Cache
-from imagenet_wiki.benchmarks.classify.chances import chances, class_vectors, everyday_vectors
-from imagenet_wiki.benchmarks.classify.explain import Explainer
-from imagenet_wiki.benchmarks.classify.results import Classified, Likely
-from imagenet_wiki.benchmarks.classify.towers import Towers
 from imagenet_wiki.benchmarks.data import npz
 from imagenet_wiki.benchmarks.data.dataset import ClassRow, Dataset
-from imagenet_wiki.benchmarks.data.features.backbone import extract
 from imagenet_wiki.benchmarks.data.joining import Names
 from imagenet_wiki.benchmarks.data.prompt_files import PHOTO
+from imagenet_wiki.benchmarks.features.backbone import extract
 from imagenet_wiki.benchmarks.models.adapt import FEWEST
+from imagenet_wiki.classifier.chances import chances, class_vectors, everyday_vectors
+from imagenet_wiki.classifier.explain import Explainer
+from imagenet_wiki.classifier.results import Classified, Likely
+from imagenet_wiki.classifier.towers import Towers
 from imagenet_wiki.support import Error, some, warn
 
 DEFAULT_MODEL = "google/siglip-base-patch16-224"

@@ -12,11 +12,11 @@ from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
 
-from imagenet_wiki.classes.meaning.comparison import are_alike, are_related, contradicts
-from imagenet_wiki.classes.meaning.infer import as_given
 from imagenet_wiki.classes.model import WNID, ImageClass
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.classes.wordnet import open_wordnet
+from imagenet_wiki.meaning.comparison import are_alike, are_related, contradicts
+from imagenet_wiki.meaning.infer import as_given
 from imagenet_wiki.support import Error
 from imagenet_wiki.text.languages import ENGLISH
 from imagenet_wiki.text.names import as_typed, name_key, split_qualifier, words

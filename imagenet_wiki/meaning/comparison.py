@@ -3,15 +3,8 @@
 Without WordNet, or for a word that it lacks, no question can be answered with yes.
 """
 
-from imagenet_wiki.classes.meaning.bounds import (
-    ANIMAL,
-    ARTIFACT,
-    FOODS,
-    PLANTS,
-    kind_meant,
-    of_kind,
-)
 from imagenet_wiki.classes.taxonomy import Taxonomy
+from imagenet_wiki.meaning.bounds import ANIMAL, ARTIFACT, FOODS, PLANTS, kind_meant, of_kind
 from imagenet_wiki.support import Error
 
 _PERSON = 7846

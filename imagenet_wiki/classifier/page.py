@@ -13,9 +13,9 @@ import jinja2
 import numpy as np
 
 from imagenet_wiki.benchmarks.cache import Cache, digest
-from imagenet_wiki.benchmarks.classify.results import Classified
-from imagenet_wiki.benchmarks.classify.tables import accuracy, answer
-from imagenet_wiki.benchmarks.data.features.pictures import read_picture, stamp
+from imagenet_wiki.benchmarks.features.pictures import read_picture, stamp
+from imagenet_wiki.classifier.results import Classified
+from imagenet_wiki.classifier.tables import accuracy, answer
 from imagenet_wiki.support import Error, warn
 from imagenet_wiki.support.outputs import write_outputs
 

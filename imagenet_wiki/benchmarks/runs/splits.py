@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from imagenet_wiki.benchmarks.data.dataset import ClassRow, Dataset
-from imagenet_wiki.benchmarks.data.features import Features, Part
 from imagenet_wiki.benchmarks.experiment import FOLDED, Experiment
+from imagenet_wiki.benchmarks.features import Features, Part
 from imagenet_wiki.support import Error
 
 FOLDS = 3

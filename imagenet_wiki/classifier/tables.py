@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from imagenet_wiki.benchmarks.classify.results import Classified
+from imagenet_wiki.classifier.results import Classified
 from imagenet_wiki.support import counted
 from imagenet_wiki.support.outputs import write_outputs
 from imagenet_wiki.support.tables import spreadsheet_text

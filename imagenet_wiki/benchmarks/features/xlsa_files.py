@@ -8,7 +8,7 @@ import scipy.io
 from imagenet_wiki.benchmarks.cache import Cache, digest
 from imagenet_wiki.benchmarks.data import xian, xlsa
 from imagenet_wiki.benchmarks.data.dataset import Dataset
-from imagenet_wiki.benchmarks.data.features.arrays import ArrayFeatures
+from imagenet_wiki.benchmarks.features.arrays import ArrayFeatures
 from imagenet_wiki.support import Error, warn
 
 BACKBONE = "ResNet-101 (xlsa17)"

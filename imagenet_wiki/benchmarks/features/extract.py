@@ -6,9 +6,9 @@ import numpy as np
 
 from imagenet_wiki.benchmarks.cache import Cache
 from imagenet_wiki.benchmarks.data import npz
-from imagenet_wiki.benchmarks.data.features.backbone import Backbone, extract
-from imagenet_wiki.benchmarks.data.features.pictures import files_under, only_pictures
 from imagenet_wiki.benchmarks.devices import Compute
+from imagenet_wiki.benchmarks.features.backbone import Backbone, extract
+from imagenet_wiki.benchmarks.features.pictures import files_under, only_pictures
 from imagenet_wiki.support import Error, counted, some, warn
 
 

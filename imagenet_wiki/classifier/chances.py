@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from imagenet_wiki.benchmarks.classify.towers import Towers
 from imagenet_wiki.benchmarks.models.adapt import adapted, groups
+from imagenet_wiki.classifier.towers import Towers
 from imagenet_wiki.text.languages.english.captions import indefinite_article
 
 # Chosen on the first three datasets of benchmarks/classifying.py. A picture's lead is by how much

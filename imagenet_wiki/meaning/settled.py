@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.classes.meaning.bounds import REALMS, kind_meant, of_kind
-from imagenet_wiki.classes.meaning.infer import as_given, assuming, kind_of
 from imagenet_wiki.classes.model import Hypothesis, InferredBy
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.index.rows import Outline
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.matching.meaning.subjects import ArticleKinds, read_articles
 from imagenet_wiki.matching.result import Match, Relation
 from imagenet_wiki.matching.terms.lead import Lead, read_lead
+from imagenet_wiki.meaning.bounds import REALMS, kind_meant, of_kind
+from imagenet_wiki.meaning.infer import as_given, assuming, kind_of
+from imagenet_wiki.meaning.subjects import ArticleKinds, read_articles
 from imagenet_wiki.text import PageTooComplex
 from imagenet_wiki.text.languages.english.captions import plain_definition
 from imagenet_wiki.text.marks import HOLE

@@ -7,15 +7,15 @@ import psutil
 
 from imagenet_wiki.benchmarks.cache import Cache
 from imagenet_wiki.benchmarks.data.dataset import Dataset
-from imagenet_wiki.benchmarks.data.features.arrays import (
+from imagenet_wiki.benchmarks.features.arrays import (
     MADE_UP,
     made_up_features,
     no_features,
     read_npz,
 )
-from imagenet_wiki.benchmarks.data.features.source import Features, Part
-from imagenet_wiki.benchmarks.data.features.xian_files import XianFeatures
-from imagenet_wiki.benchmarks.data.features.xlsa_files import is_xlsa, read_xlsa
+from imagenet_wiki.benchmarks.features.source import Features, Part
+from imagenet_wiki.benchmarks.features.xian_files import XianFeatures
+from imagenet_wiki.benchmarks.features.xlsa_files import is_xlsa, read_xlsa
 from imagenet_wiki.support import Error
 
 __all__ = ["MADE_UP", "Features", "Part", "load_images", "open_features"]

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from imagenet_wiki.classes.meaning.infer import ListReading
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.index import lookups
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.matching.meaning.subjects import read_articles
 from imagenet_wiki.matching.result import Candidate, Match, Packed, Relation, candidate_of
+from imagenet_wiki.meaning.infer import ListReading
+from imagenet_wiki.meaning.subjects import read_articles
 from imagenet_wiki.text.names import name_key, split_qualifier
 
 _PIECE = re.compile(r"[^\W\d_]+|\d+")

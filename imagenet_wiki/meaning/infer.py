@@ -3,25 +3,18 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from imagenet_wiki.classes.meaning.bounds import (
-    ACTIONS,
-    ANIMAL,
-    Bounds,
-    in_brackets,
-    kind_meant,
-    of_kind,
-)
-from imagenet_wiki.classes.meaning.senses import Chances, in_context, prior
-from imagenet_wiki.classes.meaning.theme import (
+from imagenet_wiki.classes.model import Ancestor, Hypothesis, ImageClass, InferredBy, ListEntry
+from imagenet_wiki.classes.taxonomy import Taxonomy
+from imagenet_wiki.classes.wordnet import joined, look_up
+from imagenet_wiki.meaning.bounds import ACTIONS, ANIMAL, Bounds, in_brackets, kind_meant, of_kind
+from imagenet_wiki.meaning.senses import Chances, in_context, prior
+from imagenet_wiki.meaning.theme import (
     Clue,
     Theme,
     everyday_name,
     theme_by_grammar,
     theme_by_meaning,
 )
-from imagenet_wiki.classes.model import Ancestor, Given, Hypothesis, ImageClass, InferredBy
-from imagenet_wiki.classes.taxonomy import Taxonomy
-from imagenet_wiki.classes.wordnet import joined, look_up
 from imagenet_wiki.text.names import name_key
 
 SURE = 0.95  # the chance from which a meaning is stated
@@ -112,7 +105,7 @@ def _clue(guesses: Sequence[Hypothesis], by_articles: Collection[int], taxonomy:
 
 
 def _tempered(
-    guess: Hypothesis, given: Given, theme: Theme | None, is_obscure: bool, taxonomy: Taxonomy
+    guess: Hypothesis, given: ListEntry, theme: Theme | None, is_obscure: bool, taxonomy: Taxonomy
 ) -> Hypothesis:
     """WordNet's meanings share all of the chance, though the list may mean one that it lacks."""
     offset, name = int(guess.wnid[1:]), given.names[0]
@@ -133,7 +126,7 @@ def _tempered(
     return guess._replace(chance=min(guess.chance, most))
 
 
-def _usual(given: Given, taxonomy: Taxonomy) -> int:
+def _usual(given: ListEntry, taxonomy: Taxonomy) -> int:
     """What the name would mean with no list round it, or 0."""
     chances, is_own = prior(given, [], [], taxonomy)
     return max(chances, key=chances.__getitem__) if is_own else 0

@@ -12,17 +12,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.classes.meaning.infer import as_guessed
 from imagenet_wiki.classes.proposals import SAME
 from imagenet_wiki.index.growing import scratch_index
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.candidates import listed_titles, title_probes
 from imagenet_wiki.matching.matcher import match_classes
-from imagenet_wiki.matching.meaning.context import read_with_articles, with_kind_words
-from imagenet_wiki.matching.meaning.models import model_names
 from imagenet_wiki.matching.result import Match
 from imagenet_wiki.matching.rules import MatchSettings
 from imagenet_wiki.matching.terms.concept import Concept, describe
+from imagenet_wiki.meaning.context import read_with_articles, with_kind_words
+from imagenet_wiki.meaning.infer import as_guessed
+from imagenet_wiki.meaning.models import model_names
 from imagenet_wiki.sources.mediawiki.current import TITLES_PER_REQUEST, CurrentPages
 from imagenet_wiki.sources.source import Gathered, KnownTitles
 from imagenet_wiki.support import progress, some, warn

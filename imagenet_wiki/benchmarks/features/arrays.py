@@ -14,9 +14,9 @@ import numpy as np
 from imagenet_wiki.benchmarks.cache import Cache, digest
 from imagenet_wiki.benchmarks.data import joining, npz, xian
 from imagenet_wiki.benchmarks.data.dataset import Dataset
-from imagenet_wiki.benchmarks.data.features import source
 from imagenet_wiki.benchmarks.data.words import words
 from imagenet_wiki.benchmarks.experiment import BackboneSaw
+from imagenet_wiki.benchmarks.features import source
 from imagenet_wiki.support import Error
 
 MADE_UP = "made-up"

@@ -9,8 +9,8 @@ import numpy as np
 
 from imagenet_wiki.benchmarks.cache import Cache, digest
 from imagenet_wiki.benchmarks.data import xian
-from imagenet_wiki.benchmarks.data.features import source
 from imagenet_wiki.benchmarks.experiment import BackboneSaw
+from imagenet_wiki.benchmarks.features import source
 from imagenet_wiki.support import Error
 
 BACKBONE = "ResNet-101 (Xian et al.)"

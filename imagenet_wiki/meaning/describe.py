@@ -6,11 +6,11 @@ from dataclasses import replace
 from textwrap import shorten
 
 from imagenet_wiki.classes.files.entry import ListedClass, names_in
-from imagenet_wiki.classes.meaning.bounds import of_kind
-from imagenet_wiki.classes.meaning.infer import read_list
-from imagenet_wiki.classes.model import WNID, Given, ImageClass
+from imagenet_wiki.classes.model import WNID, ImageClass, ListEntry
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.classes.wordnet import Synset, joined, look_up, wnid_of
+from imagenet_wiki.meaning.bounds import of_kind
+from imagenet_wiki.meaning.infer import read_list
 from imagenet_wiki.support import Error, counted, some, warn
 from imagenet_wiki.text.names import is_latin, name_key
 
@@ -92,7 +92,7 @@ def _as_listed(entry: ListedClass) -> ImageClass:
 
 
 def _left_open(entry: ListedClass, kind: str | None) -> ImageClass:
-    given = Given(entry.names, entry.gloss, entry.hint, entry.bracketed, kind or "", entry.taxa)
+    given = ListEntry(entry.names, entry.gloss, entry.hint, entry.bracketed, kind or "", entry.taxa)
     return replace(_as_listed(entry), given=given)
 
 

@@ -1,0 +1,1 @@
+"""What we infer of a class that its list gives only a bare name, from WordNet and from articles."""
