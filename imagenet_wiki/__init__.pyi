@@ -1,10 +1,7 @@
 # The public names. Type checkers read this file, and so does lazy_loader in __init__.py.
 from . import text as text
 from .api.building import build as build
-from .api.building import indexes as indexes
-from .api.building import ingest as ingest
 from .api.classifying import classify as classify
-from .api.comparing import diff as diff
 from .api.deciding import accept_above as accept_above
 from .api.deciding import decide as decide
 from .api.deciding import decide_from as decide_from
@@ -13,6 +10,9 @@ from .api.exporting import export as export
 from .api.exporting import export_correspondences as export_correspondences
 from .api.exporting import export_prompts as export_prompts
 from .api.exporting import export_sheet as export_sheet
+from .api.indexing import indexes as indexes
+from .api.indexing import ingest as ingest
+from .api.inspecting import diff as diff
 from .api.inspecting import evaluate as evaluate
 from .api.inspecting import show as show
 from .api.inspecting import status as status

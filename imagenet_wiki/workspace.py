@@ -1,10 +1,14 @@
-"""The work folder: what a build leaves for the commands after it. It is only a cache."""
+"""A finished build, as the commands after it see it: its source, classes, matches and options.
+
+A class's id is called its wnid, whether or not it is one of WordNet's. A *choice* is a class's
+status and articles, which follow from the decision log, the imported list and the matcher.
+"""
 
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import asdict, dataclass, field
+from contextlib import contextmanager, nullcontext
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -30,120 +34,124 @@ from imagenet_wiki.decisions.status import (
     settle,
 )
 from imagenet_wiki.dumps.dump import open_dump
-from imagenet_wiki.index.catalogue import has_held_an_index
 from imagenet_wiki.index.growing import GrowingIndex
 from imagenet_wiki.index.ingest import index_folder
 from imagenet_wiki.index.kept import kept_path
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import MATCHES, Match, load_matches, save_matches
 from imagenet_wiki.meaning.settled import with_settled_meanings
-from imagenet_wiki.sources.extract import Extract
-from imagenet_wiki.sources.mediawiki.client import Api
-from imagenet_wiki.sources.mediawiki.on_demand import OnDemand
+from imagenet_wiki.options import LOCAL, NONE, BuildOptions
+from imagenet_wiki.sources.on_demand import OnDemand
 from imagenet_wiki.sources.source import Origin
-from imagenet_wiki.support import (
-    CURATION,
-    WORK,
-    Error,
-    file_digest,
-    is_offline,
-    locked,
-    some,
-    warn,
-    write_json,
-    write_text,
-)
+from imagenet_wiki.support import WORK, Error, file_digest, is_offline, some, warn, write_json
 from imagenet_wiki.support.http import Web
-from imagenet_wiki.support.logins import Logins, host_of
-
-FORMAT = 10
-_STATE, REPORT = "build.json", "report.json"
-_LOGINS = ".logins.json"  # for the wiki of the last build. Only its owner may read it.
-# How each of our files starts. One that starts otherwise is the user's, and is never replaced.
-_OUR_FILES = {_STATE: b'{\n "format": ', REPORT: b'{\n "out": ', MATCHES: b"PAR1", "lock": b""}
-_PLAIN_FIELDS = (
-    "authors_list",
-    "turned_down",
-    "options",
-    "checksum",
-    "contact",
-    "wordnet",
-    "looks_like",
-    "api",
-    "langlinks",
-    "must_render",
+from imagenet_wiki.wiki.client import WikiClient
+from imagenet_wiki.wiki.extract import Extract
+from imagenet_wiki.work_folder import (
+    BUILD_FILE,
+    choose_curation,
+    has_decisions,
+    holding,
+    remembered_curation,
+    remembered_logins,
+    save_login,
+    seen_from_here,
 )
-_AGAIN = "Run `imagenet-wiki build` again; no decision is lost."
+
+FORMAT = 11
+# These fields of a Workspace are saved as they are.
+_JSON_FIELDS = ("authors_list", "turned_down", "locked_options", "checksum", "looks_like")
+_BUILD_AGAIN = "Run `imagenet-wiki build` again; no decision is lost."
 
 
 @dataclass(frozen=True)
 class Workspace:
+    """What a build leaves. Every mapping here is by the class's id."""
+
     work: Path
-    curation: Path
+    curation: Path  # the folder of decision logs
     origin: Origin
     index: Index
     classes: list[ImageClass]
-    published: Correspondences
+    published: Correspondences  # the titles of the list that `--correspondences` imported
     matches: Mapping[str, Match]
     authors_list: bool = False  # whether `published` is Bujwid and Sullivan's list
-    turned_down: Mapping[str, str] = field(default_factory=dict)  # why `published` fails, by wnid
-    links: Correspondences = field(default_factory=dict)  # that the matches were set against
-    options: Mapping[str, Any] = field(default_factory=dict)  # of the build, that shape a dataset
-    checksum: str = ""  # of a dump that has no date
-    contact: str = ""  # as `--contact` gave it, for the pages that a review asks the wiki for
-    wordnet: str = ""  # `--wordnet`, if it was given
-    api: str = ""  # `--api`, likewise
-    langlinks: str = ""  # the path of a table of language links
-    must_render: bool = False  # whether `--render` was given, and not our own choice
-    web: Web = field(default_factory=lambda: Web(offline=True))
-    looks_like: str = ""  # what most of a list of bare names is
+    turned_down: Mapping[str, str] = field(default_factory=dict)  # why `published` does not hold
+    links: Correspondences = field(default_factory=dict)  # the titles from `--links`
+    options: BuildOptions = field(default_factory=lambda: BuildOptions(dump=""))
+    # These are the options that shape a dataset, by name, as its lock file records them.
+    locked_options: Mapping[str, Any] = field(default_factory=dict)
+    checksum: str = ""  # the SHA-256 of a dump that has no date
+    client: WikiClient = field(default_factory=lambda: WikiClient(Web(offline=True)))
+    looks_like: str = ""  # what most of a list of bare names is, such as "birds"
+
+    @property
+    def web(self) -> Web:
+        return self.client.web
 
     @property
     def has_proposals(self) -> bool:
-        return self.options.get("proposals", "none") != "none"
+        """Say whether the matcher weighed any proposed titles."""
+        return self.locked_options.get("proposals", NONE) != NONE
+
+    @property
+    def renderer(self) -> str:
+        """Return the value of `--render` that the build used, whether or not the user gave it."""
+        return self.locked_options.get("render", LOCAL)
 
     @cached_property
     def class_list(self) -> ClassList:
-        return ClassList(self.classes, self.wordnet)
+        """Return the classes in the form that tells which of them a stored decision was for."""
+        return ClassList(self.classes, str(self.options.wordnet or ""))
 
     def log(self) -> DecisionLog:
+        """Open the decision log of this wiki."""
         return DecisionLog(self.curation, self.index.site.name, self.class_list)
 
     def author(self, reviewer: str | None) -> Author:
+        """Return who signs new decisions: `reviewer`, or else the user of this machine."""
         return author_of(self.origin, self.index, reviewer)
 
     def settle(
         self, classes: Sequence[ImageClass], standing: Mapping[str, LogEntry]
     ) -> dict[str, Choice]:
-        """Those of the classes that these decisions or the imported list settle.
+        """Return a choice for each of `classes` that has a decision or an imported title.
 
-        A class whose decision or listed title does not hold is among them, as `pending`.
+        `standing` has the decisions that are in force. A class whose decision or imported title
+        does not hold in this dump gets a `pending` choice, whose `lapsed` says why.
         """
-        lists = self.published, self.turned_down
-        return settle(self.index, classes, *lists, standing, self.origin.markup)
+        return settle(
+            self.index, classes, self.published, self.turned_down, standing, self.origin.markup
+        )
 
     def settled(self) -> dict[str, Choice]:
-        """The same of all classes, with the decision log as it is now."""
+        """Return what `settle` gives for all classes, with the decision log as it is now."""
         log = self.log()
         settled = self.settle(self.classes, log.standing())
-        reasons = ((w, choice.lapsed) for w, choice in settled.items() if choice.lapsed)
-        if lapsed := [
-            f"{wnid}: {why}" for wnid, why in reasons if why != self.turned_down.get(wnid)
-        ]:
+        lapsed_decisions = [
+            f"{wnid}: {choice.lapsed}"
+            for wnid, choice in settled.items()
+            if choice.lapsed and choice.lapsed != self.turned_down.get(wnid)
+        ]
+        if lapsed_decisions:
             warn_once(
                 log.path.absolute(),
                 f" has decisions that do not hold in this dump. Back in the queue: "
-                f"{len(lapsed):,}, such as {lapsed[0]}.",
+                f"{len(lapsed_decisions):,}, such as {lapsed_decisions[0]}.",
             )
         return settled
 
     def unsettled(self) -> list[str]:
-        """The ids of the classes that are left to the matcher."""
+        """Return the ids of the classes that are left to the matcher."""
         settled = self.settled()
         return [c.wnid for c in self.classes if c.wnid not in settled or settled[c.wnid].lapsed]
 
     def choices(self, best_guess: bool = False, broader: bool = False) -> dict[str, Choice]:
-        """Every class's status and articles, with the decision log as it is now."""
+        """Return every class's status and articles, with the decision log as it is now.
+
+        `best_guess` gives a pending class its top candidate, and `broader` gives a class without
+        an article one on something broader.
+        """
         choices = all_choices(self.classes, self.settled(), self.matches, best_guess, broader)
         if best_guess and (weak := self.weak_guesses(choices)):
             names = some([c.names[0] for c in weak])
@@ -153,191 +161,162 @@ class Workspace:
         return choices
 
     def described(self, choices: Mapping[str, Choice]) -> list[ImageClass]:
-        """The classes, where each bare name means what its decided or sure article says."""
-        settled = {
-            c.wnid: choice.parts[0][:2]
-            for c in self.classes
-            if c.given
-            and c.language == "en"
-            and (choice := choices[c.wnid]).titles
-            and choice.status not in QUEUED
-        }
-        if not settled:
+        """Return the classes, where each bare name means what its decided or sure article says.
+
+        A bare name is a class whose list gives no gloss, ancestors or wnid for it.
+        """
+        first_articles = {}
+        for c in self.classes:
+            choice = choices[c.wnid]
+            if c.given and c.language == "en" and choice.titles and choice.status not in QUEUED:
+                title, relation, _ = choice.parts[0]
+                first_articles[c.wnid] = (title, relation)
+        if not first_articles:
             return self.classes
-        taxonomy = taxonomy_for(self.classes, self.wordnet or None)
-        return with_settled_meanings(self.index, self.classes, settled, self.matches, taxonomy)
+        taxonomy = taxonomy_for(self.classes, self.options.wordnet)
+        return with_settled_meanings(
+            self.index, self.classes, first_articles, self.matches, taxonomy
+        )
 
     def weak_guesses(self, choices: Mapping[str, Choice]) -> list[ImageClass]:
+        """Return the pending classes whose top candidate is too unlikely for `--best-guess`."""
         pending = (c for c in self.classes if choices[c.wnid].status == Status.PENDING)
         return [
             c
             for c in pending
-            if (m := self.matches[c.wnid]).candidates and not is_worth_guessing(m)
+            if self.matches[c.wnid].candidates and not is_worth_guessing(self.matches[c.wnid])
         ]
 
     def audit_order(self, log: DecisionLog) -> dict[str, Choice]:
-        """The automatic matches as they were before any review, in the order of the audit."""
-        settled = self.settle(self.classes, {entry.wnid: entry for entry in log.live(BULK)})
+        """Return the automatic matches as they were before any review, in the audit's order.
+
+        An audit has a person check automatic matches in a fixed random order.
+        """
+        accepted_in_bulk = {entry.wnid: entry for entry in log.live(BULK)}
+        settled = self.settle(self.classes, accepted_in_bulk)
         return draw_order(all_choices(self.classes, settled, self.matches))
 
     def audit(self, choices: Mapping[str, Choice]) -> Audit | None:
-        """The precision of the automatic matches, if `review --audit` has been run."""
+        """Return the precision of the automatic matches, or None before any `review --audit`."""
         log = self.log()
         return audited_precision(lambda: self.audit_order(log), choices, log)
 
     def counts(self, choices: Mapping[str, Choice]) -> StatusCounts:
+        """Count the classes by split, and then by status."""
         return count_statuses(self.classes, choices)
 
 
-def check_work_folder(work: Path) -> None:
-    """Refuse a folder in which a file of the user's has the name of one of ours."""
-    if work.exists() and not work.is_dir():
-        raise Error(f"--work {work} is a file. Give a folder.")
-    for name, start in _OUR_FILES.items():
-        if not (path := work / name).exists() or (path.is_file() and not path.stat().st_size):
-            continue
-        # We write these only beside an index, and a full disk may have cut them short.
-        is_ours = bool(start) and path.is_file() and has_held_an_index(work)
-        if is_ours:
-            with path.open("rb") as file:
-                is_ours = start.startswith(file.read(len(start)))
-        if not is_ours:
-            raise Error(
-                f"{path} is not a file that imagenet-wiki made, so it is left as it is. "
-                "Choose another folder with --work."
-            )
-
-
-def make_work_folder(work: Path) -> None:
-    check_work_folder(work)
-    if not work.is_dir():
-        write_text(work / ".gitignore", "*\n")
-
-
-@contextmanager
-def using(work: Path) -> Iterator[None]:
-    """Hold the work folder against another command that writes to it."""
-    make_work_folder(work)
-    with locked(work / "lock", str(work)):
-        yield
-
-
-@contextmanager
-def last_build(work: str | Path, curation: str | Path | None, offline: bool) -> Iterator[Workspace]:
-    """For an export: wait for a build that is running, and only then read what it left."""
-    with using(Path(work)) if Path(work).is_dir() else nullcontext():
-        usual = remembered_curation(Path(work))
-        if curation and not Path(curation).is_dir() and usual and any(usual.glob("*.jsonl")):
-            raise Error(f"--curation {curation}: there is no such folder. The build's is {usual}.")
-        yield open_workspace(work, curation, offline)
-
-
-def remembered_curation(work: Path) -> Path | None:
-    """The folder of decision logs that the last build used."""
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        folder = work.resolve() / json.loads((work / _STATE).read_bytes())["curation"]
-        return Path(os.path.relpath(folder.resolve()))
-    return None
-
-
-def remembered_classes(work: Path) -> list[ImageClass]:
-    """Return the classes of the last build, or none."""
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        return classes_from_json(json.loads((work / _STATE).read_bytes()))
-    return []
-
-
-def curation_for(work: Path, given: str | Path | None) -> Path:
-    """`--curation`, or else the last build's."""
-    usual = remembered_curation(work)
-    if given is None:
-        return usual or CURATION
-    if usual and usual.resolve() != Path(given).resolve() and any(usual.glob("*.jsonl")):
-        warn(
-            f"The last build's decisions are in {usual}. With --curation {given} they are not used."
-        )
-    return Path(given)
-
-
 def save_workspace(workspace: Workspace) -> None:
-    save_matches(workspace.work, workspace.matches)
+    """Write a build into its work folder, in the place of the last one."""
+    work = workspace.work
+    save_matches(work, workspace.matches)
     record = {
         "format": FORMAT,
-        "matches": file_digest(workspace.work / MATCHES),
-        # From the work folder, so that a project can be moved as a whole.
-        "curation": os.path.relpath(workspace.curation.resolve(), workspace.work.resolve()),
+        "matches": file_digest(work / MATCHES),
+        # It is relative to the work folder, so that a project can be moved as a whole.
+        "curation": os.path.relpath(workspace.curation.resolve(), work.resolve()),
+        "options": _options_as_json(workspace.options, workspace.web),
         "dump": str(workspace.index.dump.path),
         "index": workspace.index.folder.name,
         "origin": asdict(workspace.origin),
         **classes_as_json(workspace.classes),
-        **{key: getattr(workspace, key) for key in ("published", "links", *_PLAIN_FIELDS)},
+        "published": workspace.published,
+        "links": workspace.links,
+        **{name: getattr(workspace, name) for name in _JSON_FIELDS},
     }
-    write_json(workspace.work / _STATE, record)
-    _save_login(workspace)
+    write_json(work / BUILD_FILE, record)
+    save_login(work, workspace.options.api or "", workspace.web.logins)
 
 
-def _save_login(workspace: Workspace) -> None:
-    """Keep the wiki's login, since a review or an export may have to ask it for more."""
-    path, host = workspace.work / _LOGINS, host_of(workspace.api)
-    path.unlink(missing_ok=True)
-    if host in workspace.web.logins:
-        path.touch(mode=0o600)
-        path.write_text(json.dumps({host: workspace.web.logins[host]}))
-
-
-def remembered_logins(work: Path) -> Logins:
-    with suppress(OSError, ValueError):
-        return json.loads((work / _LOGINS).read_bytes())
-    return {}
-
-
-def remembered_api(work: Path) -> str:
-    """Return the last build's `--api`, or ""."""
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        return json.loads((work / _STATE).read_bytes())["api"]
-    return ""
+def _options_as_json(options: BuildOptions, web: Web) -> dict[str, Any]:
+    """Return the options by name, with the contact that was given as a flag or at the prompt."""
+    # A contact from the environment is not kept: it may be another person's next time.
+    is_users_own = options.contact or web.has_asked_for_contact
+    options = replace(options, contact=web.contact if is_users_own else None)
+    return {
+        name: os.fspath(value) if isinstance(value, os.PathLike) else value
+        for name, value in asdict(options).items()
+    }
 
 
 def open_workspace(
     work: str | Path = WORK, curation: str | Path | None = None, offline: bool = False
 ) -> Workspace:
-    """The source, classes and matches of the last build."""
+    """Open the last build of a work folder: its source, classes and matches."""
     work = Path(work)
     try:
-        state = json.loads((work / _STATE).read_bytes())
+        saved = json.loads((work / BUILD_FILE).read_bytes())
     except (FileNotFoundError, ValueError):
         raise Error(
             f"{work} holds no finished build. Run `imagenet-wiki build --dump SOURCE` first, "
             "or name the build's folder with --work."
         ) from None
-    if state.get("format") != FORMAT:
-        raise Error(f"{work} was made by another version of imagenet-wiki. {_AGAIN}")
-    origin = Origin(**state["origin"])
-    web = Web(is_offline(offline), state["contact"], remembered_logins(work))
-    index = _reopen_index(work, state, origin, web)
-    if (matches := load_matches(work, state["matches"])) is None:
-        raise Error(f"{work / MATCHES} is damaged, or of a build that did not finish. {_AGAIN}")
+    if saved.get("format") != FORMAT:
+        raise Error(f"{work} was made by another version of imagenet-wiki. {_BUILD_AGAIN}")
+    options = BuildOptions(**saved["options"])
+    origin = Origin(**saved["origin"])
+    client = WikiClient(Web(is_offline(offline), options.contact, remembered_logins(work)))
+    index = _reopen_index(work, saved, origin, client)
+    matches = load_matches(work, saved["matches"])
+    if matches is None:
+        raise Error(
+            f"{work / MATCHES} is damaged, or of a build that did not finish. {_BUILD_AGAIN}"
+        )
     return Workspace(
         work=work,
-        curation=curation_for(work, curation),
+        curation=choose_curation(curation, seen_from_here(work, saved["curation"])),
         origin=origin,
         index=index,
-        classes=classes_from_json(state),
+        classes=classes_from_json(saved),
+        published={wnid: tuple(titles) for wnid, titles in saved["published"].items()},
         matches=matches,
-        web=web,
-        published={wnid: tuple(titles) for wnid, titles in state["published"].items()},
-        links={wnid: tuple(titles) for wnid, titles in state["links"].items()},
-        **{key: state[key] for key in _PLAIN_FIELDS},
+        links={wnid: tuple(titles) for wnid, titles in saved["links"].items()},
+        options=options,
+        client=client,
+        **{name: saved[name] for name in _JSON_FIELDS},
     )
 
 
-def _reopen_index(work: Path, state: dict[str, Any], origin: Origin, web: Web) -> Index:
-    path, folder = Path(state["dump"]), work.absolute() / "index" / state["index"]
-    if not (found := next(filter(Path.exists, (kept_path(folder, path), path)), None)):
-        raise Error(f"The last build's dump is no longer at {path}. {_AGAIN}")
-    if index_folder(dump := open_dump(found), work) != folder:
-        raise Error(f"{path} has changed since the last build. {_AGAIN}")
+@contextmanager
+def last_build(work: str | Path, curation: str | Path | None, offline: bool) -> Iterator[Workspace]:
+    """Wait for any build that is running, open what it left, and hold the work folder meanwhile."""
+    work = Path(work)
+    with holding(work) if work.is_dir() else nullcontext():
+        # A mistyped folder would export a dataset without the user's decisions.
+        if curation and not Path(curation).is_dir():
+            last_builds = remembered_curation(work)
+            if has_decisions(last_builds):
+                raise Error(
+                    f"--curation {curation}: there is no such folder. The build's is {last_builds}."
+                )
+        yield open_workspace(work, curation, offline)
+
+
+def _reopen_index(work: Path, saved: dict[str, Any], origin: Origin, client: WikiClient) -> Index:
+    """Open the index of the build whose record is `saved`, if its dump is still there unchanged.
+
+    The index of pages that came from a wiki's API asks that wiki for any further ones.
+    """
+    dump_path = Path(saved["dump"])
+    folder = work.absolute() / "index" / saved["index"]
+    own_copy = kept_path(folder, dump_path)
+    if not (own_copy.exists() or dump_path.exists()):
+        raise Error(f"The last build's dump is no longer at {dump_path}. {_BUILD_AGAIN}")
+    dump = open_dump(own_copy if own_copy.exists() else dump_path)
+    if index_folder(dump, work) != folder:
+        raise Error(f"{dump_path} has changed since the last build. {_BUILD_AGAIN}")
     if not origin.api:
         return Index(dump, work)
-    extracts = Extract(path.parent), Extract(folder / "later")
-    return GrowingIndex(dump, work, OnDemand(origin, dump.site, Api(web, origin.api), *extracts))
+    further_pages = OnDemand(
+        origin,
+        dump.site,
+        client.api(origin.api),
+        cached=Extract(dump_path.parent),
+        kept=Extract(folder / "later"),
+    )
+    return GrowingIndex(dump, work, further_pages)
+
+
+from imagenet_wiki.work_folder import holding as using  # noqa  # ALIAS
+from imagenet_wiki.work_folder import make_work_folder as make_work_folder  # noqa  # ALIAS
+from imagenet_wiki.work_folder import curation_for as curation_for  # noqa  # ALIAS

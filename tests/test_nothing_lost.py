@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import imagenet_wiki
-from imagenet_wiki.workspace import using
+from imagenet_wiki.work_folder import holding
 from tests.helpers import COMMAND, files_in
 from tests.made_dumps import dump_xml, write_classes, write_dump
 
@@ -98,7 +98,7 @@ def test_an_export_that_waited_writes_the_build_that_it_waited_for(cli):
     build(cli, {"Jaguar": "A cat."})
     WORK.rename("newer")
     cli("build", "--dump", "sample", "--out", "sample")
-    with using(WORK):
+    with holding(WORK):
         export = subprocess.Popen([*COMMAND, "export"], stderr=subprocess.PIPE, text=True)
         assert "Waiting" in export.stderr.readline()
         shutil.copytree("newer", WORK, dirs_exist_ok=True, ignore=shutil.ignore_patterns("lock"))

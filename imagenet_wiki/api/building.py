@@ -1,221 +1,247 @@
-"""From a source to a dataset."""
+"""`build`: from a list of classes and a source of pages to a dataset, one stage after another."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from imagenet_wiki.api.additions import Additions
-from imagenet_wiki.api.gathering import gather
-from imagenet_wiki.api.stages import Stages, as_recorded, known_titles
-from imagenet_wiki.classes.proposals import BUNDLED, load_proposals
+from imagenet_wiki.api.build_options import (
+    checked_options,
+    fitted_to_source,
+    locked_options,
+    with_text_options,
+)
+from imagenet_wiki.api.gathering import pages_from
+from imagenet_wiki.api.indexing import source_to_index
+from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.classes.correspondences import for_classes
+from imagenet_wiki.classes.proposals import load_proposals
+from imagenet_wiki.classes.published import load_correspondences
 from imagenet_wiki.classes.sets import taxonomy_for
-from imagenet_wiki.dataset.addresses import PUBLIC_WIKI
 from imagenet_wiki.dataset.export import Report, export_dataset
 from imagenet_wiki.dataset.folder import check_folder
 from imagenet_wiki.dataset.prompts.own import note_owners
-from imagenet_wiki.dataset.prompts.style import checked_templates
 from imagenet_wiki.dataset.remembered import ExportOptions, remember_build
 from imagenet_wiki.decisions.identity import ClassList
 from imagenet_wiki.decisions.log import DecisionLog
-from imagenet_wiki.index.catalogue import IndexEntry, list_indexes, remove_indexes
-from imagenet_wiki.index.early import EarlyScan
-from imagenet_wiki.index.ingest import indexed_dumps
-from imagenet_wiki.index.store import open_index
-from imagenet_wiki.matching.rules import load_settings
+from imagenet_wiki.decisions.status import BY_PEOPLE
+from imagenet_wiki.index.kept import keep_pages
+from imagenet_wiki.index.store import Index, open_index
+from imagenet_wiki.matching.linked import linked_articles, with_links
+from imagenet_wiki.matching.listed import check_listed
+from imagenet_wiki.matching.result import Match
+from imagenet_wiki.matching.rules import MatchSettings, load_settings
 from imagenet_wiki.meaning.describe import how_it_was_read
 from imagenet_wiki.meaning.loading import load_classes
-from imagenet_wiki.sources import find_source
-from imagenet_wiki.sources.links import NONE
-from imagenet_wiki.sources.source import AUTO, SCAN, STREAMS, KnownTitles, Source, SourceOptions
+from imagenet_wiki.meaning.match_list import match_list
+from imagenet_wiki.options import NONE, BuildOptions, called_with_fields_of
+from imagenet_wiki.sources.links import load_links
+from imagenet_wiki.sources.source import KnownTitles, Pages, Source
 from imagenet_wiki.sources.storage import damaged_download_discarded
 from imagenet_wiki.sources.streams import say_whole_dump_is_needed
-from imagenet_wiki.support import OUT, WORK, Error, StrPath, is_offline, say, some, warn
+from imagenet_wiki.support import CURATION, Error, counted, is_offline, say, some, warn
 from imagenet_wiki.support.http import Web
-from imagenet_wiki.workspace import check_work_folder, curation_for, save_workspace, using
+from imagenet_wiki.text.languages.record import Grammar
+from imagenet_wiki.wiki.client import WikiClient
+from imagenet_wiki.work_folder import holding
+from imagenet_wiki.workspace import Workspace, save_workspace
 
 
-def build(
-    dump: StrPath,
-    *,
-    classes: StrPath | None = None,
-    kind: str | None = None,
-    column: str | None = None,
-    template: str | Sequence[str] | None = None,
-    correspondences: StrPath = "published",
-    links: StrPath | None = None,
-    proposals: StrPath | None = None,
-    render: str | None = None,
-    languages: str | Sequence[str] | None = None,
-    langlinks: StrPath | None = None,
-    texts: bool = False,
-    facts: bool = False,
-    route: str = AUTO,
-    dump_dir: StrPath | None = None,
-    mirror: str | None = None,
-    api: str | None = None,
-    release: str | None = None,
-    contact: str | None = None,
-    refresh: bool = False,
-    best_guess: bool = False,
-    broader: bool = False,
-    public_wiki: bool = False,
-    out: StrPath = OUT,
-    force: bool = False,
-    work: StrPath = WORK,
-    curation: StrPath | None = None,
-    wordnet: StrPath | None = None,
-    method: str = "ranked",
-    rules: StrPath | None = None,
-    threshold: float | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    offline: bool = False,
-) -> Report:
-    """Index a dump, match the classes to its articles, and export the dataset."""
-    out, work = Path(out), Path(work)
-    curation = curation_for(work, curation)
-    _check_folders(out, work, force)  # Whatever can be refused is refused before the long pass.
-    settings = load_settings(method, rules, threshold)
-    templates = checked_templates(template)
-    wordnet = str(Path(wordnet).resolve()) if wordnet else ""
-    with Web(is_offline(offline), contact) as web, damaged_download_discarded():
-        options = _options(web, route, work, dump_dir, mirror, api, release)
-        options = replace(options, refresh=refresh)
-        source = find_source(dump, _scanning_early(options, work, workers, scheduler))
-        additions = Additions(render, languages, langlinks, texts, facts)
-        additions.check(source.wiki, source.language, source.is_on_the_web)
+@called_with_fields_of(BuildOptions)
+def build(given: BuildOptions) -> Report:
+    """Index a dump, match the classes to its articles, and export the dataset.
 
-        reading: Any = {"kind": kind, "column": column, "language": source.language}
-        wanted = load_classes(
-            classes or source.classes, **reading, wordnet=wordnet or None, offline=offline
-        )
-        if classes and Path(classes).exists():
-            say(how_it_was_read(wanted, classes))
-        check_folder(out, wanted, force)
-        settings = replace(settings, taxonomy=taxonomy_for(wanted, wordnet or None))
-        class_list = ClassList(wanted, wordnet)
-        note_owners(curation, class_list, work)
-
-        # With no list and no --links, the user wants the matcher alone.
-        is_alone = correspondences == NONE or method == "paper" or route == STREAMS
-        links = NONE if links is None and (is_alone or not source.has_links) else links
-        log = DecisionLog(curation, source.wiki, class_list)
-        known = known_titles(wanted, source, correspondences, links, log, options)
-        proposals = _proposals_to_use(proposals, correspondences, method, source)
-        known = replace(known, proposals=load_proposals(proposals, wanted))
-        known = replace(known, gather=partial(gather, wanted, settings, known))
-
-        recorded = as_recorded(
-            classes=classes or source.classes,
-            kind=kind,
-            column=column,
-            correspondences=source.list_to_use(correspondences),
-            links=known.links_from,
-            proposals=proposals if known.proposals else NONE,
-            method=method,
-            rules=rules,
-            threshold=settings.rules.threshold,
-        )
-        recorded |= {"template": list(templates)} if templates else {}
-        recorded |= {PUBLIC_WIKI: True} if public_wiki else {}
-        stages = Stages(
-            wanted, known, settings, recorded, work, curation, workers, scheduler, wordnet
-        )
-        pages = source.open(known)
-        with using(work):
-            workspace = stages.index(pages)
+    The keywords are the fields of `imagenet_wiki.options.BuildOptions`.
+    """
+    with Web(is_offline(given.offline), given.contact) as web, damaged_download_discarded():
+        plan = _make_plan(checked_options(given, web), web)
+        pages = _fetch(plan, plan.source)
+        with holding(Path(plan.options.work)):
+            workspace = _index(plan, pages)
             # Only the pages show whether the known titles hold, or all of the dump is needed.
-            if pages.whole and (left := workspace.unsettled()):
-                say_whole_dump_is_needed(left)
-                workspace = stages.index(pages := pages.whole.open(known))
-            # One from the environment is not kept: it may be another person's next time.
-            given = web.contact if contact or web.has_asked_for_contact else ""
-            workspace = replace(
-                stages.match(workspace, pages),
-                contact=given,
-                web=web,
-                api=options.api or "",
-            )
-            save_workspace(workspace := additions.added_to(workspace, dump))
-            exporting = ExportOptions(best_guess=best_guess, broader=broader)
-            remember_build(work, out, exporting)
-            report = export_dataset(workspace, out, exporting, workers, refresh, force)
-        if pages.advice and (left := workspace.unsettled()):
-            warn(
-                f"Classes with no known title in this source ({len(left):,}): {some(left)}. "
-                f"Matching or searching for them needs a whole dump. {pages.advice()}"
-            )
+            if pages.whole and workspace.unsettled():
+                say_whole_dump_is_needed(workspace.unsettled())
+                pages = _fetch(plan, pages.whole)
+                workspace = _index(plan, pages)
+            workspace = _match(plan, pages, workspace)
+            workspace = with_text_options(workspace)
+            save_workspace(workspace)
+            report = _export(workspace)
+        _warn_of_classes_left_out(pages, workspace)
         return report
 
 
-def _proposals_to_use(
-    given: StrPath | None, correspondences: StrPath, method: str, source: Source
-) -> StrPath:
-    if method == "paper" and given not in (None, NONE):
-        raise Error("--method paper weighs no evidence, so --proposals does not apply to it.")
-    # Ours are titles of the English Wikipedia.
-    is_of_use = source.has_links and source.wiki in ("enwiki", "simplewiki") and method != "paper"
-    return given or (BUNDLED if is_of_use and correspondences != NONE else NONE)
+@dataclass(frozen=True)
+class _Plan:
+    """All that a build knows before it has read a page."""
+
+    options: BuildOptions
+    locked_options: dict[str, Any]
+    client: WikiClient
+    source: Source
+    classes: list[ImageClass]
+    known: KnownTitles
+    settings: MatchSettings
 
 
-def ingest(
-    dump: StrPath,
-    *,
-    dump_dir: StrPath | None = None,
-    mirror: str | None = None,
-    release: str | None = None,
-    contact: str | None = None,
-    work: StrPath = WORK,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    offline: bool = False,
-) -> dict[str, int]:
-    """Index a dump, and count its articles, redirects and categories."""
-    with Web(is_offline(offline), contact) as web:
-        options = _options(web, SCAN, Path(work), dump_dir, mirror, None, release)
-        options = _scanning_early(options, Path(work), workers, scheduler)
-        pages = find_source(dump, options).open(KnownTitles())
-    with using(Path(work)), damaged_download_discarded():
-        counts = open_index(pages.dump, Path(work), workers, scheduler).counts
-    if not any(counts.values()):
-        raise Error(f"{pages.dump.path} holds no articles, redirects or categories.")
-    return counts
+def _make_plan(options: BuildOptions, web: Web) -> _Plan:
+    """Find the source, and read the classes, the matcher's rules and the known titles."""
+    settings = load_settings(options.method, options.rules, options.threshold)
+    client = WikiClient(web, options.refresh)
+    source = source_to_index(options, client)
+    options = fitted_to_source(options, source)
+    classes = _read_classes(options, source)
+    check_folder(Path(options.out), classes, options.force)
+    settings = replace(settings, taxonomy=taxonomy_for(classes, options.wordnet))
+
+    curation = Path(options.curation or CURATION)
+    class_list = ClassList(classes, str(options.wordnet or ""))
+    note_owners(curation, class_list, Path(options.work))
+    log = DecisionLog(curation, source.wiki, class_list)
+    known = _read_known_titles(options, classes, log, source.wiki, client)
+    # The digests of the user's files are taken now, since a scan leaves an hour to edit them.
+    locked = locked_options(options, known, settings)
+    return _Plan(options, locked, client, source, classes, known, settings)
 
 
-def indexes(
-    *, remove: str | None = None, work: StrPath = WORK, offline: bool = False
-) -> list[IndexEntry]:
-    """The work folder's indexes, after removing those with the id or dump's name `remove`."""
-    if remove is not None:
-        with using(Path(work)):
-            for entry in remove_indexes(Path(work), remove):
-                say(f"Removed the index of {entry.name or entry.id}.")
-    return list_indexes(Path(work))
+def _read_classes(options: BuildOptions, source: Source) -> list[ImageClass]:
+    """Load the classes. If they are from a user's own list, show how that was read."""
+    name = options.classes or source.classes
+    classes = load_classes(
+        name,
+        kind=options.kind,
+        column=options.column,
+        language=source.language,
+        wordnet=options.wordnet,
+        offline=options.offline,
+    )
+    if name != source.classes and Path(name).exists():
+        say(how_it_was_read(classes, name))
+    return classes
 
 
-def _check_folders(out: Path, work: Path, force: bool) -> None:
-    check_folder(out, force=force)
-    check_work_folder(work)
-    if out.resolve() in (work.resolve(), *work.resolve().parents):
-        raise Error(
-            f"The work folder would lie inside the dataset. Choose an --out other than {out}."
+def _read_known_titles(
+    options: BuildOptions,
+    classes: list[ImageClass],
+    log: DecisionLog,
+    wiki: str,
+    client: WikiClient,
+) -> KnownTitles:
+    """Collect the titles that were chosen, linked or proposed for the classes before this build."""
+    listed, by_authors = load_correspondences(
+        options.correspondences, classes, client.web, options.release
+    )
+    reviewed = {wnid: decision.titles for wnid, decision in log.standing().items()}
+    if others := [decision.identity.describe() for decision in log.set_aside()]:
+        say(
+            f"{log.path} has decisions on other classes with these ids or names, which are not "
+            f"used ({len(others):,}): {some(others)}."
+        )
+    chosen = KnownTitles([c.wnid for c in classes], listed, reviewed, by_authors)
+    links, links_from = load_links(options.links, classes, chosen.undecided(), wiki, client)
+    proposals = load_proposals(options.proposals or NONE, classes)
+    return replace(chosen, links=links, links_from=links_from, proposals=proposals)
+
+
+def _fetch(plan: _Plan, source: Source) -> Pages:
+    """Get the pages that the classes need from `source`, as a dump on disk."""
+    return pages_from(source, plan.known, plan.client, plan.classes, plan.settings)
+
+
+def _index(plan: _Plan, pages: Pages) -> Workspace:
+    """Scan the pages, and check the listed titles against them. No class is matched yet."""
+    options = plan.options
+    cluster = options.scheduler if pages.is_whole_dump else None
+    index = open_index(pages.dump, Path(options.work), options.workers, cluster)
+    keep_pages(pages.dump, index.folder, pages.is_whole_dump)
+    if pages.is_whole_dump and not index.counts["articles"]:
+        raise Error(f"{pages.dump.path} holds no articles. Use a pages-articles dump.")
+    _warn_of_unknown_language(index)
+    if pages.correspondences is None:
+        listed = plan.known.published
+        turned_down = check_listed(index, plan.classes, listed, plan.settings.rules)
+    else:  # The source is the paper's text, which brings the list that goes with it.
+        listed = for_classes(pages.correspondences, plan.classes, "", is_quiet=True)
+        turned_down = {}
+    return Workspace(
+        work=Path(options.work),
+        curation=Path(options.curation or CURATION),
+        origin=pages.origin,
+        index=index,
+        classes=plan.classes,
+        published=listed,
+        matches=dict.fromkeys(plan.known.wnids, Match()),
+        authors_list=plan.known.by_authors or pages.correspondences is not None,
+        turned_down=turned_down,
+        links=plan.known.links,
+        options=options,
+        locked_options=plan.locked_options,
+        checksum="" if pages.origin.date else index.checksum(),
+        client=plan.client,
+    )
+
+
+def _warn_of_unknown_language(index: Index) -> None:
+    if index.site.language.grammar == Grammar():
+        warn(
+            f"There are no rules for the grammar of this wiki's language, "
+            f"{index.site.language_code}. Names match only as they are spelled, and no article "
+            "gives a definition or a description. Its templates are dropped from the text: "
+            "--render wiki has the wiki render them."
         )
 
 
-def _options(
-    web: Web, route: str, work: Path, folder: StrPath | None, *urls: str | None
-) -> SourceOptions:
-    mirror, api, release = map(web.address, urls, ("mirror", "api", "release"))
-    dump_dir = None if folder is None else Path(folder)
-    return SourceOptions(web, route, dump_dir, mirror, api, release, indexed=indexed_dumps(work))
+def _match(plan: _Plan, pages: Pages, workspace: Workspace) -> Workspace:
+    """Return the workspace with a match for each class whose candidates are among the pages.
+
+    The matcher learns from the classes that people have settled, and from the links.
+    """
+    classes = [
+        c for c in plan.classes if pages.gathered_for is None or c.wnid in pages.gathered_for
+    ]
+    if not classes:
+        if workspace.links:
+            warn("--links is not used: this build matches no class.")
+        return workspace
+    index = workspace.index
+    decided = {
+        wnid: choice.titles
+        for wnid, choice in workspace.settled().items()
+        if choice.status in BY_PEOPLE
+    }
+    linked = linked_articles(index, workspace.links)
+    with_meanings, matches, looks_like = match_list(
+        index, classes, decided, plan.settings, plan.options.workers, linked, plan.known.proposals
+    )
+    if disputed := sum(match.is_disputed for wnid, match in matches.items() if wnid not in decided):
+        say(
+            f"For {counted(disputed, 'class')}, the matcher and the proposals prefer different "
+            "articles. Review shows those first."
+        )
+    matches = with_links(index, matches, workspace.links, plan.settings.rules.threshold)
+    classes_by_id = {c.wnid: c for c in [*plan.classes, *with_meanings]}
+    return replace(
+        workspace,
+        classes=list(classes_by_id.values()),
+        matches={**workspace.matches, **matches},
+        looks_like=looks_like,
+    )
 
 
-def _scanning_early(
-    options: SourceOptions, work: Path, workers: int | None, scheduler: str | None
-) -> SourceOptions:
-    if scheduler:  # A cluster has cores enough to wait for the whole dump.
-        return options
-    early = EarlyScan(work, workers, partial(using, work))
-    return replace(options, while_downloading=early.run, when_downloaded=early.hand_over)
+def _export(workspace: Workspace) -> Report:
+    """Write the dataset, and note where and how, so that `export` does the same."""
+    options = workspace.options
+    out = Path(options.out)
+    export_options = ExportOptions(best_guess=options.best_guess, broader=options.broader)
+    remember_build(workspace.work, out, export_options)
+    return export_dataset(workspace, out, export_options, options.workers, options.force)
+
+
+def _warn_of_classes_left_out(pages: Pages, workspace: Workspace) -> None:
+    """Name the classes that got no text because the source has only the known titles."""
+    if not pages.advice:
+        return
+    if left_out := workspace.unsettled():
+        warn(
+            f"Classes with no known title in this source ({len(left_out):,}): {some(left_out)}. "
+            f"Matching or searching for them needs a whole dump. {pages.advice()}"
+        )

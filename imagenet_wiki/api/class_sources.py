@@ -16,7 +16,7 @@ from imagenet_wiki.decisions.identity import ClassList
 from imagenet_wiki.meaning.loading import load_classes
 from imagenet_wiki.support import StrPath, counted, file_digest, is_offline, say, warn
 from imagenet_wiki.support.memo import key_of
-from imagenet_wiki.workspace import curation_for, remembered_classes
+from imagenet_wiki.work_folder import curation_for, remembered_classes
 
 LIVE = "enwiki-live"
 _WITHOUT_WIKI = ("1k", "21k")

@@ -23,11 +23,13 @@ from imagenet_wiki.matching.terms.concept import Concept, describe
 from imagenet_wiki.meaning.context import read_with_articles, with_kind_words
 from imagenet_wiki.meaning.infer import as_guessed
 from imagenet_wiki.meaning.models import model_names
-from imagenet_wiki.sources.mediawiki.current import TITLES_PER_REQUEST, CurrentPages
-from imagenet_wiki.sources.source import Gathered, KnownTitles
-from imagenet_wiki.support import progress, some, warn
+from imagenet_wiki.sources.source import ApiRoute, GatheredTitles, KnownTitles, Pages, Source
+from imagenet_wiki.support import Error, progress, some, warn
 from imagenet_wiki.text.names import title_key
 from imagenet_wiki.text.site import CATEGORY
+from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, WikiClient, explaining_failures
+from imagenet_wiki.wiki.current import CurrentPages
+from imagenet_wiki.wiki.extract import Extract, from_newest
 
 _NAMES = 6  # of a class, that are tried as titles
 _BROADER = 5  # titles of its genus, hypernym or head noun
@@ -39,13 +41,45 @@ _TITLES_PER_SEARCH, _CLOSING_REQUESTS = 2, 8  # the latter for redirects and lis
 _LIKELY, _MOST_LIKELY = 0.05, 3
 
 
+def pages_from(
+    source: Source,
+    known: KnownTitles,
+    client: WikiClient,
+    classes: Sequence[ImageClass] = (),
+    settings: MatchSettings | None = None,
+) -> Pages:
+    """Open a source, and return its pages as a dump on disk.
+
+    If it has only a wiki's API, the candidates of `classes` are gathered from that. With no
+    `settings` nothing is going to be matched, so only the known titles are fetched.
+    """
+    route = source.open(known)
+    if not isinstance(route, ApiRoute):
+        return route
+
+    def fill(extract: Extract) -> Pages:
+        with explaining_failures(route.url), client.budget.expecting(route.expected_requests):
+            gathering = route.start(extract)
+            titles = GatheredTitles()
+            if settings and gathering.wnids:
+                titles = gather(classes, settings, known, gathering.wiki, gathering.wnids)
+            return gathering.finish(titles)
+
+    if not client.web.offline:
+        return fill(route.extracts[0])
+    pages = from_newest(route.extracts, fill)
+    if pages is None:
+        raise Error(route.offline_failure)
+    return pages
+
+
 def gather(
     classes: Sequence[ImageClass],
     settings: MatchSettings,
     known: KnownTitles,
     wiki: CurrentPages,
     wnids: Sequence[str],
-) -> Gathered:
+) -> GatheredTitles:
     """Add to `wiki` the pages that these classes may need, within their allowance of requests."""
     wanted, language = set(wnids), wiki.extract.site.language
     guessed = (as_guessed(c, settings.taxonomy) for c in classes if c.wnid in wanted)
@@ -135,7 +169,7 @@ def gather(
         likely |= {target.entry.title: None for target in index.resolve(linked).values()}
         _add_categories(wiki, index, likely, allowance)
         lists = [t for t, row in index.entries(wiki.pages).items() if row.is_disambiguation]
-    return Gathered(sorted(likely), sorted(lists))
+    return GatheredTitles(sorted(likely), sorted(lists))
 
 
 def _as_named(concept: Concept) -> Iterator[str]:

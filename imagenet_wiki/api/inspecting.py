@@ -7,15 +7,16 @@ from imagenet_wiki.classes import find_class
 from imagenet_wiki.classes.alignments import read_alignment
 from imagenet_wiki.classes.correspondences import Correspondences, for_classes
 from imagenet_wiki.classes.proposals import BUNDLED
+from imagenet_wiki.dataset.diff import Diff, compare_exports
 from imagenet_wiki.decisions.entries import CHOOSE
 from imagenet_wiki.decisions.identity import ClassList
 from imagenet_wiki.decisions.log import DecisionLog
-from imagenet_wiki.decisions.status import Status
+from imagenet_wiki.decisions.status import Status, StatusCounts
 from imagenet_wiki.matching.evaluation import Evaluation, compare, is_own_output
 from imagenet_wiki.matching.result import Candidate, Relation
 from imagenet_wiki.meaning.infer import inference
 from imagenet_wiki.support import WORK, Error, StrPath, say, warn
-from imagenet_wiki.workspace import StatusCounts, Workspace, open_workspace
+from imagenet_wiki.workspace import Workspace, open_workspace
 
 
 def status(
@@ -83,7 +84,7 @@ def evaluate(
             "(`export --csv`). If so, these figures say nothing. Score against a list by people, "
             "or run `imagenet-wiki review --audit 100`."
         )
-    if workspace.options.get("proposals") == BUNDLED:
+    if workspace.locked_options.get("proposals") == BUNDLED:
         say(
             "These matches use our model-labelled proposals. A model may have met a public list in "
             "its training. For the matcher alone, build with --proposals none."
@@ -93,6 +94,11 @@ def evaluate(
 
         plot_precision(evaluation, Path(plot), force)
     return evaluation
+
+
+def diff(old: StrPath, new: StrPath) -> Diff:
+    """Return the classes whose articles, status or text differ between two exported datasets."""
+    return compare_exports(Path(old), Path(new))
 
 
 def _reference(workspace: Workspace, against: StrPath) -> Correspondences:
@@ -110,7 +116,11 @@ def _reference(workspace: Workspace, against: StrPath) -> Correspondences:
     by_synset = [
         replace(c, wnid=c.synset) for c in workspace.classes if c.synset not in ("", c.wnid)
     ]
-    log = DecisionLog(folder, wiki, ClassList([*workspace.classes, *by_synset], workspace.wordnet))
+    log = DecisionLog(
+        folder,
+        wiki,
+        ClassList([*workspace.classes, *by_synset], str(workspace.options.wordnet or "")),
+    )
     # What was accepted in bulk is the matcher's answer, and not a person's.
     decided = {w: d for w, d in log.standing().items() if d.action == CHOOSE}
     if not decided:

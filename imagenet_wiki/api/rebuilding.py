@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from imagenet_wiki.api.gathering import pages_from
 from imagenet_wiki.dataset.addresses import is_withheld, with_addresses_of
 from imagenet_wiki.dataset.card_file import CARD, read_metadata
 from imagenet_wiki.dataset.extras.gather import ForeignTexts, Translations
-from imagenet_wiki.dataset.extras.records import WIKI, Asked, text_digest
+from imagenet_wiki.dataset.extras.records import text_digest
 from imagenet_wiki.dataset.extras.rendering import as_the_wiki_renders, foreign_articles
 from imagenet_wiki.dataset.folder import (
     LOCK,
@@ -26,19 +27,18 @@ from imagenet_wiki.decisions.status import Status
 from imagenet_wiki.dumps.dump import Dump
 from imagenet_wiki.index.articles import fetch_articles
 from imagenet_wiki.index.store import open_index
+from imagenet_wiki.options import WIKI, BuildOptions
 from imagenet_wiki.sources import find_source
-from imagenet_wiki.sources.extract import Extract, fetched, header_xml
-from imagenet_wiki.sources.lookups.kept import Lookups
-from imagenet_wiki.sources.lookups.pages import api_beside, language_links
-from imagenet_wiki.sources.mediawiki.client import Api, failures_named, usual_api
-from imagenet_wiki.sources.mediawiki.current import TITLES_PER_REQUEST
-from imagenet_wiki.sources.mediawiki.revisions import fetch_revisions
-from imagenet_wiki.sources.source import KnownTitles, SourceOptions
+from imagenet_wiki.sources.source import KnownTitles, SourceContext
 from imagenet_wiki.support import OUT, WORK, Error, StrPath, is_offline, say, some
 from imagenet_wiki.support.http import Web
 from imagenet_wiki.support.logins import split_login
 from imagenet_wiki.text.site import ARTICLE, Page
-from imagenet_wiki.workspace import remembered_api, remembered_logins
+from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, WikiClient, explaining_failures, usual_api
+from imagenet_wiki.wiki.extract import Extract, fetched, header_xml
+from imagenet_wiki.wiki.properties import api_beside, language_links
+from imagenet_wiki.wiki.revisions import fetch_revisions
+from imagenet_wiki.work_folder import remembered_api, remembered_logins
 
 _NAMED = 20
 
@@ -68,15 +68,15 @@ def rebuild(
     faults = _faults_of(export, lock) if export.is_dir() and not is_in_place else []
     with TemporaryDirectory() as scratch, Web(is_offline(offline), contact) as web:
         api = web.address(api, "api") or _private_api(lock, web)
-        pages = _pages(lock, dump, SourceOptions(web, api=api), Path(scratch))
+        client = WikiClient(web)
+        pages = _pages(lock, dump, api, client, Path(scratch))
         index = open_index(pages, Path(scratch), workers)
         articles, _ = fetch_articles(index, lock.articles, lock.origin.markup, workers)
-        lookups = Lookups(web)
-        if is_rendered := Asked.of(lock.options).render == WIKI:
+        if is_rendered := lock.options.get("render") == WIKI:
             wanted = {t: a for t, a in articles.items() if t not in lock.extras.rendered_locally}
-            articles |= as_the_wiki_renders(lookups, _api_of(lock, api), wanted)[0]
-        apis = _foreign_apis(lock, lookups, api)
-        foreign = dict(foreign_articles(lookups, apis, _foreign_revisions(lock)))
+            articles |= as_the_wiki_renders(client, _api_of(lock, api), wanted)[0]
+        apis = _foreign_apis(lock, client, api)
+        foreign = dict(foreign_articles(client, apis, _foreign_revisions(lock)))
     articles = with_addresses_of(lock, articles)
     revisions = {title: Revision.of(articles[title]) for title in sorted(articles)}
     # Another version may render the same revision otherwise. With this one, the source is wrong.
@@ -154,26 +154,32 @@ def _private_api(lock: Lock, web: Web) -> str | None:
     if not (is_withheld(lock.origin.api) or is_withheld(lock.site.base)):
         return None
     web.logins |= remembered_logins(WORK)
-    return remembered_api(WORK) or None
+    return remembered_api(WORK)
 
 
-def _pages(lock: Lock, dump: StrPath | None, options: SourceOptions, scratch: Path) -> Dump:
+def _pages(
+    lock: Lock, dump: StrPath | None, api: str | None, client: WikiClient, scratch: Path
+) -> Dump:
     given = dump or {"sample": "sample", "published": "published"}.get(lock.origin.kind)
     if given is None or given == f"{lock.site.name}-live":
-        return _by_revision(lock, options, scratch)
+        return _by_revision(lock, api, client, scratch)
     titles = {title: (title,) for title in lock.articles}
-    return find_source(given, options).open(KnownTitles(list(titles), titles)).dump
+    source = find_source(given, SourceContext(BuildOptions(given, api=api), client))
+    return pages_from(source, KnownTitles(list(titles), titles), client).dump
 
 
-def _by_revision(lock: Lock, options: SourceOptions, scratch: Path) -> Dump:
-    if options.web.offline:
+def _by_revision(lock: Lock, given_api: str | None, client: WikiClient, scratch: Path) -> Dump:
+    if client.web.offline:
         raise Error(
             f"With --offline, give the dump: --dump PATH. The lock names {lock.origin.name}."
         )
-    url = _api_of(lock, options.api)
+    url = _api_of(lock, given_api)
     say(f"Fetching the articles from {url}, each by the id of its revision.")
-    api = Api(options.web, url, most_requests=1 + len(lock.articles) // TITLES_PER_REQUEST)
-    with failures_named(api):
+    api = client.api(url)
+    with (
+        explaining_failures(url),
+        client.budget.expecting(1 + len(lock.articles) // TITLES_PER_REQUEST),
+    ):
         found = dict(fetch_revisions(api, sorted({r.revision_id for r in lock.articles.values()})))
     pages = {
         # Under the title and id that it had then: it may have been moved since.
@@ -195,15 +201,15 @@ def _api_of(lock: Lock, given: str | None) -> str:
     return lock.origin.api if is_known else usual_api(lock.site.name)
 
 
-def _foreign_apis(lock: Lock, lookups: Lookups, given: str | None) -> dict[str, str]:
+def _foreign_apis(lock: Lock, client: WikiClient, given: str | None) -> dict[str, str]:
     """Return each language's api.php. One that is withheld is found by the articles' links."""
     apis = dict(lock.extras.apis)
     for code in [code for code, url in apis.items() if is_withheld(url)]:
-        links = language_links(lookups, _api_of(lock, given), sorted(lock.articles), [code])
+        links = language_links(client, _api_of(lock, given), sorted(lock.articles), [code])
         urls = [of_title[code][1] for of_title in links.values() if code in of_title]
         if not any(urls):
             raise Error(f"The wiki no longer links to its counterpart in the language {code}.")
-        apis[code] = api_beside(lookups, max(urls))
+        apis[code] = api_beside(client, max(urls))
     return apis
 
 

@@ -44,7 +44,7 @@ def diff(old: Old, new: New, *, all: bool, json: bool, offline: bool) -> None:
 
     Example: imagenet-wiki diff last-month imagenet-wiki
     """
-    found = imagenet_wiki.diff(old, new, offline=offline)
+    found = imagenet_wiki.diff(old, new)
     lines = _lines(found, None if all else _LISTED)
     o.print_result(json, {"summary": found.summary, **asdict(found)}, *lines)
 

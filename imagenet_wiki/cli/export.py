@@ -7,6 +7,7 @@ from typing import Any
 import imagenet_wiki
 from imagenet_wiki.cli import options as o
 from imagenet_wiki.cli.options import option
+from imagenet_wiki.options import FLAGS
 from imagenet_wiki.support import Error, counted, say, warn
 from imagenet_wiki.support.garbage import collect_seldom
 
@@ -32,8 +33,8 @@ def _remembered(keyword: str, help: str) -> o.Options:
     ),
     o.TEMPLATE,
     option("--force", bool, False, "Replace an edited file, or a dataset of other classes."),
-    _remembered("best_guess", o.BEST_GUESS_HELP),
-    _remembered("broader", o.BROADER_HELP),
+    _remembered("best_guess", FLAGS["best_guess"].help),
+    _remembered("broader", FLAGS["broader"].help),
     o.WORKERS | o.LAST_BUILD | o.JSON,
 )
 def export(

@@ -1,4 +1,8 @@
-"""Options that several commands share, in groups."""
+"""Declaring a command's options, and those that several commands share.
+
+Typer reads a command's options from its signature. Here an option is a value instead, so that it
+can be declared once and given to several commands with `@takes`.
+"""
 
 import inspect
 import json
@@ -9,81 +13,113 @@ from typing import Annotated, Any, TypeVar
 from typer import Option
 from typer.core import TyperCommand, TyperGroup
 
-from imagenet_wiki.support import WORK, printable
+from imagenet_wiki.options import FLAGS, BuildOptions, type_of_option
+from imagenet_wiki.support import printable
 
-Options = dict[str, tuple[Any, Any]]  # by keyword: the annotation and the default
-F = TypeVar("F", bound=Callable[..., None])
+# These are options by their keyword, each as its annotation and its default. `|` joins them.
+Options = dict[str, tuple[Any, Any]]
+CommandFunction = TypeVar("CommandFunction", bound=Callable[..., None])
 REQUIRED = inspect.Parameter.empty
 
 
 def option(
     flag: str, kind: Any, default: Any, help: str, metavar: str | None = None, **more: Any
 ) -> Options:
-    """One option. Its keyword is its flag's name, unless `keyword` gives another."""
+    """Declare one option, whose value has the type `kind`. `more` goes to Typer's `Option`.
+
+    The command gets the value under the flag's name, as `dump_dir` for `--dump-dir`, unless
+    `keyword=` gives another.
+    """
     keyword = more.pop("keyword", flag.lstrip("-").replace("-", "_"))
     return {keyword: (Annotated[kind, Option(flag, help=help, metavar=metavar, **more)], default)}
 
 
-def takes(*groups: Options) -> Callable[[F], F]:
-    """Give a command these options too. Those that it does not name arrive in its `**options`."""
-
-    def extend(command: F) -> F:
-        shared = {name: entry for group in groups for name, entry in group.items()}
-        own = inspect.signature(command).parameters.values()
-        given = {p.name: (p.annotation, p.default) for p in own if p.kind != p.VAR_KEYWORD}
-        entries = {name: entry for name, entry in given.items() if name not in shared} | shared
-        command.__annotations__ = {name: kind for name, (kind, _) in entries.items()}
-        command.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-            [
-                inspect.Parameter(
-                    name, inspect.Parameter.KEYWORD_ONLY, annotation=kind, default=default
-                )
-                for name, (kind, default) in entries.items()
-            ]
+def from_build(*names: str, in_panels: bool = False) -> Options:
+    """Declare these fields of `BuildOptions` as options. `in_panels` groups them in `--help`."""
+    options: Options = {}
+    for name in names:
+        flag = FLAGS[name]
+        options |= option(
+            f"--{name.replace('_', '-')}",
+            _type_on_command_line(name),
+            getattr(BuildOptions, name, REQUIRED),
+            flag.help,
+            flag.metavar,
+            rich_help_panel=flag.panel if in_panels else None,
+            envvar=flag.envvar,
+            min=flag.minimum,
+            max=flag.maximum,
         )
+    return options
+
+
+def _type_on_command_line(name: str) -> Any:
+    """Return the one type that Typer is to parse, for a field that in Python may take several."""
+    flag = FLAGS[name]
+    python_type = type_of_option(name)
+    if flag.may_repeat:
+        return list[str] | None
+    if flag.metavar in ("DIR", "FILE"):
+        return Path | None
+    if python_type in (bool, int | None, float | None):
+        return python_type
+    return str | None
+
+
+def takes(*groups: Options) -> Callable[[CommandFunction], CommandFunction]:
+    """Give a command these options too. Those that it does not name arrive in its `**options`."""
+    added = {name: entry for group in groups for name, entry in group.items()}
+
+    def extend_signature(command: CommandFunction) -> CommandFunction:
+        own = {
+            parameter.name: (parameter.annotation, parameter.default)
+            for parameter in inspect.signature(command).parameters.values()
+            if parameter.kind != parameter.VAR_KEYWORD and parameter.name not in added
+        }
+        parameters = [
+            inspect.Parameter(
+                name, inspect.Parameter.KEYWORD_ONLY, annotation=kind, default=default
+            )
+            for name, (kind, default) in (own | added).items()
+        ]
+        command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         return command
 
-    return extend
+    return extend_signature
 
 
 JSON = option("--json", bool, False, "Print the result as JSON.")
-OFFLINE = option("--offline", bool, False, "Open no connection.", envvar="IMAGENET_WIKI_OFFLINE")
-CACHE = option("--work", Path, WORK, "The work folder: a cache, safe to delete.", "DIR") | OFFLINE
-_LOGS = "The folder of decision logs. By default the last build's, or else curation."
-LAST_BUILD = option("--curation", Path | None, None, _LOGS, "DIR") | CACHE
-WORKERS = option("--workers", int | None, None, "Processes.", "N", min=1, show_default="all cores")
-CLUSTER = WORKERS | option("--scheduler", str | None, None, "Scan on this Dask cluster.", "ADDRESS")
-BEST_GUESS_HELP = "Give each pending class its top candidate."
-BEST_GUESS = option("--best-guess", bool, False, BEST_GUESS_HELP)
-COLUMN = option(
-    "--column", str | None, None, "The class file's column or key with the names.", "NAME"
-)
-KIND = option("--kind", str | None, None, "What all the classes are: bird, food, flower.", "WORD")
-WIKI_API = option("--api", str | None, None, "The wiki's api.php.", "URL") | option(
-    "--contact", str | None, None, "Your email or URL, for Wikimedia.", "ADDRESS"
-)
-_FRAME = 'A prompt with {} for the name, such as "a satellite photo of {}." May be repeated.'
-TEMPLATE = option("--template", list[str] | None, None, _FRAME, "TEXT")
+OFFLINE = from_build("offline")
+CACHE = from_build("work", "offline")
+LAST_BUILD = from_build("curation", "work", "offline")
+WORKERS = from_build("workers")
+CLUSTER = from_build("workers", "scheduler")
+COLUMN = from_build("column")
+KIND = from_build("kind")
+TEMPLATE = from_build("template")
+WIKI_API = from_build("api", "contact")
 FORCE_HELP = "Replace a file that was edited, or that we did not write."
 FORCE = option("--force", bool, False, FORCE_HELP)
-BROADER_HELP = "Give a class without an article a broader one."
-BROADER = option("--broader", bool, False, BROADER_HELP)
 
 
-class PlainFlags:
+class _PlainFlags:
+    """Some versions of Typer print <bool> in `--help` beside a flag that takes no value."""
+
     def get_params(self, ctx: Any) -> list[Any]:
-        """A flag takes no value, but some versions of Typer print <bool> beside it."""
+        """Return the command's parameters, with no such placeholder on any flag."""
         params = super().get_params(ctx)  # type: ignore[misc]
         for param in params:
-            param.metavar = "" if getattr(param, "is_flag", False) else param.metavar
+            if getattr(param, "is_flag", False):
+                param.metavar = ""
         return params
 
 
-class Command(PlainFlags, TyperCommand):
+class Command(_PlainFlags, TyperCommand):
     pass
 
 
-class CommandGroup(PlainFlags, TyperGroup):
+class CommandGroup(_PlainFlags, TyperGroup):
     pass
 
 
@@ -92,4 +128,5 @@ def print_json(value: Any) -> None:
 
 
 def print_result(as_json: bool, value: Any, *lines: str) -> None:
+    """Print a command's result: `value` as JSON for `--json`, and otherwise the `lines` of text."""
     print(json.dumps(value, indent=2, default=str) if as_json else printable("\n".join(lines)))

@@ -13,16 +13,16 @@ from imagenet_wiki.cli import options
 from imagenet_wiki.dataset.export import Report
 from imagenet_wiki.dataset.remembered import remembered_out
 from imagenet_wiki.decisions.audit import Audit
-from imagenet_wiki.decisions.status import QUEUED, STATUSES
+from imagenet_wiki.decisions.status import QUEUED, STATUSES, StatusCounts
 from imagenet_wiki.support import WORK, counted, printable, say, some, warn, write_json
-from imagenet_wiki.workspace import REPORT, StatusCounts, curation_for
+from imagenet_wiki.work_folder import REPORT_FILE, curation_for
 
 _LISTED = 8
 
 
 def print_report(report: Report, work: Path, curation: Path | None, as_json: bool) -> None:
     record = {**asdict(report), "out": str(report.out)}
-    write_json(work / REPORT, record)
+    write_json(work / REPORT_FILE, record)
     for title, reason in report.skipped_pages.items():
         warn(f"Skipped the page {title!r}: {reason}")
     if as_json:
@@ -48,7 +48,7 @@ def print_report(report: Report, work: Path, curation: Path | None, as_json: boo
     if dropped := [f"{name} ({count})" for name, count in report.dropped_templates.items()]:
         lines.append(f"Templates dropped from the text ({len(dropped):,}): {some(dropped)}.")
     if max(len(missing), len(refused), len(dropped)) > _LISTED:
-        lines.append(f"The whole lists are in {work / REPORT}.")
+        lines.append(f"The whole lists are in {work / REPORT_FILE}.")
     print(printable("\n".join(lines)), flush=True)
 
     load = f"from datasets import load_dataset; print(load_dataset({_quoted(report.out)}))"

@@ -12,7 +12,6 @@ from imagenet_wiki.dataset.lock import Lock
 from imagenet_wiki.text import Article
 
 PRIVATE_HOST = "private.invalid"
-PUBLIC_WIKI = "public_wiki"  # the option, as a lock records it
 
 _WIKIMEDIA_PROJECTS = (
     "wikipedia", "wikimedia", "wikidata", "wiktionary", "wikibooks", "wikiquote", "wikisource",
@@ -37,7 +36,7 @@ def withheld(url: str) -> str:
 
 def without_private_addresses(lock: Lock) -> Lock:
     """Return the lock as it may be passed on."""
-    if lock.options.get(PUBLIC_WIKI):
+    if lock.options.get("public_wiki"):
         return lock
     extras = lock.extras
     translations = {

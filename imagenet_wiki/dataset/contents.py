@@ -7,7 +7,7 @@ from zlib import crc32
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.dataset.extras import gather
-from imagenet_wiki.dataset.extras.records import WIKI, Asked, Extras
+from imagenet_wiki.dataset.extras.records import Extras
 from imagenet_wiki.dataset.extras.rendering import as_the_wiki_renders
 from imagenet_wiki.dataset.prompts import Prompts, class_prompts
 from imagenet_wiki.dataset.prompts.own import read_own_prompts
@@ -17,11 +17,11 @@ from imagenet_wiki.decisions.sections import remember_lengths
 from imagenet_wiki.decisions.status import Choice
 from imagenet_wiki.index.articles import fetch_articles
 from imagenet_wiki.index.catalogue import PROMPTS
-from imagenet_wiki.sources.lookups.kept import Lookups
-from imagenet_wiki.sources.mediawiki.client import usual_api
+from imagenet_wiki.options import WIKI, BuildOptions
 from imagenet_wiki.support import some, warn
 from imagenet_wiki.support.memo import Memo, code_version, key_of
 from imagenet_wiki.text import Article
+from imagenet_wiki.wiki.client import usual_api
 from imagenet_wiki.workspace import Workspace
 
 
@@ -35,21 +35,22 @@ class Contents:
 
 
 def api_of(workspace: Workspace) -> str:
-    return workspace.api or workspace.origin.api or usual_api(workspace.index.site.name)
+    return workspace.options.api or workspace.origin.api or usual_api(workspace.index.site.name)
 
 
 def contents_of(
-    workspace: Workspace, choices: Mapping[str, Choice], lookups: Lookups, workers: int | None
+    workspace: Workspace, choices: Mapping[str, Choice], workers: int | None
 ) -> Contents:
     titles = {title for choice in choices.values() for title in choice.titles}
     articles, skipped = fetch_articles(workspace.index, titles, workspace.origin.markup, workers)
     remember_lengths(workspace.index, {**articles, **skipped})
     local: list[str] = []
-    if Asked.of(workspace.options).render == WIKI:
-        only_cached = lookups.web.offline and not workspace.must_render
-        articles, local = as_the_wiki_renders(lookups, api_of(workspace), articles, only_cached)
+    client = workspace.client
+    if workspace.renderer == WIKI:
+        only_cached = client.web.offline and not workspace.options.render
+        articles, local = as_the_wiki_renders(client, api_of(workspace), articles, only_cached)
     if local:
-        where = "The cache or the wiki" if lookups.web.offline else "The wiki"
+        where = "The cache or the wiki" if client.web.offline else "The wiki"
         warn(
             f"{where} lacks the revision or the templates of these, or shows an error in them, "
             f"so we rendered them ({len(local):,}): {some(local)}."
@@ -59,30 +60,31 @@ def contents_of(
 
 
 def extras_of(
-    workspace: Workspace, contents: Contents, lookups: Lookups, asked: Asked
+    workspace: Workspace, contents: Contents, options: BuildOptions
 ) -> tuple[Extras, gather.ForeignTexts]:
     extras, texts = Extras(rendered_locally=contents.rendered_locally), gather.ForeignTexts()
-    table = Path(workspace.langlinks) if workspace.langlinks else None
-    needs_api = asked.facts or (asked.languages and not table)
-    asking = gather.Asking(lookups, api_of(workspace) if needs_api else "", table)
+    client, languages = workspace.client, options.language_codes
+    table = Path(options.langlinks) if options.langlinks else None
+    needs_api = options.facts or (languages and not table)
+    asking = gather.Asking(client, api_of(workspace) if needs_api else "", table)
     own = {c: found for c in contents.classes if (found := own_articles(contents.chosen[c.wnid]))}
-    if asked.facts:
+    if options.facts:
         titles = sorted({article.title for found in own.values() for article in found})
         extras = replace(extras, facts=gather.facts_of(asking, titles))
-    if asked.languages:
+    if languages:
         first = {c: found[0] for c, found in own.items()}
-        translations = gather.translations_of(asking, first, asked.languages)
-        gather.say_coverage(translations, len(contents.classes), asked)
+        translations = gather.translations_of(asking, first, languages)
+        gather.say_coverage(translations, len(contents.classes), languages)
         extras = replace(extras, translations=translations)
-        if asked.texts:
-            translations, apis, texts = gather.with_texts(lookups, translations)
+        if options.texts:
+            translations, apis, texts = gather.with_texts(client, translations)
             extras = replace(extras, translations=translations, apis=apis)
     return extras, texts
 
 
 def style_of(workspace: Workspace, templates: Sequence[str] = ()) -> Style:
     options, own = workspace.options, read_own_prompts(workspace.curation, workspace.class_list)
-    return Style(options.get("kind", ""), tuple(templates or options.get("template", ())), own)
+    return Style(options.kind or "", tuple(templates or options.templates), own)
 
 
 def prompts_of(workspace: Workspace, contents: Contents, style: Style) -> dict[str, Prompts]:

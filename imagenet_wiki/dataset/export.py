@@ -13,16 +13,15 @@ from imagenet_wiki.dataset.addresses import (
 )
 from imagenet_wiki.dataset.contents import Contents, contents_of, extras_of, prompts_of, style_of
 from imagenet_wiki.dataset.diff import how_much_changed
-from imagenet_wiki.dataset.extras.records import Asked, Extras
+from imagenet_wiki.dataset.extras.records import Extras
 from imagenet_wiki.dataset.folder import check_folder, reviewed_classes, staged
 from imagenet_wiki.dataset.lock import Lock, Revision
 from imagenet_wiki.dataset.remembered import ExportOptions, remember_export
 from imagenet_wiki.dataset.writing import parts_chosen, write_dataset
-from imagenet_wiki.decisions.status import Choice, Status
-from imagenet_wiki.sources.lookups.kept import Lookups
-from imagenet_wiki.sources.mediawiki.live import LIVE
+from imagenet_wiki.decisions.status import Choice, Status, StatusCounts
+from imagenet_wiki.sources.live import LIVE
 from imagenet_wiki.support import say, some, warn
-from imagenet_wiki.workspace import StatusCounts, Workspace
+from imagenet_wiki.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -51,14 +50,12 @@ def export_dataset(
     out: Path,
     options: ExportOptions,
     workers: int | None = None,
-    refresh: bool = False,
     force: bool = False,
 ) -> Report:
     check_folder(out, workspace.classes, force)
     choices = workspace.choices(options.best_guess, options.broader)
-    lookups = Lookups(workspace.web, refresh)
-    contents = contents_of(workspace, choices, lookups, workers)
-    extras, foreign = extras_of(workspace, contents, lookups, Asked.of(workspace.options))
+    contents = contents_of(workspace, choices, workers)
+    extras, foreign = extras_of(workspace, contents, workspace.options)
     lock = without_private_addresses(_lock_of(workspace, choices, contents, extras, options))
     articles, chosen = with_addresses_of(lock, contents.articles), contents.chosen
     if is_withheld(lock.site.base):
@@ -90,7 +87,7 @@ def export_dataset(
         shared_across_splits=written.shared_across_splits,
         changed=changed,
         looks_like=workspace.looks_like,
-        has_kind="kind" in workspace.options,
+        has_kind=workspace.options.kind is not None,
         inferred=sum(bool(c.inferred_by) for c in lock.classes),
         in_doubt=tuple(c.names[0] for c in lock.classes if c.is_in_doubt),
     )
@@ -115,7 +112,7 @@ def _lock_of(
         site=workspace.index.site,
         date=origin.date or workspace.index.newest_revision[:10],
         checksum=workspace.checksum,
-        options={**workspace.options, **options.model_dump()},
+        options={**workspace.locked_options, **options.model_dump()},
         classes=contents.classes,
         choices=choices,
         decisions={wnid: standing[wnid].id for wnid in choices if wnid in standing},

@@ -7,10 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from imagenet_wiki.dataset.contents import Contents, contents_of, extras_of, prompts_of, style_of
-from imagenet_wiki.dataset.extras.records import Asked, language_codes
 from imagenet_wiki.dataset.prompts import foreign_prompts, unique_names
-from imagenet_wiki.sources.lookups.kept import Lookups
-from imagenet_wiki.sources.lookups.pages import ALL
+from imagenet_wiki.options import ALL_LANGUAGES, parse_language_codes
 from imagenet_wiki.support import Error, say, some, warn
 from imagenet_wiki.workspace import Workspace
 
@@ -29,7 +27,9 @@ class PromptFile:
         for flag, value, known in (("key", self.key, KEYS), ("format", self.format, FORMATS)):
             if value not in known:
                 raise Error(f"--{flag} {value} is none of {', '.join(known)}.")
-        if self.language and [self.language] != [*{*language_codes(self.language)} - {ALL}]:
+        if self.language and [self.language] != [
+            *{*parse_language_codes(self.language)} - {ALL_LANGUAGES}
+        ]:
             raise Error(
                 f"--language takes one code in lower case, such as fr, and not {self.language}."
             )
@@ -44,14 +44,13 @@ def prompt_files(
     workspace: Workspace, path: Path, wanted: PromptFile, best_guess: bool, workers: int | None
 ) -> tuple[dict[Path, str], int]:
     """The text of each file, and the number of classes in them."""
-    lookups = Lookups(workspace.web)
-    contents = contents_of(workspace, workspace.choices(best_guess), lookups, workers)
+    contents = contents_of(workspace, workspace.choices(best_guess), workers)
     if wanted.language in (None, workspace.classes[0].language):
         found = prompts_of(workspace, contents, style_of(workspace, wanted.templates))
         prompts = {wnid: list(of_class) for wnid, of_class in found.items()}
         names = unique_names(workspace.classes)
     else:
-        prompts, names = _in_language(workspace, contents, lookups, wanted)
+        prompts, names = _in_language(workspace, contents, wanted)
     by_key = dict(zip(names if wanted.key == "name" else prompts, prompts.values(), strict=True))
     files: dict[Path, object] = {path: by_key}
     if wanted.format == CLIP_BENCHMARK:
@@ -68,13 +67,16 @@ def prompt_files(
 
 
 def _in_language(
-    workspace: Workspace, contents: Contents, lookups: Lookups, wanted: PromptFile
+    workspace: Workspace, contents: Contents, wanted: PromptFile
 ) -> tuple[dict[str, list[str]], list[str]]:
-    code, asked = wanted.language or "", Asked.of(workspace.options)
-    if {code, ALL}.isdisjoint(asked.languages):
-        raise Error(f"The last build has no names in {code}. Build with --languages {code}.")
+    code, options = wanted.language or "", workspace.options
+    if {code, ALL_LANGUAGES}.isdisjoint(options.language_codes):
+        raise Error(
+            f"The last build did not look up the classes' names in the language `{code}`. "
+            f"Build again with `--languages {code}`."
+        )
     # The same question as the build's, so that the cache answers it.
-    extras, texts = extras_of(workspace, contents, lookups, replace(asked, facts=False))
+    extras, texts = extras_of(workspace, contents, replace(options, facts=False))
     found = {
         c.wnid: t for c in contents.classes if (t := extras.translations.get(c.wnid, {}).get(code))
     }
@@ -91,10 +93,10 @@ def _in_language(
             f"Classes with no name in {code} are left out, so a class's place in the file is not "
             f"its label ({len(lacking):,}): {', '.join(lacking)}."
         )
-    templates = wanted.templates or tuple(workspace.options.get("template", ()))
+    templates = wanted.templates or options.templates
     if templates and not wanted.templates:
         say(f"The names go into the build's template, {templates[0]!r}. --template gives another.")
-    if not asked.texts:
+    if not options.texts:
         say("Build with --texts to add each article's opening sentence.")
     prompts = {
         wnid: list(foreign_prompts(t.name, templates, texts.get((code, t.revision_id))))
@@ -113,4 +115,4 @@ def _told_apart(names: Sequence[str], ids: Sequence[str]) -> list[str]:
 def _dataset_name(workspace: Workspace) -> str:
     if [c.label for c in workspace.classes] == list(range(1000)):
         return "imagenet1k"
-    return Path(workspace.options["classes"].partition(", sha256")[0]).stem
+    return Path(workspace.locked_options["classes"].partition(", sha256")[0]).stem

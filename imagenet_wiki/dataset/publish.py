@@ -19,7 +19,7 @@ from imagenet_wiki.dataset.remembered import remembered_out
 from imagenet_wiki.sources.source import MADE_UP
 from imagenet_wiki.support import WORK, Error, file_digest, is_offline, read_text, say, warn
 from imagenet_wiki.support.logins import without_secrets
-from imagenet_wiki.workspace import curation_for
+from imagenet_wiki.work_folder import curation_for
 
 _TAG = re.compile(r"[A-Za-z0-9]+([._-][A-Za-z0-9]+)*")
 _EXPORT_AGAIN = "Run `imagenet-wiki export` again, with --force to replace a file that you edited."

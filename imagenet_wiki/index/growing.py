@@ -15,8 +15,8 @@ from imagenet_wiki.index.ingest import finish_index, index_folder
 from imagenet_wiki.index.rows import Outline, TitleRow
 from imagenet_wiki.index.shards import scan, shard_path
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.sources.extract import Extract, Fetched
-from imagenet_wiki.sources.mediawiki.on_demand import OnDemand
+from imagenet_wiki.sources.on_demand import OnDemand
+from imagenet_wiki.wiki.extract import Extract, Fetched
 
 
 def scratch_index(extract: Extract, pages: Mapping[str, Fetched], folder: Path) -> Index:

@@ -3,13 +3,13 @@
 from importlib import import_module
 from pathlib import Path
 
-from imagenet_wiki.sources.source import Source, SourceOptions
+from imagenet_wiki.sources.source import Source, SourceContext
 from imagenet_wiki.support import Error
 
 # Modules of this package. The first whose `recognise` takes a `--dump` is its source.
 SOURCES = (
-    "mediawiki.live",
-    "mediawiki.history",
+    "live",
+    "history",
     "sample",
     "paper",
     "named",
@@ -17,9 +17,9 @@ SOURCES = (
 )
 
 
-def find_source(given: str | Path, options: SourceOptions) -> Source:
+def find_source(given: str | Path, context: SourceContext) -> Source:
     for name in SOURCES:
-        if source := import_module(f"{__name__}.{name}").recognise(given, options):
+        if source := import_module(f"{__name__}.{name}").recognise(given, context):
             return source
     raise Error(
         f"--dump {given}: there is no such file or folder. Nor is it `sample`, `published`, "

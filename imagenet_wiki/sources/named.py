@@ -1,31 +1,30 @@
 """`--dump enwiki-20200120`: a dump on this machine, at a host, or else its date's revisions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from imagenet_wiki.dumps.dump import open_dump
 from imagenet_wiki.dumps.names import DumpName, parse_name
-from imagenet_wiki.sources.extract import Extract, Fetched, extracts_of, from_newest
+from imagenet_wiki.options import API, AUTO, STREAMS
 from imagenet_wiki.sources.files import DumpFiles
+from imagenet_wiki.sources.history import History
 from imagenet_wiki.sources.hosts import RemoteDump, dumps_on_offer, find_remote
-from imagenet_wiki.sources.mediawiki.client import Api, usual_api
-from imagenet_wiki.sources.mediawiki.history import History
 from imagenet_wiki.sources.source import (
-    API,
-    AUTO,
-    SCAN,
-    STREAMS,
+    ApiRoute,
+    Gathering,
     KnownTitles,
     Origin,
     Pages,
     Source,
-    SourceOptions,
+    SourceContext,
 )
 from imagenet_wiki.sources.storage import download_dump, download_indexes, find_local, newest_cached
 from imagenet_wiki.sources.streams import may_suffice, or_else_scan, read_streams, stream_pages
 from imagenet_wiki.support import Error, say, warn
 from imagenet_wiki.support.http import WebError
+from imagenet_wiki.wiki.client import usual_api
+from imagenet_wiki.wiki.extract import Extract, Fetched, extracts_of, from_newest
 
 _LARGE_BYTES, _SHORT_LIST = 10**9, 5000
 
@@ -35,19 +34,19 @@ class NamedDump(Source):
     """One that is not on this machine."""
 
     name: DumpName
-    options: SourceOptions
+    context: SourceContext
 
     @property
     def wiki(self) -> str:
         return self.name.wiki
 
-    def open(self, known: KnownTitles) -> Pages:
-        name, options = self.name, self.options
-        if options.web.offline:
+    def open(self, known: KnownTitles) -> Pages | ApiRoute:
+        name, context = self.name, self.context
+        if context.web.offline:
             return self._from_cache(known)
         has_api = bool(name.date and known.wnids)
         try:
-            remote = find_remote(options.web, name, options.mirror)
+            remote = find_remote(context.web, name, context.options.mirror)
         except WebError as error:
             other = ", or fetch the articles with --route api" if has_api else ""
             raise Error(
@@ -56,71 +55,76 @@ class NamedDump(Source):
             ) from None
         if remote:
             return self._from_host(remote, known)
-        hosts = options.mirror or "Wikimedia or archive.org"
+        hosts = context.options.mirror or "Wikimedia or archive.org"
         nowhere = f"{name} is not on this machine, nor at {hosts}."
-        if options.route == AUTO and has_api:
+        if context.options.route == AUTO and has_api:
             say(nowhere)
-            return History(name, options).open(known)
-        raise Error(f"{nowhere} {dumps_on_offer(options.web, name.wiki, options.mirror)}")
+            return History(name, context).open(known)
+        raise Error(f"{nowhere} {dumps_on_offer(context.web, name.wiki, context.options.mirror)}")
 
     def _from_host(self, remote: RemoteDump, known: KnownTitles) -> Pages:
-        options = self.options
+        context = self.context
         if remote.name != self.name:
             say(f"{self.name} is {remote.name}.")
-            if path := find_local(remote.name, options.dump_dir):
-                return DumpFiles(open_dump(path), options).open(known)
+            if path := find_local(remote.name, context.dump_dir):
+                return DumpFiles(open_dump(path), context).open(known)
         origin = Origin(str(remote.name), date=remote.name.date)
         identity = repr([(file.name, file.size, file.checksum) for file in remote.files])
         try:
-            is_needed = remote.indexes and may_suffice(known, options.route)
-            indexes = download_indexes(options.web, remote, options.dump_dir) if is_needed else []
-            if pages := read_streams(origin, identity, remote.files, indexes, known, options):
+            is_needed = remote.indexes and may_suffice(known, context.options.route)
+            indexes = download_indexes(context.web, remote, context.dump_dir) if is_needed else []
+            if pages := read_streams(origin, identity, remote.files, indexes, known, context):
                 return or_else_scan(pages, self)
             _name_the_live_source(remote, known)
-            folder = download_dump(options.web, remote, options.dump_dir, options.while_downloading)
+            folder = download_dump(context.web, remote, context.dump_dir, context.while_downloading)
         except WebError as error:
             raise Error(
                 f"{remote.name} could not be downloaded: {error}. Run the same command again to "
                 "resume, or name another host with --mirror URL."
             ) from None
-        options.when_downloaded(dump := open_dump(folder))
-        return DumpFiles(dump, replace(options, route=SCAN)).open(known)
+        context.when_downloaded(dump := open_dump(folder))
+        return DumpFiles(dump, context.for_whole_dump()).open(known)
 
-    def _from_cache(self, known: KnownTitles) -> Pages:
-        name, options = self.name, self.options
-        origin = Origin(str(name), date=name.date)
+    def _from_cache(self, known: KnownTitles) -> Pages | ApiRoute:
+        """Offer what earlier builds fetched of this dump: single streams, or else revisions."""
+        name = self.name
+        route = self.context.options.route
 
-        def streams(extract: Extract) -> Pages:
+        def read_cached_streams(extract: Extract) -> Pages:
+            origin = Origin(str(name), date=name.date)
             return or_else_scan(stream_pages(extract, origin, known, _refuse), self)
 
-        def history(extract: Extract) -> Pages:
-            api = Api(options.web, extract.api or usual_api(name.wiki))
-            return History(name, options).pages(api, extract, known)
+        def start_from_history(extract: Extract) -> Gathering:
+            url = extract.api or usual_api(name.wiki)
+            return History(name, self.context).start(known, url, extract)
 
-        for route, read in ((STREAMS, streams), (API, history)):
-            is_of_use = known.wnids and (known.titles or route == API)
-            is_allowed = is_of_use and options.route in (AUTO, route)
-            if is_allowed and (pages := from_newest(extracts_of(str(name), route), read)):
+        if known.titles and route in (AUTO, STREAMS):
+            pages = from_newest(extracts_of(str(name), STREAMS), read_cached_streams)
+            if pages:
                 return pages
-        raise Error(
+        failure = (
             f"{name} is not in the current folder, --dump-dir or the cache, and --offline forbids "
             "a download. Give the dump's path, or leave --offline out."
         )
+        if known.wnids and route in (AUTO, API):
+            cached = extracts_of(str(name), API)
+            return ApiRoute(str(name), cached, start_from_history, offline_failure=failure)
+        raise Error(failure)
 
 
-def recognise(given: str | Path, options: SourceOptions) -> Source | None:
+def recognise(given: str | Path, context: SourceContext) -> Source | None:
     name = parse_name(given) if isinstance(given, str) else None
     if name is None or Path(given).is_file() or any(Path(given).glob("*.xml*")):
         return None
-    path = find_local(name, options.dump_dir)
-    is_unknown = options.web.offline and not (path or name.date)
-    if is_unknown and (newest := newest_cached(name.wiki, options.dump_dir)):
+    path = find_local(name, context.dump_dir)
+    is_unknown = context.web.offline and not (path or name.date)
+    if is_unknown and (newest := newest_cached(name.wiki, context.dump_dir)):
         warn(f"--offline: using {newest}, the newest dump of {name.wiki} on this machine.")
-        name, path = newest, find_local(newest, options.dump_dir)
+        name, path = newest, find_local(newest, context.dump_dir)
     if path is None:
-        return NamedDump(name, options)
+        return NamedDump(name, context)
     say(f"Found {name} at {path}." + ("" if name.date else " It may be out of date."))
-    return DumpFiles(open_dump(path), options)
+    return DumpFiles(open_dump(path), context)
 
 
 def _name_the_live_source(remote: RemoteDump, known: KnownTitles) -> None:

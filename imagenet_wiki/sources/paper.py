@@ -11,7 +11,6 @@ from typing import Any
 from imagenet_wiki.classes import published
 from imagenet_wiki.classes.correspondences import read_correspondences
 from imagenet_wiki.classes.published import LISTS, PUBLISHED, TEXTS, Half
-from imagenet_wiki.sources.extract import Extract, fetched, header_xml
 from imagenet_wiki.sources.hosts import dumps_on_offer
 from imagenet_wiki.sources.source import (
     BY_WIKIPEDIANS,
@@ -20,13 +19,14 @@ from imagenet_wiki.sources.source import (
     Origin,
     Pages,
     Source,
-    SourceOptions,
+    SourceContext,
 )
 from imagenet_wiki.support import Error, file_digest, warn
 from imagenet_wiki.support.download import RemoteFile, download
 from imagenet_wiki.support.http import Web, WebError
 from imagenet_wiki.text.paper import pack, variant_title
 from imagenet_wiki.text.site import ARTICLE, Page, Site
+from imagenet_wiki.wiki.extract import Extract, fetched, header_xml
 
 # Under a name of its own, so that no decision made on Wikipedia's dumps alters the paper's data.
 PAPER_SITE = Site(name="published_release")
@@ -49,14 +49,14 @@ _MAX_TITLE = 255
 @dataclass
 class PaperText(Source):
     folder: Path | None  # a copy of the release; None to download it
-    options: SourceOptions
+    context: SourceContext
     wiki, has_links = PAPER_SITE.name, False
 
     def open(self, known: KnownTitles) -> Pages:
         halves = published.halves_with(known.wnids) if known.wnids else published.HALVES
         if not (self.folder or halves):
             raise Error("The paper's text covers none of these classes. Give --dump a dump.")
-        web, url = self.options.web, self.options.release
+        web, url = self.context.web, self.context.options.release
         return read_release(self.folder or download_release(halves, web, url))
 
     def list_to_use(self, correspondences: str | Path) -> str | Path:
@@ -65,11 +65,11 @@ class PaperText(Source):
         return "none"
 
 
-def recognise(given: str | Path, options: SourceOptions) -> Source | None:
+def recognise(given: str | Path, context: SourceContext) -> Source | None:
     if given == PUBLISHED:
-        return PaperText(None, options)
+        return PaperText(None, context)
     is_copy = Path(given).is_dir() and _files(Path(given), TEXTS, "pkl")
-    return PaperText(Path(given), options) if is_copy else None
+    return PaperText(Path(given), context) if is_copy else None
 
 
 def download_release(halves: Sequence[Half], web: Web, url: str | None) -> Path:

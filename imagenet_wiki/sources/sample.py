@@ -4,7 +4,7 @@ from pathlib import Path
 
 from imagenet_wiki.classes.published import PUBLISHED
 from imagenet_wiki.dumps.dump import open_dump
-from imagenet_wiki.sources.source import MADE_UP, KnownTitles, Origin, Pages, Source, SourceOptions
+from imagenet_wiki.sources.source import MADE_UP, KnownTitles, Origin, Pages, Source, SourceContext
 
 SAMPLE_DUMP = Path(__file__).parent.parent / "sample" / "samplewiki.xml"
 SAMPLE_CLASSES = SAMPLE_DUMP.with_name("classes.csv")
@@ -31,5 +31,5 @@ class Sample(Source):
         return "none" if correspondences == PUBLISHED else correspondences
 
 
-def recognise(given: str | Path, options: SourceOptions) -> Source | None:
+def recognise(given: str | Path, context: SourceContext) -> Source | None:
     return Sample() if given == "sample" else None

@@ -1,8 +1,12 @@
-"""What every source is given, and what it gives."""
+"""What every source is given, and what it gives.
+
+A source is one way to get a wiki's pages: a dump on disk, a download, the wiki's API. Whichever it
+is, the pages end up as a dump on disk, with an `Origin` that says where they are from.
+"""
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
@@ -10,16 +14,16 @@ from imagenet_wiki.classes import DEFAULT_SET
 from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.classes.proposals import Proposals
 from imagenet_wiki.dumps.dump import Dump
-from imagenet_wiki.sources.mediawiki.current import CurrentPages
-from imagenet_wiki.support import Error
+from imagenet_wiki.options import NONE, SCAN, BuildOptions
 from imagenet_wiki.support.download import Arrivals
 from imagenet_wiki.support.http import Web
 from imagenet_wiki.text.site import Site
+from imagenet_wiki.wiki.client import WikiClient
+from imagenet_wiki.wiki.current import CurrentPages
+from imagenet_wiki.wiki.extract import Extract
 
-# How a named or multistream dump is read: the values of `--route`.
-AUTO, SCAN, STREAMS, API = ROUTES = ("auto", "scan", "streams", "api")
-
-_WITH_A_PROPOSAL = 0.14  # requests for a class
+# A class with a proposal is granted this many requests for its candidates, and any other one.
+_REQUESTS_WITH_A_PROPOSAL = 0.14
 
 ONLY_CHOSEN = (
     "This build holds only the articles that were chosen before: others need a whole dump."
@@ -34,33 +38,28 @@ history names the authors. What you make from the text must be shared alike."""
 
 
 @dataclass(frozen=True)
-class SourceOptions:
-    web: Web
-    route: str = AUTO
-    # Where to look, in place of the usual folder and addresses.
-    dump_dir: Path | None = None
-    mirror: str | None = None
-    api: str | None = None
-    release: str | None = None
-    refresh: bool = False  # whether to ask an API again for what the cache holds
+class SourceContext:
+    """What a source works with: the user's options, the network, and hooks into the index."""
+
+    options: BuildOptions
+    client: WikiClient
     indexed: frozenset[str] = frozenset()  # fingerprints of the dumps that need no new scan
     # The first is run during a dump's download, and the second is given the dump when it is whole.
     while_downloading: Callable[[Arrivals], None] = lambda _: None
     when_downloaded: Callable[[Dump], None] = lambda _: None
 
-    def __post_init__(self) -> None:
-        if self.route not in ROUTES:
-            raise Error(f"--route {self.route} is not one of {', '.join(ROUTES)}.")
-        if self.refresh and self.web.offline:
-            raise Error("--refresh asks the wiki again, which --offline forbids. Leave one out.")
+    @property
+    def web(self) -> Web:
+        return self.client.web
 
+    @property
+    def dump_dir(self) -> Path | None:
+        """Return the folder that `--dump-dir` names, or None."""
+        return None if self.options.dump_dir is None else Path(self.options.dump_dir)
 
-@dataclass(frozen=True)
-class Gathered:
-    """Titles of today that bear on some classes."""
-
-    likely: Sequence[str] = ()  # the best few candidates of each
-    lists: Sequence[str] = ()  # the disambiguation pages
+    def for_whole_dump(self) -> "SourceContext":
+        """Return the same context, as if the user had asked for `--route scan`."""
+        return replace(self, options=replace(self.options, route=SCAN))
 
 
 @dataclass(frozen=True)
@@ -72,10 +71,8 @@ class KnownTitles:
     reviewed: Correspondences = field(default_factory=dict)
     by_authors: bool = False  # whether `published` is Bujwid and Sullivan's list
     links: Correspondences = field(default_factory=dict)  # only evidence, which decides nothing
-    links_from: str | Path = "none"  # their source, for the lock file
+    links_from: str | Path = NONE  # their source, for the lock file
     proposals: Proposals = field(default_factory=dict)  # the same
-    # For a source that has no dump to scan: adds to a wiki what these classes, by id, may need.
-    gather: Callable[[CurrentPages, Sequence[str]], Gathered] = lambda *_: Gathered()
 
     @property
     def titles(self) -> list[str]:
@@ -85,7 +82,7 @@ class KnownTitles:
 
     def allowance(self, wnids: Sequence[str]) -> float:
         """The requests that gathering these classes' candidates from an API may take."""
-        return sum(_WITH_A_PROPOSAL if wnid in self.proposals else 1 for wnid in wnids)
+        return sum(_REQUESTS_WITH_A_PROPOSAL if wnid in self.proposals else 1 for wnid in wnids)
 
     def undecided(self, absent: Collection[str] = ()) -> list[str]:
         """The classes that are left to the matcher, in a source that lacks the `absent` titles."""
@@ -136,6 +133,39 @@ class Pages:
         return self.gathered_for is None
 
 
+@dataclass(frozen=True)
+class GatheredTitles:
+    """The titles of today that the gathering of candidates found to bear on some classes."""
+
+    likely: Sequence[str] = ()  # the best few candidates of each class
+    lists: Sequence[str] = ()  # the disambiguation pages
+
+
+@dataclass(frozen=True)
+class Gathering:
+    """A source's request that its caller gather candidates, before it can give its pages."""
+
+    wiki: CurrentPages  # The caller adds to this the pages that the classes may need.
+    wnids: Sequence[str]  # the ids of those classes
+    finish: Callable[[GatheredTitles], Pages]  # The caller then gives this what it found.
+
+
+@dataclass(frozen=True)
+class ApiRoute:
+    """What a source returns in place of pages when it has no dump, but only a wiki's API.
+
+    An API gives a page only when it is asked for by title, and it takes the matcher to know which
+    titles to ask for. So the caller runs `start`, gathers the candidates, and finishes.
+    """
+
+    url: str  # of the API
+    # Online, this is the one extract to fill. Offline, it is those in the cache, newest first.
+    extracts: Sequence[Extract]
+    start: Callable[[Extract], Gathering]
+    expected_requests: int = 0
+    offline_failure: str = ""  # the message if none of the cached extracts has all that is needed
+
+
 class Source(Protocol):
     classes: str | Path = DEFAULT_SET  # those of a build that names none
     has_links: bool = True  # whether Wikidata's titles or our proposals could be of use with it
@@ -151,8 +181,8 @@ class Source(Protocol):
         found = re.fullmatch(r"([a-z]{2,3}(?:_[a-z_]+)?)wiki", self.wiki)
         return found[1].replace("_", "-") if found else "en"
 
-    def open(self, known: KnownTitles) -> Pages:
-        """Fetch what is needed, and give it as a dump on disk."""
+    def open(self, known: KnownTitles) -> Pages | ApiRoute:
+        """Fetch what is needed and return it as a dump on disk, or return the way to fetch it."""
 
     def list_to_use(self, correspondences: str | Path) -> str | Path:
         """What `--correspondences` comes to with this source."""

@@ -9,11 +9,11 @@ from pathlib import Path
 from imagenet_wiki.dumps.chunks import DamagedDump
 from imagenet_wiki.dumps.dump import open_dump, part_order
 from imagenet_wiki.dumps.names import DumpName, best_series, index_names, parse_name
-from imagenet_wiki.sources.extract import extracts_folder
 from imagenet_wiki.sources.hosts import RemoteDump
 from imagenet_wiki.support import Error, cache_folder, locked, warn, write_json
 from imagenet_wiki.support.download import Arrivals, download
 from imagenet_wiki.support.http import Web, WebError
+from imagenet_wiki.wiki.extract import extracts_folder
 
 _UNVERIFIED = ".unverified.json"  # the parts in a folder that we downloaded with no checksum
 

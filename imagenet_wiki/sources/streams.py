@@ -11,22 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from imagenet_wiki.dumps.stream_index import StreamIndex, StreamsUnusable
-from imagenet_wiki.sources.extract import Extract, Fetch, Fetched
-from imagenet_wiki.sources.source import (
-    AUTO,
-    ONLY_CHOSEN,
-    SCAN,
-    STREAMS,
-    KnownTitles,
-    Origin,
-    Pages,
-    SourceOptions,
-)
+from imagenet_wiki.options import AUTO, STREAMS
+from imagenet_wiki.sources.source import ONLY_CHOSEN, KnownTitles, Origin, Pages, SourceContext
 from imagenet_wiki.support import Error, progress, say, some, warn
 from imagenet_wiki.support.download import RemoteFile, range_start
 from imagenet_wiki.support.http import UNENCODED, Web, retrying
 from imagenet_wiki.text.rough import redirect_target
 from imagenet_wiki.text.site import ARTICLE
+from imagenet_wiki.wiki.extract import Extract, Fetch, Fetched
 
 NOT_IN_DUMP = "not in the dump"
 
@@ -49,17 +41,17 @@ def read_streams(
     files: Sequence[Path | RemoteFile],
     indexes: Sequence[Path],
     known: KnownTitles,
-    options: SourceOptions,
+    context: SourceContext,
 ) -> Pages | None:
     """None where the whole dump has to be read."""
-    route = options.route
+    route = context.options.route
     if not may_suffice(known, route) or (route == AUTO and not indexes):
         return None
     extract = Extract.of(origin.name, STREAMS, identity)
     try:
         if not indexes:
             raise StreamsUnusable("it is not a multistream dump with an index beside it")
-        streams = Streams(extract, files, indexes, options.web)
+        streams = Streams(extract, files, indexes, context.web)
         if route == AUTO:
             if left := known.undecided(streams.lacking(known.titles)):
                 say_whole_dump_is_needed(left)
@@ -83,8 +75,8 @@ def stream_pages(extract: Extract, origin: Origin, known: KnownTitles, fetch: Fe
 
 def or_else_scan(pages: Pages, source: Any) -> Pages:
     """Unless the user asked for streams, `source` is to be read whole if these pages fall short."""
-    whole = replace(source, options=replace(source.options, route=SCAN))
-    return replace(pages, whole=whole) if source.options.route == AUTO else pages
+    whole = replace(source, context=source.context.for_whole_dump())
+    return replace(pages, whole=whole) if source.context.options.route == AUTO else pages
 
 
 class Streams:

@@ -2,8 +2,8 @@ import pytest
 
 from imagenet_wiki.classes import published
 from imagenet_wiki.sources import hosts
-from imagenet_wiki.sources.mediawiki import client
 from imagenet_wiki.support import http
+from imagenet_wiki.wiki import client
 from tests import made_dumps
 from tests.sources.mediawiki import MediaWiki
 from tests.sources.server import FileServer, running

@@ -13,7 +13,7 @@ import pytest
 
 from imagenet_wiki import __version__
 from imagenet_wiki.api import gathering
-from imagenet_wiki.sources.extract import extracts_of
+from imagenet_wiki.wiki.extract import extracts_of
 from tests.dataset.hub import Hub
 from tests.helpers import REPOSITORY, files_in
 from tests.sources.hosting import card, rows

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from imagenet_wiki.dataset.extras.names import Original, name_in
-from imagenet_wiki.sources.lookups.wikidata import Item
+from imagenet_wiki.wiki.wikidata import Item
 from tests import made_dumps
 from tests.sources.mediawiki import MediaWiki, Proxy
 from tests.sources.server import Reply, Server, running

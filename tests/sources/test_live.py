@@ -4,9 +4,9 @@ import json
 import shutil
 from pathlib import Path
 
-from imagenet_wiki.sources import named
-from imagenet_wiki.sources.mediawiki import contact, live
+from imagenet_wiki.sources import live, named
 from imagenet_wiki.support.http import Web
+from imagenet_wiki.wiki.limits import Budget
 from tests.sources.hosting import NAME, about, card, host_at_wikimedia, known, rows
 from tests.sources.mediawiki import Proxy
 from tests.sources.server import Reply, running
@@ -74,7 +74,7 @@ def test_a_terminal_is_asked_for_a_contact(monkeypatch, capsys):
     monkeypatch.delenv("IMAGENET_WIKI_CONTACT", raising=False)
     monkeypatch.setattr("sys.stdin", type("Terminal", (), terminal)())
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
-    contact.state_cost(web := Web(), 1500)
+    Budget(web := Web()).announce(1500)
     assert web.contact == "me@example.org"
     assert "2.5 hours without a contact, and 25 minutes with one" in capsys.readouterr().err
 

@@ -8,13 +8,14 @@ from urllib.parse import quote
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.dataset.extras.names import name_in, original
-from imagenet_wiki.dataset.extras.records import Asked, Facts, Translation, text_digest
+from imagenet_wiki.dataset.extras.records import Facts, Translation, text_digest
 from imagenet_wiki.dataset.extras.rendering import foreign_articles
-from imagenet_wiki.sources.lookups import pages, wikidata
-from imagenet_wiki.sources.lookups.kept import Lookups
-from imagenet_wiki.sources.lookups.langlinks_table import read_table_of_links
+from imagenet_wiki.options import ALL_LANGUAGES
+from imagenet_wiki.sources.langlinks_table import read_table_of_links
 from imagenet_wiki.support import say, some, warn
 from imagenet_wiki.text import Article
+from imagenet_wiki.wiki import properties, wikidata
+from imagenet_wiki.wiki.client import WikiClient
 
 Translations = dict[str, dict[str, Translation]]  # by class, then language
 ForeignTexts = dict[tuple[str, int], Article]  # by language and revision
@@ -23,16 +24,18 @@ _NO_LANGUAGE = ("simple",)
 
 @dataclass(frozen=True)
 class Asking:
-    lookups: Lookups
+    client: WikiClient
     api: str  # of the articles' own wiki
     table: Path | None  # of language links, which then stands for the API and Wikidata
 
 
 def facts_of(asking: Asking, titles: Sequence[str]) -> dict[str, Facts]:
-    lookups = asking.lookups
-    ids, pictures = (ask(lookups, asking.api, titles) for ask in (pages.items, pages.lead_pictures))
-    items = wikidata.fetch_items(lookups, set(ids.values()))
-    ranks = wikidata.taxonomies(lookups, items)
+    client = asking.client
+    ids, pictures = (
+        ask(client, asking.api, titles) for ask in (properties.items, properties.lead_pictures)
+    )
+    items = wikidata.fetch_items(client, set(ids.values()))
+    ranks = wikidata.taxonomies(client, items)
     if without := [title for title in titles if ids.get(title) not in items]:
         warn(f"Articles that have no item in Wikidata ({len(without):,}): {some(without)}.")
     found = {title: Facts(picture=pictures.get(title, "")) for title in titles}
@@ -48,17 +51,17 @@ def translations_of(
     asking: Asking, own: Mapping[ImageClass, Article], languages: Sequence[str]
 ) -> Translations:
     """`own` has each class's first article, if that is no broader one."""
-    titles, lookups = sorted({article.title for article in own.values()}), asking.lookups
+    titles, client = sorted({article.title for article in own.values()}), asking.client
     items: dict[str, wikidata.Item] = {}
     if asking.table:
         links = read_table_of_links(asking.table, {a.page_id: a.title for a in own.values()})
         say("With a langlinks table, names come from titles alone, and not from Wikidata.")
     else:
-        links = pages.language_links(lookups, asking.api, titles, languages)
-        ids = pages.items(lookups, asking.api, titles)
-        found = wikidata.fetch_items(lookups, set(ids.values()))
+        links = properties.language_links(client, asking.api, titles, languages)
+        ids = properties.items(client, asking.api, titles)
+        found = wikidata.fetch_items(client, set(ids.values()))
         items = {title: found[id] for title, id in ids.items() if id in found}
-    if pages.ALL in languages:
+    if ALL_LANGUAGES in languages:
         languages = sorted({code for of in links.values() for code in of} - {*_NO_LANGUAGE})
     translations: Translations = {}
     for c, article in own.items():
@@ -80,7 +83,7 @@ def _usual_url(code: str, title: str) -> str:
 
 
 def with_texts(
-    lookups: Lookups, translations: Translations
+    client: WikiClient, translations: Translations
 ) -> tuple[Translations, dict[str, str], ForeignTexts]:
     """Each with its article's revision of today. And the API of each language, and the texts."""
     linked: dict[str, dict[str, str]] = defaultdict(dict)
@@ -88,17 +91,17 @@ def with_texts(
         for code, t in of_class.items():
             linked[code] |= {t.title: t.url} if t.title else {}
     apis = {
-        code: pages.api_beside(lookups, min(of.values()))
+        code: properties.api_beside(client, min(of.values()))
         for code, of in sorted(linked.items())
         if of
     }
     current = {
-        code: pages.current_revisions(lookups, url, linked[code]) for code, url in apis.items()
+        code: properties.current_revisions(client, url, linked[code]) for code, url in apis.items()
     }
     revisions = {
         code: sorted({page.revision_id for page in of.values()}) for code, of in current.items()
     }
-    texts, lacking = dict(foreign_articles(lookups, apis, revisions)), []
+    texts, lacking = dict(foreign_articles(client, apis, revisions)), []
 
     def completed(code: str, t: Translation) -> Translation:
         page = current.get(code, {}).get(t.title)
@@ -118,8 +121,8 @@ def with_texts(
     return found, apis, texts
 
 
-def say_coverage(translations: Translations, classes: int, asked: Asked) -> None:
-    counts: dict[str, int] = dict.fromkeys(set(asked.languages) - {pages.ALL}, 0)
+def say_coverage(translations: Translations, classes: int, languages: Sequence[str]) -> None:
+    counts: dict[str, int] = dict.fromkeys(set(languages) - {ALL_LANGUAGES}, 0)
     for code in (code for of in translations.values() for code in of):
         counts[code] = counts.get(code, 0) + 1
     by_count = [

@@ -7,9 +7,9 @@ from typing import Any
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.dataset.prompts.topic import read_topic
-from imagenet_wiki.sources.lookups.wikidata import Item
 from imagenet_wiki.text import Article
 from imagenet_wiki.text.names import is_latin, name_key
+from imagenet_wiki.wiki.wikidata import Item
 
 # Where Wikidata's code of a language is not its Wikipedia's. The first that has a label is used.
 _LABEL_CODES = {

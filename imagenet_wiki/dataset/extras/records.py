@@ -1,38 +1,10 @@
-"""What was asked for, and what was found. A lock file keeps both."""
+"""What a build found for `--languages`, `--facts` and `--render`, as a lock file keeps it."""
 
 import hashlib
-import re
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from imagenet_wiki.sources.lookups.pages import ALL
-from imagenet_wiki.support import Error
 from imagenet_wiki.text import Article
-
-LOCAL, WIKI = RENDERERS = ("local", "wiki")
-_CODE = re.compile(r"[a-z]{2,3}(?:-[a-z]+){0,2}")
-
-
-@dataclass(frozen=True)
-class Asked:
-    render: str = LOCAL
-    languages: tuple[str, ...] = ()
-    texts: bool = False
-    facts: bool = False
-
-    @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "Asked":
-        languages = tuple(filter(None, options.get("languages", "").split(",")))
-        return cls(options.get("render", LOCAL), languages, "texts" in options, "facts" in options)
-
-
-def language_codes(given: str | Sequence[str] | None) -> list[str]:
-    text = given if isinstance(given, str) else ",".join(given or ())
-    codes = sorted(set(re.findall(r"[^\s,;]+", text.lower().replace("_", "-"))))
-    if odd := [code for code in codes if not _CODE.fullmatch(code)]:
-        raise Error(f"{odd[0]!r} is no Wikipedia's code of a language, as fr and zh-yue are.")
-    return [ALL] if ALL in codes else codes
 
 
 class Translation(NamedTuple):

@@ -3,26 +3,25 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from imagenet_wiki.sources.lookups.kept import Lookups
-from imagenet_wiki.sources.lookups.rendered import fetch_html, not_yet_fetched
-from imagenet_wiki.sources.mediawiki.contact import state_cost
 from imagenet_wiki.support import say
 from imagenet_wiki.text import Article, PageTooComplex
 from imagenet_wiki.text.html import has_error, read_html
+from imagenet_wiki.wiki.client import WikiClient
+from imagenet_wiki.wiki.rendered import fetch_html, not_yet_fetched
 
 _VARIANTS = {"zh": "zh-hans"}  # Its articles mix two scripts.
 
 
 def as_the_wiki_renders(
-    lookups: Lookups, url: str, articles: Mapping[str, Article], only_cached: bool = False
+    client: WikiClient, url: str, articles: Mapping[str, Article], only_cached: bool = False
 ) -> tuple[dict[str, Article], list[str]]:
     """The same articles, and the titles of those that stay as our templates rendered them."""
     by_revision = {article.revision_id: article for article in articles.values()}
-    for revision in not_yet_fetched(lookups, url, by_revision) if only_cached else ():
+    for revision in not_yet_fetched(client, url, by_revision) if only_cached else ():
         del by_revision[revision]
-    say_cost(lookups, {url: list(by_revision)})
+    say_cost(client, {url: list(by_revision)})
     rendered = {}
-    for revision, page in fetch_html(lookups, url, by_revision):
+    for revision, page in fetch_html(client, url, by_revision):
         ours = by_revision[revision]
         # Another wiki's revision of that number would be another page.
         is_same_page = page and (page.title == ours.title or page.page_id == ours.page_id)
@@ -41,21 +40,21 @@ def _is_worse(theirs: Article, ours: Article) -> bool:
 
 
 def foreign_articles(
-    lookups: Lookups, apis: Mapping[str, str], revisions: Mapping[str, list[int]]
+    client: WikiClient, apis: Mapping[str, str], revisions: Mapping[str, list[int]]
 ) -> Iterator[tuple[tuple[str, int], Article]]:
     """By language and revision, of those that have any text."""
-    say_cost(lookups, {apis[code]: ids for code, ids in revisions.items()})
+    say_cost(client, {apis[code]: ids for code, ids in revisions.items()})
     for code, ids in revisions.items():
-        for revision, page in fetch_html(lookups, apis[code], ids, _VARIANTS.get(code, "")):
+        for revision, page in fetch_html(client, apis[code], ids, _VARIANTS.get(code, "")):
             if page and (article := _read(page.html, page.title, code)):
                 yield (code, revision), article
 
 
-def say_cost(lookups: Lookups, revisions: Mapping[str, list[int]]) -> None:
-    requests = sum(len(not_yet_fetched(lookups, url, ids)) for url, ids in revisions.items())
-    if requests and not lookups.web.offline:
+def say_cost(client: WikiClient, revisions: Mapping[str, list[int]]) -> None:
+    requests = sum(len(not_yet_fetched(client, url, ids)) for url, ids in revisions.items())
+    if requests and not client.web.offline:
         say("The wiki renders one article a request. What has been fetched is kept.")
-        state_cost(lookups.web, requests)
+        client.budget.announce(requests)
 
 
 def _read(html: str, title: str, language: str) -> Article | None:

@@ -15,7 +15,7 @@ from imagenet_wiki.decisions.identity import ClassIdentity, ClassList, stated_ki
 from imagenet_wiki.support import Error, counted, read_text, say, some, warn
 from imagenet_wiki.support.literals import read_literal
 from imagenet_wiki.text.names import as_typed, name_key
-from imagenet_wiki.workspace import remembered_classes
+from imagenet_wiki.work_folder import remembered_classes
 
 OWN_PROMPTS = "prompts.json"
 

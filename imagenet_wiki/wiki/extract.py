@@ -10,7 +10,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +21,7 @@ from imagenet_wiki.dumps.dump import Dump, open_dump
 from imagenet_wiki.dumps.header import CLOSING_TAG
 from imagenet_wiki.support import Error, cache_folder, replacing, warn, write_json
 from imagenet_wiki.text.site import Page, Site
+from imagenet_wiki.wiki.client import Api
 
 T = TypeVar("T")
 
@@ -140,6 +141,19 @@ def _loaded(path: Path) -> dict[str, Any] | None:
         return json.loads(path.read_bytes())
     except (FileNotFoundError, ValueError):
         return None
+
+
+def begin_extract(extract: Extract, api: Api, wiki: str) -> None:
+    """Give a new extract its header, once it is clear that `api` is the wiki named `wiki`."""
+    if extract.is_begun:
+        return
+    if api.site.name != wiki and api.site.name == f"{api.site.language_code}wiki":
+        raise Error(
+            f"{api.url} is the wiki {api.site.name}, and not {wiki}. Name that one in --dump."
+        )
+    if api.site.name not in ("", wiki):
+        warn(f"{api.url} is the wiki {api.site.name}. Taking it for {wiki}.")
+    extract.begin(header_xml(replace(api.site, name=wiki)), api.url)
 
 
 def extracts_folder() -> Path:

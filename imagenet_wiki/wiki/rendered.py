@@ -5,12 +5,11 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from imagenet_wiki.sources.lookups.kept import Lookups
-from imagenet_wiki.sources.mediawiki.client import ApiError
 from imagenet_wiki.text import PageTooComplex
 from imagenet_wiki.text.html import has_error, read_html
+from imagenet_wiki.wiki.cache import Question
+from imagenet_wiki.wiki.client import ApiError, WikiClient
 
-_WHAT = "the HTML of revisions"
 _ERROR_CLASS = re.compile(r"""(?:["' ]|scribunto-)error["' ]""")
 _GONE = ("nosuchrevid", "permissiondenied", "missingcontent", "missingtitle")
 
@@ -23,13 +22,24 @@ class Html(NamedTuple):
     html: str
 
 
-def not_yet_fetched(lookups: Lookups, url: str, revisions: Iterable[int]) -> set[int]:
+def not_yet_fetched(client: WikiClient, url: str, revisions: Iterable[int]) -> set[int]:
+    """Return the revisions whose HTML `fetch_html` would ask the wiki for."""
     wanted = set(revisions)
-    return wanted - set(map(int, lookups.cached(url, _WHAT, map(str, wanted), is_lasting=True)))
+    return wanted - set(map(int, client.cache.fresh(_question(url), map(str, wanted))))
+
+
+def never_fetched(client: WikiClient, url: str, revisions: Iterable[int]) -> set[int]:
+    """Return the revisions whose HTML the cache has no copy of, with or without `--refresh`."""
+    wanted = set(revisions)
+    return wanted - set(map(int, client.cache.stored(_question(url), map(str, wanted))))
+
+
+def _question(url: str) -> Question:
+    return Question(url, "the HTML of revisions", is_lasting=True)
 
 
 def fetch_html(
-    lookups: Lookups, url: str, revisions: Iterable[int], variant: str = ""
+    client: WikiClient, url: str, revisions: Iterable[int], variant: str = ""
 ) -> Iterator[tuple[int, Html | None]]:
     """None for a revision that is deleted or hidden. Each costs a request."""
 
@@ -37,8 +47,8 @@ def fetch_html(
         query = {"action": "parse", "oldid": ids[0], "prop": "text", "disableeditsection": "1"}
         query |= {"disablelimitreport": "1"} | ({"variant": variant} if variant else {})
         try:
-            answer = lookups.api(url).call(
-                lambda a: [] if "text" in a.get("parse", {}) else ids, query
+            answer = client.api(url).request(
+                query, lambda a: [] if "text" in a.get("parse", {}) else ids
             )
         except ApiError as error:
             if error.code in _GONE:
@@ -53,7 +63,7 @@ def fetch_html(
         return ask(ids) if _shows_error(answer[ids[0]]) else answer
 
     keys = map(str, revisions)
-    records = lookups.answers(url, _WHAT, keys, ask_patiently, 1, True, is_faulty=_shows_error)
+    records = client.cache.get_or_fetch(_question(url), keys, ask_patiently, 1, _shows_error)
     for id, found in records.items():
         yield int(id), found and Html(found[0], found[1], zlib.decompress(found[2]).decode())
 

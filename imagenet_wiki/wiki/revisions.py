@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from imagenet_wiki.sources.mediawiki.client import Api
-from imagenet_wiki.sources.mediawiki.current import TITLES_PER_REQUEST, WITH_TEXT, text_of
 from imagenet_wiki.support import progress, some
 from imagenet_wiki.support.http import TryAgain, retrying
+from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, Api
+from imagenet_wiki.wiki.current import WITH_TEXT, text_of
 
 Revision = tuple[str, str] | None  # its time and wikitext; None if it is deleted or hidden
 
@@ -23,7 +23,7 @@ def fetch_revisions(api: Api, ids: Sequence[int]) -> Iterator[tuple[int, Revisio
 def _batch(api: Api, ids: Sequence[int]) -> dict[int, Revision]:
     query = {"revids": "|".join(map(str, ids)), "prop": "revisions", **WITH_TEXT}
     found: dict[int, Revision] = {}
-    for answer in api.rest(api.query(**query), "rvcontinue", **query):
+    for answer in api.batches(query, only="rvcontinue"):
         found |= dict.fromkeys(map(int, answer.get("badrevids", ())))
         for page in answer.get("pages", []):
             found |= {r["revid"]: _revision(r) for r in page.get("revisions", [])}

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import BinaryIO
 
-from imagenet_wiki.sources.lookups.pages import Links
 from imagenet_wiki.support import Error, say
+from imagenet_wiki.wiki.properties import Links
 
 _ROW = re.compile(rb"\((\d+),'([^']*)','((?:[^'\\]|\\.)*+)'\)")
 _DATABASE = re.compile(rb"Database: (\w+)")

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from imagenet_wiki.sources.extract import Extract, Fetched, header_xml
-from imagenet_wiki.sources.mediawiki.client import Api, begin_extract, failures_named
-from imagenet_wiki.sources.mediawiki.current import CurrentPages
-from imagenet_wiki.sources.mediawiki.history import fetch_as_of, today_of
-from imagenet_wiki.sources.mediawiki.live import LIVE
+from imagenet_wiki.sources.history import today_of
+from imagenet_wiki.sources.live import LIVE
 from imagenet_wiki.sources.source import Origin
 from imagenet_wiki.text.site import Site
+from imagenet_wiki.wiki.client import Api, explaining_failures
+from imagenet_wiki.wiki.current import CurrentPages
+from imagenet_wiki.wiki.extract import Extract, Fetched, begin_extract, header_xml
+from imagenet_wiki.wiki.past import fetch_as_of
 
 _SHOWN = 6  # of each kind of result. On a past date, each costs a request.
 
@@ -26,16 +27,16 @@ class OnDemand:
         """With the pages that they redirect to. Offline, only those that were fetched before."""
         if not (titles := list(titles)):
             return {}
-        with failures_named(self.api):
+        with explaining_failures(self.api.url):
             return self._begun().collect(titles, self._through_cache)
 
     def search(self, query: str) -> list[str]:
         """Titles of today, the likeliest first."""
-        if self.api.web.offline:
+        if self.api.client.web.offline:
             return []
         extract = self.cached if self.cached.is_begun else self._begun()
         today = extract if self.origin.kind == LIVE else today_of(extract)
-        with failures_named(self.api):
+        with explaining_failures(self.api.url):
             begin_extract(today, self.api, self.site.name)
             articles, completions = CurrentPages(self.api, today).search(query, query)
         return list(dict.fromkeys([*completions[:_SHOWN], *articles[:_SHOWN]]))
@@ -51,7 +52,7 @@ class OnDemand:
         return iter(self.cached.collect(titles, self._from_wiki).items())
 
     def _from_wiki(self, titles: list[str]) -> Iterator[tuple[str, Fetched]]:
-        if self.api.web.offline:
+        if self.api.client.web.offline:
             return iter(())
         if self.origin.kind == LIVE:
             return CurrentPages(self.api, self.kept).fetch(titles)

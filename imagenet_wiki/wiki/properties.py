@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
-from imagenet_wiki.sources.lookups.kept import Lookups
-from imagenet_wiki.sources.mediawiki.client import Api
-from imagenet_wiki.sources.mediawiki.current import TITLES_PER_REQUEST
+from imagenet_wiki.options import ALL_LANGUAGES
 from imagenet_wiki.support import some
 from imagenet_wiki.support.http import TryAgain, WebError, retrying
+from imagenet_wiki.wiki.cache import Question
+from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, Api, WikiClient
 
-ALL = "all"
 _ONE_BY_ONE = 6  # languages. For more, all of a page's links take fewer requests.
 
 Links = dict[str, tuple[str, str]]  # by language: the title, and the address of that page
@@ -22,56 +21,56 @@ class Current(NamedTuple):
 
 
 def language_links(
-    lookups: Lookups, url: str, titles: Sequence[str], languages: Sequence[str]
+    client: WikiClient, url: str, titles: Sequence[str], languages: Sequence[str]
 ) -> dict[str, Links]:
     def read(parts: list[dict[str, Any]]) -> Links:
         links = (link for part in parts for link in part.get("langlinks", ()))
         return {k["lang"]: (k["title"], k.get("url") and urljoin(url, k["url"])) for k in links}
 
     found: dict[str, Links] = {title: {} for title in titles}
-    is_all = ALL in languages or len(languages) > _ONE_BY_ONE
-    for code in [ALL] if is_all else languages:
+    is_all = ALL_LANGUAGES in languages or len(languages) > _ONE_BY_ONE
+    for code in [ALL_LANGUAGES] if is_all else languages:
         query = {"prop": "langlinks", "lllimit": "max", "llprop": "url"}
         query |= {} if is_all else {"lllang": code}
         for title, links in _of_titles(
-            lookups, url, f"links to {code}", titles, query, read
+            client, url, f"links to {code}", titles, query, read
         ).items():
             found[title] |= links or {}
     return found
 
 
-def items(lookups: Lookups, url: str, titles: Iterable[str]) -> dict[str, str]:
+def items(client: WikiClient, url: str, titles: Iterable[str]) -> dict[str, str]:
     """The Wikidata item of each page that has one."""
 
     def read(parts: list[dict[str, Any]]) -> str:
         return "".join(part.get("pageprops", {}).get("wikibase_item", "") for part in parts)
 
     query = {"prop": "pageprops", "ppprop": "wikibase_item"}
-    found = _of_titles(lookups, url, "Wikidata ids", titles, query, read)
+    found = _of_titles(client, url, "Wikidata ids", titles, query, read)
     return {title: item for title, item in found.items() if item}
 
 
-def lead_pictures(lookups: Lookups, url: str, titles: Iterable[str]) -> dict[str, str]:
+def lead_pictures(client: WikiClient, url: str, titles: Iterable[str]) -> dict[str, str]:
     """None on a wiki without the extension PageImages."""
 
     def read(parts: list[dict[str, Any]]) -> str:
         return "".join(part.get("original", {}).get("source", "") for part in parts)
 
     query = {"prop": "pageimages", "piprop": "original", "pilimit": "max"}
-    found = _of_titles(lookups, url, "lead pictures", titles, query, read)
+    found = _of_titles(client, url, "lead pictures", titles, query, read)
     return {title: picture for title, picture in found.items() if picture}
 
 
-def current_revisions(lookups: Lookups, url: str, titles: Iterable[str]) -> dict[str, Current]:
+def current_revisions(client: WikiClient, url: str, titles: Iterable[str]) -> dict[str, Current]:
     def read(parts: list[dict[str, Any]]) -> tuple[str, int]:
         return parts[0]["title"], parts[0]["lastrevid"]
 
     query = {"prop": "info", "converttitles": "1"}
-    found = _of_titles(lookups, url, "revision ids", titles, query, read)
+    found = _of_titles(client, url, "revision ids", titles, query, read)
     return {title: Current(*page) for title, page in found.items() if page}
 
 
-def api_beside(lookups: Lookups, page_url: str) -> str:
+def api_beside(client: WikiClient, page_url: str) -> str:
     """The api.php of the wiki that has this page."""
     if "/index.php" in page_url:
         return page_url.partition("/index.php")[0] + "/api.php"
@@ -79,18 +78,18 @@ def api_beside(lookups: Lookups, page_url: str) -> str:
 
     def ask(_: list[str]) -> dict[str, str]:
         try:
-            lookups.api(usual := f"{root}/w/api.php").query(meta="siteinfo")
+            client.api(usual := f"{root}/w/api.php").query(meta="siteinfo")
         except WebError:
-            lookups.api(usual := f"{root}/api.php").query(meta="siteinfo")
+            client.api(usual := f"{root}/api.php").query(meta="siteinfo")
         return {root: usual}
 
     if root.endswith(".wikipedia.org"):
         return f"{root}/w/api.php"
-    return str(lookups.answers(root, "the API's address", [root], ask, 1)[root])
+    return str(client.cache.get_or_fetch(Question(root, "the API's address"), [root], ask, 1)[root])
 
 
 def _of_titles(
-    lookups: Lookups,
+    client: WikiClient,
     url: str,
     what: str,
     titles: Iterable[str],
@@ -100,10 +99,10 @@ def _of_titles(
     """None for a title that has no page, or that leads only to a section of another."""
 
     def ask(batch: list[str]) -> dict[str, Any]:
-        pages = retrying(lambda: _pages(lookups.api(url), batch, query))
+        pages = retrying(lambda: _pages(client.api(url), batch, query))
         return {title: read(parts) if parts else None for title, parts in pages.items()}
 
-    return lookups.answers(url, what, titles, ask, TITLES_PER_REQUEST)
+    return client.cache.get_or_fetch(Question(url, what), titles, ask, TITLES_PER_REQUEST)
 
 
 def _pages(api: Api, titles: list[str], query: dict[str, str]) -> dict[str, list[dict[str, Any]]]:
@@ -111,9 +110,7 @@ def _pages(api: Api, titles: list[str], query: dict[str, str]) -> dict[str, list
     query = query | {"titles": "|".join(titles), "redirects": "1"}
     parts: dict[str, list[dict[str, Any]]] = {}
     moved: dict[str, str] = {}
-    more: dict[str, str] | None = {}
-    while more is not None:
-        answer = api.query(**query, **more)
+    for answer in api.batches(query):
         for step in (
             s for key in ("normalized", "converted", "redirects") for s in answer.get(key, ())
         ):
@@ -122,9 +119,6 @@ def _pages(api: Api, titles: list[str], query: dict[str, str]) -> dict[str, list
         for page in answer.get("pages", ()):
             is_there = not (page.get("missing") or page.get("invalid"))
             parts.setdefault(page["title"], []).extend([page] if is_there else [])
-        if more and answer["continue"] == more:
-            raise WebError(f"{api.url} repeats its answer instead of continuing it")
-        more = answer["continue"] or None
 
     def last(title: str) -> str:
         for _ in moved:  # A circle of redirects ends too.

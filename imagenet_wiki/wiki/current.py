@@ -8,14 +8,13 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote
 
-from imagenet_wiki.sources.extract import Extract, Fetched, fetched
-from imagenet_wiki.sources.mediawiki.client import Api, ApiError
 from imagenet_wiki.support import some
 from imagenet_wiki.support.http import TryAgain, retrying
 from imagenet_wiki.text.rough import redirect_target
 from imagenet_wiki.text.site import ARTICLE, CATEGORY, Page
+from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, Api, ApiError
+from imagenet_wiki.wiki.extract import Extract, Fetched, fetched
 
-TITLES_PER_REQUEST = 50
 NO_TITLE = Fetched(absence="not an article's title")
 WITH_TEXT = {"rvprop": "ids|timestamp|content", "rvslots": "main"}
 
@@ -81,7 +80,7 @@ class CurrentPages:
         query = {"titles": "|".join(titles), "prop": "revisions", **WITH_TEXT}
         found: dict[str, Fetched] = {}
         renamed: dict[str, str] = {}
-        for answer in self.api.rest(self.api.query(**query), "rvcontinue", **query):
+        for answer in self.api.batches(query, only="rvcontinue"):
             absent = [page for page in answer.get("pages", []) if page.keys() & _NO_PAGE]
             found |= {page["title"]: _ABSENT for page in absent + answer.get("interwiki", [])}
             found |= self._pages_in(answer)
@@ -117,7 +116,7 @@ class CurrentPages:
             "articles": [page["title"] for page in pages],
             "redirects": [
                 [redirect["title"], page["title"], redirect.get("fragment", "")]
-                for batch in self.api.rest(answer, "rdcontinue", **search)
+                for batch in self.api.batches(search, only="rdcontinue", first=answer)
                 for page in batch.get("pages", [])
                 for redirect in page.get("redirects", [])
                 if page["ns"] == ARTICLE

@@ -1,0 +1,100 @@
+"""`--dump enwiki-live`: the pages that a list's classes may need, from the wiki as it is today."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from imagenet_wiki.options import API, AUTO
+from imagenet_wiki.sources.source import (
+    ApiRoute,
+    GatheredTitles,
+    Gathering,
+    KnownTitles,
+    Origin,
+    Pages,
+    Source,
+    SourceContext,
+)
+from imagenet_wiki.support import Error, say
+from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, usual_api
+from imagenet_wiki.wiki.current import CurrentPages
+from imagenet_wiki.wiki.extract import Extract, begin_extract, extract_to_fill, extracts_of
+
+LIVE = "live"
+
+_FRESH_SECONDS = 24 * 3600
+# The estimate allows this many for the site's own data, and for batches that are not full.
+_FURTHER_REQUESTS = 10
+_DESCRIPTION = """\
+The text is from the MediaWiki API of $wiki, as it stood on $date (UTC) or within a day of it, and
+not from a dump. The column `revision_ids` names each revision, and `urls` leads to it."""
+
+
+@dataclass
+class Live(Source):
+    name: str
+    context: SourceContext
+
+    @property
+    def wiki(self) -> str:
+        return self.name.removesuffix(f"-{LIVE}")
+
+    def open(self, known: KnownTitles) -> ApiRoute:
+        """Choose the extracts in which the pages of today are kept, or are to be."""
+        options = self.context.options
+        if not known.wnids:
+            raise Error(f"{self.name} has no dump to index. Give it to `imagenet-wiki build`.")
+        if self.context.web.offline:
+            return self._from_cache(known)
+        url = options.api or usual_api(self.wiki)
+        extract = extract_to_fill(self.name, LIVE, url, 0 if options.refresh else _FRESH_SECONDS)
+        say(f"Gathering candidates from {url}. What is fetched is kept for 24 hours.")
+        with_titles = len(known.titles) // TITLES_PER_REQUEST
+        requests = int(known.allowance(known.wnids)) + with_titles + _FURTHER_REQUESTS
+        return ApiRoute(url, [extract], partial(self._start, known, url), requests)
+
+    def _from_cache(self, known: KnownTitles) -> ApiRoute:
+        """Offer every cached extract of this wiki, or only those from `--api` if that is given."""
+        url = self.context.options.api
+        # An extract that has lost its record of the API stays among them, to be named as damaged.
+        cached = [e for e in extracts_of(self.name, LIVE) if not url or e.api in (url, "")]
+        failure = (
+            f"The cache lacks pages of {self.name} that these classes need, and --offline "
+            "forbids a request. Run the same command once without it."
+        )
+        return ApiRoute(
+            url or self.name,
+            cached,
+            lambda extract: self._start(known, extract.api, extract),
+            offline_failure=failure,
+        )
+
+    def _start(self, known: KnownTitles, url: str, extract: Extract) -> Gathering:
+        """Ask for the candidates of every class to be gathered into `extract`."""
+        api = self.context.client.api(url)
+        begin_extract(extract, api, self.wiki)
+        if not extract.api:
+            raise Error(f"{extract.folder} is damaged.")
+        wiki = CurrentPages(api, extract)
+
+        def finish(_: GatheredTitles) -> Pages:
+            # Known titles come last, so that no class's candidates follow from its own answer.
+            wiki.add(known.titles)
+            origin = Origin(self.name, LIVE, extract.day, _DESCRIPTION, api=url)
+            return Pages(extract.write(wiki.known), origin, gathered_for=frozenset(known.wnids))
+
+        return Gathering(wiki, known.wnids, finish)
+
+
+def recognise(given: str | Path, context: SourceContext) -> Source | None:
+    if (
+        not (isinstance(given, str) and re.fullmatch(rf"\w+-{LIVE}", given))
+        or Path(given).is_file()
+    ):
+        return None
+    if context.options.route not in (AUTO, API):
+        raise Error(
+            f"--route {context.options.route} reads a dump, and {given} has none. Leave it out."
+        )
+    return Live(given, context)

@@ -1,1 +1,0 @@
-"""What is asked about the chosen articles alone: their HTML, other languages, and Wikidata."""

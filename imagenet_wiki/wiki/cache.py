@@ -1,0 +1,128 @@
+"""The cache of what APIs have answered, which all of a user's projects share.
+
+An API is asked only for what the cache lacks, and each batch of answers is stored as it comes. So
+an interrupted run resumes, and a repeated one can be offline.
+"""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from imagenet_wiki.support import Error, cache_folder, progress, some
+from imagenet_wiki.support.http import WebError
+from imagenet_wiki.support.memo import Memo
+
+SECONDS_PER_DAY = 24 * 3600
+# Links and labels change slowly, and a month's delay costs less than asking for them every day.
+FRESH_DAYS = 30
+_FORMAT = "1"
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that one API is asked about many keys, which may be titles or ids."""
+
+    url: str  # of the API
+    subject: str  # such as "lead pictures". Messages show it, and the cache files answers under it.
+    is_lasting: bool = False  # An answer that cannot change, as about a revision, never expires.
+
+
+class CachedAnswer(NamedTuple):
+    fetched_at: float  # in seconds since the epoch
+    value: Any
+
+
+class Unanswered(Error):
+    """A question has keys for which neither the cache nor the API gave an answer."""
+
+    def __init__(self, message: str, cause: str):
+        super().__init__(message)
+        self.cause = cause  # a clause, for a caller that has other advice to give
+
+
+class AnswerCache:
+    """With `refresh`, nothing that was stored before this run counts as fresh."""
+
+    def __init__(self, offline: bool, refresh: bool):
+        self._offline = offline
+        self._refresh = refresh
+        self._started = time.time()
+        self._store = Memo(cache_folder() / "lookups.sqlite", _FORMAT, needs_room=True)
+
+    def stored(self, question: Question, keys: Iterable[str]) -> dict[str, CachedAnswer]:
+        """Return the answers that the cache holds for these keys, however old they are."""
+        keys_by_entry = {_entry_name(question, key): key for key in keys}
+        entries = self._store.get(keys_by_entry)
+        return {keys_by_entry[name]: CachedAnswer(*entry) for name, entry in entries.items()}
+
+    def fresh(self, question: Question, keys: Iterable[str]) -> dict[str, Any]:
+        """Return the value of each of these keys that need not be asked for again."""
+        if self._refresh:
+            oldest = self._started
+        elif question.is_lasting or self._offline:
+            oldest = -math.inf
+        else:
+            oldest = self._started - FRESH_DAYS * SECONDS_PER_DAY
+        answers = self.stored(question, keys)
+        return {key: answer.value for key, answer in answers.items() if answer.fetched_at >= oldest}
+
+    def get_or_fetch(
+        self,
+        question: Question,
+        keys: Iterable[str],
+        fetch: Callable[[list[str]], Mapping[str, Any]],
+        batch_size: int,
+        is_faulty: Callable[[Any], bool] = lambda _: False,
+    ) -> dict[str, Any]:
+        """Return a value for every key, or raise `Unanswered`.
+
+        `fetch` asks the API about up to `batch_size` keys, and returns a value for each. A cached
+        value that `is_faulty` is asked for again, and serves only offline.
+        """
+        keys = list(dict.fromkeys(keys))
+        values = self.fresh(question, keys)
+        if not self._offline:
+            values = {key: value for key, value in values.items() if not is_faulty(value)}
+        missing = [key for key in keys if key not in values]
+        if not missing:
+            return values
+        if self._offline:
+            cause = (
+                f"lacks {question.subject} from {question.url} "
+                f"({len(missing):,}: {some(missing, 3)}), and --offline forbids a request"
+            )
+            message = f"The cache {cause}. Run the same command once without it."
+            raise Unanswered(message, f"the cache {cause}")
+        try:
+            return values | self._fetch_and_store(question, missing, fetch, batch_size)
+        except WebError as error:
+            cause = str(error)
+        except (LookupError, TypeError, AttributeError) as error:
+            cause = f"{question.url} answers strangely ({error!r})"
+        advice = "Run the same command again to resume."
+        raise Unanswered(f"Could not fetch {question.subject}: {cause}. {advice}", cause)
+
+    def _fetch_and_store(
+        self,
+        question: Question,
+        keys: list[str],
+        fetch: Callable[[list[str]], Mapping[str, Any]],
+        batch_size: int,
+    ) -> dict[str, Any]:
+        """Fetch the keys' values a batch at a time, store each batch, and return them all."""
+        values: dict[str, Any] = {}
+        with progress.bar(f"Fetching {question.subject} ({len(keys):,})", len(keys)) as advance:
+            for start in range(0, len(keys), batch_size):
+                batch = keys[start : start + batch_size]
+                answers = fetch(batch)
+                values |= {key: answers[key] for key in batch}
+                now = time.time()
+                self._store.put({_entry_name(question, key): (now, values[key]) for key in batch})
+                advance(len(batch))
+        return values
+
+
+def _entry_name(question: Question, key: str) -> str:
+    return f"{question.url} {question.subject} {key}"
