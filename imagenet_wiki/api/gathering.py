@@ -65,7 +65,7 @@ def pages_from(
                 titles = gather(classes, settings, known, gathering.wiki, gathering.wnids)
             return gathering.finish(titles)
 
-    if not client.web.offline:
+    if route.offline_failure is None:
         return fill(route.extracts[0])
     pages = from_newest(route.extracts, fill)
     if pages is None:

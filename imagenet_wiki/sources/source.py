@@ -159,11 +159,13 @@ class ApiRoute:
     """
 
     url: str  # of the API
-    # Online, this is the one extract to fill. Offline, it is those in the cache, newest first.
+    # This is the one extract to fill, unless there is an `offline_failure`.
     extracts: Sequence[Extract]
     start: Callable[[Extract], Gathering]
     expected_requests: int = 0
-    offline_failure: str = ""  # the message if none of the cached extracts has all that is needed
+    # If this is set, `extracts` are those in the cache, to be tried newest first, and this is the
+    # message for when none of them has all that is needed.
+    offline_failure: str | None = None
 
 
 class Source(Protocol):
