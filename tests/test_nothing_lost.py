@@ -169,7 +169,7 @@ def test_a_listed_title_that_has_become_something_else_goes_to_the_queue(cli, te
     assert rows()["cat"]["status"] in ("pending", "unmatched") and not rows()["cat"]["texts"]
     assert "chosen before" in cli("review", "cat").stdout
     cli("decide", "cat", "Cats")
-    assert "went to the queue" not in cli("export").stdout
+    assert "imported title does not fit" not in cli("export").stdout
 
 
 def test_a_deliberate_choice_of_a_brand_or_a_broader_article_stays(cli):

@@ -181,6 +181,7 @@ def _index(plan: _Plan, pages: Pages) -> Workspace:
 
 
 def _warn_of_unknown_language(index: Index) -> None:
+    """Say what a build loses on a wiki whose language we have no rules for."""
     if index.site.language.grammar == Grammar():
         warn(
             f"There are no rules for the grammar of this wiki's language, "

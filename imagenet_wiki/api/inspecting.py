@@ -1,4 +1,4 @@
-"""Questions about the last build."""
+"""`status`, `show`, `evaluate` and `diff`: looking at a build or an export, and no more."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,13 +22,15 @@ from imagenet_wiki.workspace import Workspace, open_workspace
 def status(
     *, work: StrPath = WORK, curation: StrPath | None = None, offline: bool = False
 ) -> StatusCounts:
-    """The number of classes by split, then status."""
+    """Count the last build's classes by split, and then by status."""
     workspace = open_workspace(work, curation, offline)
     return workspace.counts(workspace.choices())
 
 
 @dataclass(frozen=True)
 class Explanation:
+    """A class, the articles that it gets, and what the matcher found for it."""
+
     wnid: str
     names: tuple[str, ...]
     gloss: str
@@ -37,9 +39,9 @@ class Explanation:
     status: Status
     titles: tuple[str, ...]  # the articles that the dataset gets
     automatic: bool  # what the matcher says, whoever has the last word
-    verdict: str
+    verdict: str  # why the match is automatic or is not, in words
     candidates: tuple[Candidate, ...]
-    rejected: tuple[Candidate, ...]
+    rejected: tuple[Candidate, ...]  # pages that a rule kept from being candidates
     broader: tuple[Candidate, ...] = ()  # what `--broader` would give it
     inferred: str = ""  # how its meaning was arrived at, if its list gives only a name
 
@@ -47,19 +49,26 @@ class Explanation:
 def show(
     name: str, *, work: StrPath = WORK, curation: StrPath | None = None, offline: bool = False
 ) -> Explanation:
-    """The candidates of the class with this id or name, and why each won or lost."""
+    """Return the candidates of the class with this id or name, and why each won or lost."""
     workspace = open_workspace(work, curation, offline)
-    choices, wnid = workspace.choices(), find_class(workspace.classes, name).wnid
-    c = next(c for c in workspace.described(choices) if c.wnid == wnid)
-    choice, match = choices[wnid], workspace.matches[wnid]
+    choices = workspace.choices()
+    wnid = find_class(workspace.classes, name).wnid
+    image_class = next(c for c in workspace.described(choices) if c.wnid == wnid)
+    match = workspace.matches[wnid]
     return Explanation(
-        *(c.wnid, c.names, c.gloss, c.split),
-        tuple(ancestor.names[0] for ancestor in c.ancestors),
-        *(choice.status, choice.titles, match.automatic, match.verdict),
-        tuple(match.candidates),
-        tuple(match.rejected),
-        tuple(match.broader),
-        inference(c),
+        wnid=wnid,
+        names=image_class.names,
+        gloss=image_class.gloss,
+        split=image_class.split,
+        ancestors=tuple(ancestor.names[0] for ancestor in image_class.ancestors),
+        status=choices[wnid].status,
+        titles=choices[wnid].titles,
+        automatic=match.automatic,
+        verdict=match.verdict,
+        candidates=tuple(match.candidates),
+        rejected=tuple(match.rejected),
+        broader=tuple(match.broader),
+        inferred=inference(image_class),
     )
 
 
@@ -72,12 +81,20 @@ def evaluate(
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> Evaluation:
-    """Score the matcher's own matches against a reference list, and list where they differ."""
+    """Score the matcher's own matches against a reference list, and list where they differ.
+
+    `against` is a list of titles, a decision log or its folder, or `links` for the build's links.
+    `plot` names a picture of precision against coverage, which `force` lets replace any file.
+    """
     workspace = open_workspace(work, curation, offline)
     reference = _reference(workspace, against)
     evaluation = compare(workspace.index, workspace.classes, workspace.matches, reference)
-    own = {w: c.titles for w, c in workspace.choices().items() if c.status == Status.AUTOMATIC}
-    if is_own_output(own, reference):
+    automatic = {
+        wnid: choice.titles
+        for wnid, choice in workspace.choices().items()
+        if choice.status == Status.AUTOMATIC
+    }
+    if is_own_output(automatic, reference):
         evaluation = replace(evaluation, is_own_output=True)
         warn(
             f"{against} repeats this build's automatic matches, as the matcher's own output does "
@@ -102,32 +119,33 @@ def diff(old: StrPath, new: StrPath) -> Diff:
 
 
 def _reference(workspace: Workspace, against: StrPath) -> Correspondences:
+    """Return the right titles of each class by its id, from whatever `--against` names."""
     path = Path(against)
     if str(against) == "links" and not path.exists():
         if not workspace.links:
             raise Error("The last build used no links. Build with --links wikidata.")
         return workspace.links
-    folder, wiki = (
-        (path.parent, path.stem) if path.suffix == ".jsonl" else (path, workspace.index.site.name)
-    )
-    if not (folder / f"{wiki}.jsonl").is_file():
+    log_file = path if path.suffix == ".jsonl" else path / f"{workspace.index.site.name}.jsonl"
+    if not log_file.is_file():
         return for_classes(read_alignment(path), workspace.classes, str(against))
+    decided = _decided_by_people(workspace, log_file)
+    if not decided:
+        raise Error(f"{against} holds no decision that a person made on these classes.")
+    warn("A log has only the classes that people chose to decide, which are no random sample.")
+    return for_classes(decided, workspace.classes, str(against))
+
+
+def _decided_by_people(workspace: Workspace, log_file: Path) -> Correspondences:
+    """Return the titles that a decision log chooses for each class, less any broader articles."""
     # A class that stands for a synset also takes the decisions on that synset's wnid.
     by_synset = [
         replace(c, wnid=c.synset) for c in workspace.classes if c.synset not in ("", c.wnid)
     ]
-    log = DecisionLog(
-        folder,
-        wiki,
-        ClassList([*workspace.classes, *by_synset], str(workspace.options.wordnet or "")),
-    )
-    # What was accepted in bulk is the matcher's answer, and not a person's.
-    decided = {w: d for w, d in log.standing().items() if d.action == CHOOSE}
-    if not decided:
-        raise Error(f"{against} holds no decision that a person made on these classes.")
-    warn("A log has only the classes that people chose to decide, which are no random sample.")
-    own = {
-        w: tuple(p.title for p in d.pages if p.relation != Relation.BROADER)
-        for w, d in decided.items()
+    classes = ClassList([*workspace.classes, *by_synset], str(workspace.options.wordnet or ""))
+    log = DecisionLog(log_file.parent, log_file.stem, classes)
+    return {
+        wnid: tuple(page.title for page in decision.pages if page.relation != Relation.BROADER)
+        for wnid, decision in log.standing().items()
+        # What was accepted in bulk is the matcher's answer, and not a person's.
+        if decision.action == CHOOSE
     }
-    return for_classes(own, workspace.classes, str(against))

@@ -23,16 +23,36 @@ from imagenet_wiki.support.logins import without_secrets
 from imagenet_wiki.support.memory import fit_address_space
 
 _DISK_FULL = "No space left on the disk. Make room, and run the same command again to resume."
+# A shell reports 128 plus the signal's number for a program that Ctrl-C ended.
+_EXIT_INTERRUPTED = 130
+# `--help` lists the commands in this order.
+_COMMANDS = (
+    build.build,
+    classify.classify,
+    build.rebuild,
+    build.ingest,
+    build.indexes,
+    export.status,
+    matching.show,
+    matching.evaluate,
+    review.review,
+    review.decide,
+    export.export,
+    diff.diff,
+    publish.publish,
+    text.text,
+)
 
 
-class _Commands(options.CommandGroup):
+class _RootCommand(options.CommandGroup):
     def invoke(self, ctx: Any) -> Any:
-        """Turn an expected failure into one line on stderr."""
+        """Run the chosen command, and turn an expected failure into one line on stderr."""
+        exit_code = 1
         try:
             fit_address_space()
             return super().invoke(ctx)
         except Error as error:
-            message, code = f"Error: {error}", 1
+            message = f"Error: {error}"
         except typer.BadParameter as error:  # Typer repeats the value that it refuses.
             error.message = without_secrets(error.message)
             raise
@@ -41,36 +61,25 @@ class _Commands(options.CommandGroup):
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             cause = _DISK_FULL if error.errno == errno.ENOSPC else error.strerror or error
-            message, code = f"Error: {place}{cause}", 1
+            message = f"Error: {place}{cause}"
         except MemoryError:
-            message, code = "Error: Out of memory. Free some, or give fewer --workers.", 1
+            message = "Error: Out of memory. Free some, or give fewer --workers."
         except KeyboardInterrupt:
-            message, code = "Interrupted. Run the same command again to resume.", 130
-
+            message = "Interrupted. Run the same command again to resume."
+            exit_code = _EXIT_INTERRUPTED
         say(message)
-        raise typer.Exit(code)
+        raise typer.Exit(exit_code)
 
 
-app = typer.Typer(cls=_Commands, no_args_is_help=True, pretty_exceptions_enable=False)
-for _command in (
-    *(
-        build.build,
-        classify.classify,
-        build.rebuild,
-        build.ingest,
-        build.indexes,
-        export.status,
-        matching.show,
-    ),
-    *(matching.evaluate, review.review, review.decide, export.export, diff.diff, publish.publish),
-    text.text,
-):
+app = typer.Typer(cls=_RootCommand, no_args_is_help=True, pretty_exceptions_enable=False)
+for _command in _COMMANDS:
     app.command(cls=options.Command)(_command)
 app.add_typer(bench.app, name="bench")
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
+def _print_version(is_asked_for: bool) -> None:
+    """Print the version and exit, if `--version` was given. Typer calls this in either case."""
+    if is_asked_for:
         print(__version__)
         raise typer.Exit
 

@@ -17,10 +17,17 @@ from imagenet_wiki.decisions.status import QUEUED, STATUSES, StatusCounts
 from imagenet_wiki.support import WORK, counted, printable, say, some, warn, write_json
 from imagenet_wiki.work_folder import REPORT_FILE, curation_for
 
-_LISTED = 8
+# The summary names this many items of a list. The report in the work folder has them all.
+_MOST_NAMED = 8
+# The table is given this width, so that a narrow terminal may fold a row but cuts no number.
+_TABLE_COLUMNS = 100
 
 
 def print_report(report: Report, work: Path, curation: Path | None, as_json: bool) -> None:
+    """Save the report of a build or export in the work folder, and print it for the user.
+
+    `work` and `curation` are the command's own options, which the suggested next commands repeat.
+    """
     record = {**asdict(report), "out": str(report.out)}
     write_json(work / REPORT_FILE, record)
     for title, reason in report.skipped_pages.items():
@@ -29,36 +36,37 @@ def print_report(report: Report, work: Path, curation: Path | None, as_json: boo
         options.print_json(record)
         return
     _print_table(report.counts, report.with_text)
+    lines = _lines_on_dataset(report) + _lines_on_meanings(report)
+    if report.changed:
+        lines.append(f"Against the export that it replaced, {report.changed}.")
+    lines += _lines_on_problems(report, work / REPORT_FILE)
+    print(printable("\n".join(lines)), flush=True)
+
+    folder = json.dumps(report.out.as_posix(), ensure_ascii=False)
+    program = f"from datasets import load_dataset; print(load_dataset({folder}))"
+    say(f"\nNext:\n  python -c {shlex.quote(program)}")
+    if not report.is_partial:  # With only the known titles, a review has no candidates to offer.
+        _suggest_review(report.counts, work, curation, report.out)
+
+
+def _lines_on_dataset(report: Report) -> list[str]:
+    """Say where the dataset is, how many classes have text, and how many share it across splits."""
     classes = sum(sum(by_status.values()) for by_status in report.counts.values())
     with_text = sum(report.with_text.values())
     lines = [
         f"Wrote {report.out}: {with_text:,} of {counted(classes, 'class')} "
         f"{'has' if classes == 1 else 'have'} text, from {counted(report.articles, 'article')}."
     ]
-    if len(report.counts) > 1:
-        shared = report.shared_across_splits
+    if shared := report.shared_across_splits:
         lines.append(f"Classes that share a text with a class of another split: {shared:,}.")
-    lines += _of_meanings(report)
-    if report.changed:
-        lines.append(f"Against the export that it replaced, {report.changed}.")
-    if missing := list(dict.fromkeys(t for ts in report.missing_titles.values() for t in ts)):
-        lines.append(f"Imported titles that the source lacks ({len(missing):,}): {some(missing)}.")
-    if refused := [f"{wnid}: {why}" for wnid, why in report.turned_down.items()]:
-        lines.append(f"Imported titles that went to the queue ({len(refused):,}): {some(refused)}.")
-    if dropped := [f"{name} ({count})" for name, count in report.dropped_templates.items()]:
-        lines.append(f"Templates dropped from the text ({len(dropped):,}): {some(dropped)}.")
-    if max(len(missing), len(refused), len(dropped)) > _LISTED:
-        lines.append(f"The whole lists are in {work / REPORT_FILE}.")
-    print(printable("\n".join(lines)), flush=True)
-
-    load = f"from datasets import load_dataset; print(load_dataset({_quoted(report.out)}))"
-    say(f"\nNext:\n  python -c {shlex.quote(load)}")
-    if not report.is_partial:  # A review would have no candidates to offer.
-        _suggest_review(report.counts, work, curation, report.out)
+    return lines
 
 
-def _of_meanings(report: Report) -> list[str]:
-    lines = [f"These look like {report.looks_like}."] if report.looks_like else []
+def _lines_on_meanings(report: Report) -> list[str]:
+    """Say what we inferred of a list that gives only names, and which names remain in doubt."""
+    lines = []
+    if report.looks_like:
+        lines.append(f"These look like {report.looks_like}.")
     if report.inferred:
         lines.append(
             f"The list gives only names, so the meaning of {counted(report.inferred, 'class')} is "
@@ -77,52 +85,96 @@ def _of_meanings(report: Report) -> list[str]:
     return lines
 
 
+def _lines_on_problems(report: Report, report_file: Path) -> list[str]:
+    """Name the imported titles that were not used, and the templates that were dropped."""
+    missing = [title for titles in report.missing_titles.values() for title in titles]
+    problems = {
+        "Imported titles that the source lacks": list(dict.fromkeys(missing)),
+        "Classes that need a review, because their imported title does not fit": [
+            f"{wnid}: {reason}" for wnid, reason in report.turned_down.items()
+        ],
+        "Templates dropped from the text": [
+            f"{name} ({count})" for name, count in report.dropped_templates.items()
+        ],
+    }
+    lines = [
+        f"{heading} ({len(items):,}): {some(items, _MOST_NAMED)}."
+        for heading, items in problems.items()
+        if items
+    ]
+    if any(len(items) > _MOST_NAMED for items in problems.values()):
+        lines.append(f"The whole lists are in {report_file}.")
+    return lines
+
+
 def print_status(
     counts: StatusCounts, audit: Audit | None, work: Path, curation: Path | None, as_json: bool
 ) -> None:
+    """Print what `status` shows: the classes by split and status, and the audit if there is one."""
     if as_json:
-        options.print_json(
-            {**counts, "total": _totals(counts)} | ({"audit": asdict(audit)} if audit else {})
-        )
+        record: dict[str, object] = {**counts, "total": _totals(counts)}
+        if audit:
+            record["audit"] = asdict(audit)
+        options.print_json(record)
         return
     _print_table(counts)
     if audit:
         print(f"{audit.summary} {audit.advice}".strip(), flush=True)
-    if any(_totals(counts)[status] for status in QUEUED):
+    if _waiting_for_review(counts):
         say("Next:")
         _suggest_review(counts, work, curation, remembered_out(work))
 
 
 def _print_table(counts: StatusCounts, with_text: Mapping[str, int] | None = None) -> None:
+    """Print a row for each split and a column for each status.
+
+    `with_text` adds a column: the number of classes of each split that have text.
+    """
+    headings = ["classes", *STATUSES]
+    rows = {
+        split: [sum(by_status.values()), *by_status.values()]
+        for split, by_status in {**counts, "total": _totals(counts)}.items()
+    }
+    if with_text:
+        headings.append("with text")
+        for split, number in {**with_text, "total": sum(with_text.values())}.items():
+            rows[split].append(number)
     table = Table("split", box=None, padding=(0, 0, 0, 1), pad_edge=False)
-    for heading in ("classes", *STATUSES, *(["with text"] if with_text else [])):
+    for heading in headings:
         table.add_column(heading, justify="right")
-    texts = {**with_text, "total": sum(with_text.values())} if with_text else {}
-    for split, by_status in {**counts, "total": _totals(counts)}.items():
-        numbers = [sum(by_status.values()), *by_status.values(), *([texts[split]] if texts else [])]
-        table.add_row(
-            split, *(f"{n:,}" for n in numbers), style=("bold" if split == "total" else "")
-        )
-    Console(width=100).print(table)  # A narrow terminal may fold a row, but cuts no number.
+    for split, numbers in rows.items():
+        style = "bold" if split == "total" else ""
+        table.add_row(split, *(f"{number:,}" for number in numbers), style=style)
+    Console(width=_TABLE_COLUMNS).print(table)
 
 
 def _totals(counts: StatusCounts) -> dict[str, int]:
+    """Return the number of classes of each status, over all splits."""
     return {status: sum(by_status[status] for by_status in counts.values()) for status in STATUSES}
 
 
+def _waiting_for_review(counts: StatusCounts) -> int:
+    """Return the number of classes in the review's queue."""
+    totals = _totals(counts)
+    return sum(totals[status] for status in QUEUED)
+
+
 def _suggest_review(counts: StatusCounts, work: Path, curation: Path | None, out: Path) -> None:
-    if queued := sum(_totals(counts)[status] for status in QUEUED):
-        folders = _flag("--work", work, WORK)
-        if curation and curation.resolve() != curation_for(work, None).resolve():
-            folders += f" --curation {shlex.quote(str(curation))}"
-        say(f"  imagenet-wiki review{folders}   # classes left to decide: {queued:,}")
-        folders += _flag("--out", out, remembered_out(work))
-        say(f"  imagenet-wiki export{folders}   # after that")
+    """Print the commands to review and export again, if any class is left to decide.
 
-
-def _flag(name: str, value: Path, default: Path) -> str:
-    return "" if value == default else f" {name} {shlex.quote(str(value))}"
-
-
-def _quoted(path: Path) -> str:
-    return json.dumps(path.as_posix(), ensure_ascii=False)
+    They name only those folders that they would not find by default.
+    """
+    waiting = _waiting_for_review(counts)
+    if not waiting:
+        return
+    folders = []
+    if work != WORK:
+        folders += ["--work", str(work)]
+    if curation and curation.resolve() != curation_for(work, None).resolve():
+        folders += ["--curation", str(curation)]
+    review = ["imagenet-wiki", "review", *folders]
+    export = ["imagenet-wiki", "export", *folders]
+    if out != remembered_out(work):
+        export += ["--out", str(out)]
+    say(f"  {shlex.join(review)}   # classes left to decide: {waiting:,}")
+    say(f"  {shlex.join(export)}   # after that")
