@@ -1,6 +1,9 @@
-"""The index of a multistream dump: lines of `offset:page_id:title`, tens of millions of them.
+"""Finding which bz2 stream of a multistream dump holds a title.
 
-It is decompressed once, into Parquet. Following redirects asks it several times.
+A multistream dump is many small bz2 streams in a row, each of which can be read alone. Beside each
+file, Wikimedia publishes an index with a line `offset:page_id:title` for every page, where `offset`
+is the byte at which the page's stream starts. There are tens of millions of lines, and following
+redirects takes several searches, so we convert the index once to a Parquet table.
 """
 
 import bz2
@@ -14,73 +17,95 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from imagenet_wiki.support import progress, replacing
+from imagenet_wiki.support import atomic_write, progress
 
 _SCHEMA = pa.schema([("file", pa.int32()), ("offset", pa.int64()), ("title", pa.string())])
+# How much of an index's text is converted at a time, which bounds the memory that this takes.
 _BATCH_BYTES = 2**24
 
 
-class StreamsUnusable(Exception):
-    """Why the pages cannot be had from single streams. The whole dump may still be sound."""
+class UnusableStreamsError(Exception):
+    """Pages cannot be read from single streams. Reading the whole dump may still work."""
 
 
 class StreamIndex:
+    """The published indexes of a dump's files, as one table.
+
+    `indexes` has the path of each file's index, and a file's number is its place in that list.
+    `table` is the path of the Parquet table, which is written if it is missing or damaged.
+    """
+
     def __init__(self, indexes: Sequence[Path], table: Path):
         self.table = table
         try:
-            offsets = pq.read_table(table, columns=["file", "offset"])
-        except (OSError, pa.ArrowException):  # It is not made yet, or is damaged.
-            _convert(indexes, table)
-            offsets = pq.read_table(table, columns=["file", "offset"])
-        streams = offsets.group_by(["file", "offset"]).aggregate([])
-        files, starts = streams["file"].to_numpy(), streams["offset"].to_numpy()
-        self.starts = [np.sort(starts[files == number]) for number in range(len(indexes))]
-        if not all(map(len, self.starts)):
-            raise StreamsUnusable("its index is empty")
+            pages = pq.read_table(table, columns=["file", "offset"])
+        except (OSError, pa.ArrowException):
+            _convert_to_parquet(indexes, table)
+            pages = pq.read_table(table, columns=["file", "offset"])
+        streams = pages.group_by(["file", "offset"]).aggregate([])
+        file_numbers = streams["file"].to_numpy()
+        offsets = streams["offset"].to_numpy()
+        # For each file, the offsets at which its streams start, in rising order.
+        self.starts = [np.sort(offsets[file_numbers == number]) for number in range(len(indexes))]
+        if any(len(starts) == 0 for starts in self.starts):
+            raise UnusableStreamsError("its index is empty")
 
     def locate(self, titles: Iterable[str]) -> dict[str, tuple[int, int]]:
-        """For each title that the dump has: the number of its file, and its stream's offset."""
+        """Return the file's number and the stream's offset for each title that the dump has."""
         wanted = pa.array([title.encode(errors="replace") for title in titles], pa.string())
         rows = pq.read_table(self.table, filters=pc.field("title").isin(wanted)).to_pylist()
         return {row["title"]: (row["file"], row["offset"]) for row in rows}
 
     def end(self, file: int, offset: int) -> int | None:
-        """Where the stream after the one at `offset` starts; None after the last."""
-        following = np.searchsorted(self.starts[file], offset, side="right")
-        return int(self.starts[file][following]) if following < len(self.starts[file]) else None
+        """Return the byte at which the stream at `offset` ends, in the file with this number.
+
+        That is where the next stream starts, so the result is None for the file's last stream.
+        """
+        starts = self.starts[file]
+        following = np.searchsorted(starts, offset, side="right")
+        return int(starts[following]) if following < len(starts) else None
 
 
-def _convert(indexes: Sequence[Path], table: Path) -> None:
+def _convert_to_parquet(indexes: Sequence[Path], table: Path) -> None:
+    """Write the lines of all the index files, plain or bz2, to the Parquet file `table`."""
+    total_bytes = sum(path.stat().st_size for path in indexes)
     with (
-        replacing(table) as temporary,
+        atomic_write(table) as temporary,
         pq.ParquetWriter(temporary, _SCHEMA, compression="zstd") as writer,
-        progress.bar("Reading the index", sum(p.stat().st_size for p in indexes)) as advance,
+        progress.bar("Reading the dump's list of titles", total_bytes) as advance,
     ):
-        for number, path in enumerate(indexes):
+        for file_number, path in enumerate(indexes):
             with path.open("rb") as raw:
                 text: io.BufferedIOBase = bz2.BZ2File(raw) if path.suffix == ".bz2" else raw
-                read = 0
-                while lines := _next_lines(path, text):
-                    writer.write_table(_rows(path, number, lines))
-                    advance(raw.tell() - read)
-                    read = raw.tell()
+                bytes_read = 0
+                while lines := _read_batch(path, text):
+                    writer.write_table(_parse_lines(path, file_number, lines))
+                    advance(raw.tell() - bytes_read)
+                    bytes_read = raw.tell()
 
 
-def _next_lines(path: Path, text: io.BufferedIOBase) -> bytes:
+def _read_batch(path: Path, text: io.BufferedIOBase) -> bytes:
+    """Return the next batch of whole lines from `text`, the open index at `path`."""
     try:
         return text.read(_BATCH_BYTES) + text.readline()
     except (OSError, EOFError):
-        raise StreamsUnusable(f"{path} is corrupt or cut short") from None
+        raise UnusableStreamsError(f"{path} is corrupt or cut short") from None
 
 
-def _rows(path: Path, number: int, lines: bytes) -> pa.Table:
+def _parse_lines(path: Path, file_number: int, lines: bytes) -> pa.Table:
+    """Return lines of the index at `path` as a table of file number, offset and title."""
     try:
         fields = pc.split_pattern(pa.array(lines.splitlines(), pa.string()), ":", max_splits=2)
         offsets = pc.list_element(fields, 0).cast(pa.int64())
         titles = pc.list_element(fields, 2)
     except (pa.ArrowException, UnicodeError):
-        raise StreamsUnusable(f"{path} is not a list of `offset:page_id:title`") from None
-    escaped = pc.match_substring(titles, "&")
-    plain = pa.array(map(unescape, titles.filter(escaped).to_pylist()), pa.string())
-    files = np.full(len(titles), number, np.int32)
-    return pa.table([files, offsets, pc.replace_with_mask(titles, escaped, plain)], schema=_SCHEMA)
+        raise UnusableStreamsError(f"{path} is not a list of `offset:page_id:title`") from None
+    # Titles are XML-escaped. Only the few with an ampersand need to pass through Python.
+    is_escaped = pc.match_substring(titles, "&")
+    unescaped = pa.array(map(unescape, titles.filter(is_escaped).to_pylist()), pa.string())
+    titles = pc.replace_with_mask(titles, is_escaped, unescaped)
+    file_numbers = np.full(len(titles), file_number, np.int32)
+    return pa.table([file_numbers, offsets, titles], schema=_SCHEMA)
+
+
+StreamsUnusable = UnusableStreamsError  # ALIAS

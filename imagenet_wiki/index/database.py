@@ -1,4 +1,4 @@
-"""DuckDB, set up to query the index in bounded memory and without a network."""
+"""DuckDB, set up to query an index's Parquet files in bounded memory and without a network."""
 
 import glob
 from collections.abc import Iterator, Sequence
@@ -14,8 +14,10 @@ from imagenet_wiki.support import Error
 
 Connection = duckdb.DuckDBPyConnection
 
-_MEMORY_LIMIT = "1500MB"  # Past this it spills to the index's folder.
-_FAILURES = (
+# Past this, DuckDB spills to the index's folder: a higher limit would trade memory for time.
+_MEMORY_LIMIT = "1500MB"
+# What DuckDB and Arrow raise for a full disk or a damaged file.
+_STORAGE_ERRORS = (
     duckdb.IOException,
     duckdb.InvalidInputException,
     duckdb.OutOfMemoryException,
@@ -24,6 +26,7 @@ _FAILURES = (
 
 
 def connect(folder: Path) -> Connection:
+    """Open an empty in-memory database, which spills into `folder` when it needs more room."""
     database = duckdb.connect(
         config={
             "memory_limit": _MEMORY_LIMIT,
@@ -37,8 +40,9 @@ def connect(folder: Path) -> Connection:
 
 
 def query(database: Connection, sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+    """Run an SQL statement and return all its rows. Ctrl-C stops it as it would any Python code."""
     # In the main thread, DuckDB turns Ctrl-C into a RuntimeError, and may run on regardless.
-    with expected_failures(), ThreadPoolExecutor(1) as thread:
+    with storage_errors_explained(), ThreadPoolExecutor(1) as thread:
         try:
             return thread.submit(lambda: database.execute(sql, parameters).fetchall()).result()
         except KeyboardInterrupt:
@@ -47,17 +51,19 @@ def query(database: Connection, sql: str, parameters: Sequence[Any] = ()) -> lis
 
 
 def add_view(database: Connection, name: str, paths: list[Path]) -> None:
-    # DuckDB reads a path as a pattern, and a folder called `a=b` as a column.
+    """Let queries read the Parquet files at `paths` as one table called `name`."""
+    # DuckDB would read a path as a pattern, and a folder called `a=b` as a column.
     patterns = [glob.escape(str(path)) for path in paths]
-    with expected_failures():
+    with storage_errors_explained():
         database.read_parquet(patterns, hive_partitioning=False).create_view(name)
 
 
 @contextmanager
-def expected_failures() -> Iterator[None]:
+def storage_errors_explained() -> Iterator[None]:
+    """Turn a failure to read or write an index's files into an Error that says what to do."""
     try:
         yield
-    except _FAILURES as error:
+    except _STORAGE_ERRORS as error:
         raise Error(
             f"The index cannot be used: {error}\n"
             "If the disk is full, make room. If a file is damaged, remove the index with "

@@ -1,7 +1,9 @@
-"""Scanning a dump while it downloads. The usual scan then finds its shards, and does the rest.
+"""Scanning a dump while it downloads, so that little is left to do when the last byte has come.
 
-A shard counts only once its file has passed its checksum. A range that cannot be read yet is left
-for the usual scan, which also reports any real damage.
+The scan turns each range of the dump into a shard, which is one file of the index. A shard is first
+written under `unverified/`, and counts only once its dump file has passed its checksum. When the
+download ends, the shards are handed over to the usual scan (ingest.py). That scans any range that
+could not be read early, and reports any real damage.
 """
 
 import shutil
@@ -14,114 +16,178 @@ from typing import TypeVar
 
 from imagenet_wiki.dumps.chunks import DumpFile
 from imagenet_wiki.dumps.dump import Dump
-from imagenet_wiki.dumps.header import site_in
-from imagenet_wiki.dumps.ranges import DumpRange, plan
-from imagenet_wiki.index.catalogue import ABOUT
+from imagenet_wiki.dumps.header import read_site
+from imagenet_wiki.dumps.ranges import DumpRange, plan_ranges
+from imagenet_wiki.index.catalogue import DUMP_INFO_FILE, write_dump_info
 from imagenet_wiki.index.ingest import FORMAT, index_folder
 from imagenet_wiki.index.shards import scan, shard_path
-from imagenet_wiki.support import Error, write_json
-from imagenet_wiki.support.download import Arrival, Arrivals
-from imagenet_wiki.support.memo import key_of
+from imagenet_wiki.support import Error
+from imagenet_wiki.support.disk_cache import make_cache_key
+from imagenet_wiki.support.download import DownloadBatch, FileDownload
 from imagenet_wiki.support.parallel import run_tasks
 
 T = TypeVar("T")
 
-_BEYOND = 2**20  # bytes past a range that must have come: its last page may run on into them
+# So many bytes past a range's end must have come before we scan it: its last page may run on.
+_BEYOND = 2**20
+_UNVERIFIED_FOLDER = "unverified"
 
 
 @dataclass
 class EarlyScan:
-    work: Path
-    workers: int | None
-    lock: Callable[[], AbstractContextManager[None]]  # of the work folder
-    _folder: Path | None = None
-    _dump: Dump | None = None
-    _inodes: set[int] = field(default_factory=set)  # of the files that were scanned
+    """The scan of one download. Call `run` while the files come, and `hand_over` afterwards."""
 
-    def run(self, arrivals: Arrivals) -> None:
-        files = [arrival.file for arrival in arrivals.files]
+    work: Path  # the work folder
+    workers: int | None  # how many processes scan; None for one a core
+    lock: Callable[[], AbstractContextManager[None]]  # holds the work folder's lock
+    _folder: Path | None = None  # where the shards wait for `hand_over`
+    _expected_dump: Dump | None = None  # the dump as it will be once it has all come
+    _scanned_inodes: set[int] = field(default_factory=set)
+
+    def run(self, batch: DownloadBatch) -> None:
+        """Scan a dump's files as they download, and return when all are verified.
+
+        This returns early, with nothing done, unless the files are bz2 of known sizes and the first
+        one has a readable header.
+        """
+        files = [download.file for download in batch.downloads]
         if not all(file.size and file.name.endswith(".bz2") for file in files):
             return
-        first = arrivals.files[0]
-        arrivals.wait(lambda: first.is_verified or first.held > 2 * _BEYOND)
-        if (site := _either(first, site_in)) is None:
+        dump = _wait_for_header(batch)
+        if dump is None:
             return
-        parts = tuple(DumpFile(a.path, a.file.size, "bz2") for a in arrivals.files)
-        self._dump = Dump(first.path.parent, parts, site)
-        identity = key_of([(file.name, file.size, file.checksum) for file in files])[:16]
-        self._folder = folder = self.work.absolute() / "index" / f"v{FORMAT}-{identity}"
+        # An index is named for its dump's content, which we lack, so this one is named for what
+        # the server lists. An interrupted download then finds its shards again.
+        listing_key = make_cache_key([(file.name, file.size, file.checksum) for file in files])
+        folder = self.work.absolute() / "index" / f"v{FORMAT}-{listing_key[:16]}"
+        self._expected_dump = dump
+        self._folder = folder
         with self.lock():
-            is_known = all(file.checksum for file in files)  # or else it may have changed since
-            shutil.rmtree(folder / "unverified" if is_known else folder, ignore_errors=True)
-            write_json(folder / ABOUT, {"name": self._dump.name, "path": str(self._dump.path)})
+            if all(file.checksum for file in files):
+                shutil.rmtree(folder / _UNVERIFIED_FOLDER, ignore_errors=True)
+            else:
+                # Without checksums, we cannot tell that an earlier run scanned the same content.
+                shutil.rmtree(folder, ignore_errors=True)
+            write_dump_info(folder, dump)
             (folder / "shards").mkdir(exist_ok=True)
             try:
-                self._scan(arrivals, folder, self._dump)
+                _scan_while_downloading(batch, dump, folder, self.workers)
+                self._scanned_inodes = {download.path.stat().st_ino for download in batch.downloads}
             finally:
-                is_empty = not any((folder / "shards").iterdir())
-                shutil.rmtree(folder if is_empty else folder / "unverified", ignore_errors=True)
+                has_shards = any((folder / "shards").iterdir())
+                unwanted = folder / _UNVERIFIED_FOLDER if has_shards else folder
+                shutil.rmtree(unwanted, ignore_errors=True)
 
     def hand_over(self, dump: Dump) -> None:
-        """Give the shards to the index of the whole dump, if that is what they were planned for."""
-        if not (self._folder and self._dump and self._folder.exists()):
+        """Make the early shards the start of the index of `dump`, the finished download.
+
+        They are deleted instead if they are of other files, or if that index exists already.
+        """
+        if not (self._folder and self._folder.exists()):
             return
-        planned, found = (
-            [d.site, *((f.path.name, f.size, f.compression) for f in d.files)]
-            for d in (self._dump, dump)
-        )
-        # A copy of the user's stays in the place of the file that was scanned.
-        is_ours = all(file.path.stat().st_ino in self._inodes for file in dump.files)
+        is_what_we_scanned = self._was_scanned(dump)
         with self.lock():
-            if (
-                planned == found
-                and is_ours
-                and not (final := index_folder(dump, self.work)).exists()
-            ):
-                (self._folder / ABOUT).unlink()
-                self._folder.rename(final)
+            final_folder = index_folder(dump, self.work)
+            if is_what_we_scanned and not final_folder.exists():
+                # With this file, the usual scan would say that it resumes after an interruption.
+                (self._folder / DUMP_INFO_FILE).unlink()
+                self._folder.rename(final_folder)
             else:
                 shutil.rmtree(self._folder)
 
-    def _scan(self, arrivals: Arrivals, folder: Path, dump: Dump) -> None:
-        lacking = [task for task in plan(dump) if not shard_path(folder, task.number).exists()]
-        unverified: list[DumpRange] = []
-
-        def has_come(task: DumpRange) -> bool:
-            arrival = arrivals.files[task.file_number]
-            return arrival.is_verified or arrival.held >= task.start + task.size + _BEYOND
-
-        def as_they_come() -> Iterator[tuple[DumpRange, Arrival]]:
-            while lacking:
-                arrivals.wait(lambda: any(map(has_come, lacking)))
-                if task := next(filter(has_come, lacking), None):
-                    lacking.remove(task)
-                    yield task, replace(arrivals.files[task.file_number])
-
-        def keep_the_verified() -> None:
-            for task in [t for t in unverified if arrivals.files[t.file_number].is_verified]:
-                unverified.remove(task)
-                shard = shard_path(folder / "unverified", task.number)
-                if shard.exists() and not arrivals.files[task.file_number].was_restarted:
-                    shard.replace(shard_path(folder, task.number))
-
-        scan_one = partial(_scan_range, folder / "unverified")
-        with closing(run_tasks(scan_one, as_they_come(), self.workers)) as finished:
-            for (task, _), _ in finished:
-                unverified.append(task)
-                keep_the_verified()
-        arrivals.wait(lambda: all(arrival.is_verified for arrival in arrivals.files))
-        keep_the_verified()
-        self._inodes = {arrival.path.stat().st_ino for arrival in arrivals.files}
+    def _was_scanned(self, dump: Dump) -> bool:
+        """Return whether `dump` is made of the very files that `run` scanned, in the same order."""
+        expected = self._expected_dump
+        if expected is None or expected.site != dump.site or _layout(expected) != _layout(dump):
+            return False
+        # Where the user has a file of the same name, it is kept in place of the downloaded one.
+        return all(file.path.stat().st_ino in self._scanned_inodes for file in dump.files)
 
 
-def _scan_range(folder: Path, job: tuple[DumpRange, Arrival]) -> None:
-    task, arrival = job
-    _either(arrival, lambda file: scan(folder, replace(task, file=file)))
+def _layout(dump: Dump) -> list[tuple[str, int, str]]:
+    """Return the name, size and compression of each of a dump's files."""
+    return [(file.path.name, file.size, file.compression) for file in dump.files]
 
 
-def _either(arrival: Arrival, read: Callable[[DumpFile], T]) -> T | None:
-    """A file is renamed when it is verified, which may be at any moment."""
-    for path in (arrival.part, arrival.path):
+def _wait_for_header(batch: DownloadBatch) -> Dump | None:
+    """Wait for the start of the first file, and return the dump that the download will make.
+
+    Returns None if that file's header cannot be read.
+    """
+    first = batch.downloads[0]
+    batch.wait_until(lambda: first.is_verified or first.readable_bytes > 2 * _BEYOND)
+    site = _try_reading(first, read_site)
+    if site is None:
+        return None
+    files = [DumpFile(download.path, download.file.size, "bz2") for download in batch.downloads]
+    return Dump(first.path.parent, tuple(files), site)
+
+
+def _scan_while_downloading(
+    batch: DownloadBatch, dump: Dump, folder: Path, workers: int | None
+) -> None:
+    """Scan each range that has no shard in `folder` yet, as soon as its bytes have come."""
+    unscanned = [task for task in plan_ranges(dump) if not shard_path(folder, task.number).exists()]
+    jobs = _ranges_as_they_arrive(batch, unscanned)
+    scan_job = partial(_try_scanning, folder / _UNVERIFIED_FOLDER)
+    unverified: list[DumpRange] = []
+    with closing(run_tasks(scan_job, jobs, workers)) as finished:
+        for (task, _download), _result in finished:
+            unverified = _accept_verified_shards(batch, folder, [*unverified, task])
+    batch.wait_for_all()
+    _accept_verified_shards(batch, folder, unverified)
+
+
+def _ranges_as_they_arrive(
+    batch: DownloadBatch, ranges: list[DumpRange]
+) -> Iterator[tuple[DumpRange, FileDownload]]:
+    """Yield each range once its bytes are on disk, with a snapshot of its file's download."""
+
+    def has_arrived(task: DumpRange) -> bool:
+        download = batch.downloads[task.file_number]
+        return download.is_verified or download.readable_bytes >= task.start + task.size + _BEYOND
+
+    waiting = list(ranges)
+    while waiting:
+        batch.wait_until(lambda: any(map(has_arrived, waiting)))
+        # A download may have restarted since, so there may be no such range after all.
+        task = next(filter(has_arrived, waiting), None)
+        if task:
+            waiting.remove(task)
+            yield task, replace(batch.downloads[task.file_number])
+
+
+def _accept_verified_shards(
+    batch: DownloadBatch, folder: Path, scanned: list[DumpRange]
+) -> list[DumpRange]:
+    """Move the shards of the `scanned` ranges into the index, where their file has been verified.
+
+    Returns the ranges whose file is still downloading. A shard is not moved if its file's download
+    was restarted, since it may have been made from other bytes than were verified.
+    """
+    still_unverified = []
+    for task in scanned:
+        download = batch.downloads[task.file_number]
+        shard = shard_path(folder / _UNVERIFIED_FOLDER, task.number)
+        if not download.is_verified:
+            still_unverified.append(task)
+        elif shard.exists() and not download.was_restarted:
+            shard.replace(shard_path(folder, task.number))
+    return still_unverified
+
+
+def _try_scanning(folder: Path, job: tuple[DumpRange, FileDownload]) -> None:
+    """Write the shard of one range under `folder`. A range that cannot be read gets no shard."""
+    task, download = job
+    _try_reading(download, lambda file: scan(folder, replace(task, file=file)))
+
+
+def _try_reading(download: FileDownload, read: Callable[[DumpFile], T]) -> T | None:
+    """Call `read` on a file that may still be downloading. Return its result, or None if it fails.
+
+    The file is renamed when it is verified, which may be at any moment, so both paths are tried.
+    """
+    for path in (download.partial_path, download.path):
         with suppress(FileNotFoundError, Error):
-            return read(DumpFile(path, arrival.file.size, "bz2"))
+            return read(DumpFile(path, download.file.size, "bz2"))
     return None

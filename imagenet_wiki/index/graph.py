@@ -1,4 +1,8 @@
-"""The category graph, in arrays: a full wiki has two million categories, and cycles."""
+"""The graph of a wiki's categories, in which a category links up to the categories that it is in.
+
+A full wiki has two million categories, and cycles among them. So each category gets a number, and
+the graph is held and walked in arrays of these numbers.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -9,120 +13,166 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from imagenet_wiki.index.database import expected_failures
+from imagenet_wiki.index.database import storage_errors_explained
 from imagenet_wiki.index.store import Index
 
+# The names of categories, each followed by one of its parents.
 CategoryPath = tuple[str, ...]
+
+# This stands in an array of category numbers where there is no category.
+_NONE = -1
 
 
 class CategoryGraph:
+    """The categories of an index, and the links between them."""
+
     def __init__(self, index: Index):
-        with expected_failures(), pq.ParquetFile(index.folder / "categories.parquet") as file:
-            self._names, child, parent = _numbered(file.read())
+        path = index.folder / "categories.parquet"
+        with storage_errors_explained(), pq.ParquetFile(path) as file:
+            self._names, children, parents = _number_categories(file.read())
         pa.default_memory_pool().release_unused()
-        self._numbers = dict(zip(self._names, range(len(self._names)), strict=True))
-        self._up = _Edges(child, parent, len(self._names))
-        self._down = _Edges(parent, child, len(self._names))
-        self._via = np.full(len(self._names), -1, np.int32)  # of one walk: the step back up
+        count = len(self._names)
+        self._numbers = dict(zip(self._names, range(count), strict=True))
+        self._up = _Edges(children, parents, count)
+        self._down = _Edges(parents, children, count)
+        # During `paths_up`, this holds the parent through which each category was reached. It is
+        # made once and cleared after each walk, since most walks touch little of it.
+        self._reached_from = np.full(count, _NONE, np.int32)
 
     def __contains__(self, category: str) -> bool:
         return category in self._numbers
 
     def parents(self, category: str) -> list[str]:
-        if (number := self._numbers.get(category)) is None:
+        """Return the categories that this one is directly in; none if it is not in the graph."""
+        number = self._numbers.get(category)
+        if number is None:
             return []
-        return [self._names[parent] for parent in self._up.of_one(number).tolist()]
+        return [self._names[parent] for parent in self._up.targets(number).tolist()]
 
     def sieve(
         self, test: Callable[[str], object], steps: int
     ) -> Callable[[Sequence[str]], set[str]]:
-        """Gives those of some categories from which a path of at most `steps` leads up to one
-        whose name passes `test`. No name in the graph is tested twice."""
-        names, up = self._names, self._up
-        is_tested, passes = np.zeros((2, len(names)), bool)
+        """Return a filter that keeps the categories at or below one whose name passes `test`.
+
+        The filter takes the names of categories, and returns those from which a path of at most
+        `steps` categories leads up to a name that passes. With `steps` = 2, a category is kept if
+        its own name or a parent's passes. Over all its calls, no name in the graph is tested twice.
+        """
+        is_tested = np.zeros(len(self._names), bool)
+        passes = np.zeros(len(self._names), bool)
+
+        def test_all(numbers: np.ndarray) -> np.ndarray:
+            """Return whether the name of each of these categories passes the test."""
+            untested = np.unique(numbers[~is_tested[numbers]])
+            passes[untested] = [bool(test(self._names[number])) for number in untested.tolist()]
+            is_tested[untested] = True
+            return passes[numbers]
 
         def sift(categories: Sequence[str]) -> set[str]:
-            level = np.array([self._numbers.get(category, -1) for category in categories], int)
-            alone = (categories[place] for place in np.flatnonzero(level < 0).tolist())
-            origins = np.flatnonzero(level >= 0)
-            level, found = level[origins], np.zeros(len(categories), bool)
+            """Return the categories to keep. All of them are walked up together, level by level."""
+            numbers = np.array([self._numbers.get(name, _NONE) for name in categories], int)
+            is_kept = np.zeros(len(categories), bool)
+            # The walk from categories[origins[i]] has reached the category numbered reached[i].
+            origins = np.flatnonzero(numbers != _NONE)
+            reached = numbers[origins]
             for _ in range(steps):
-                new = np.unique(level[~is_tested[level]])
-                is_tested[new], passes[new] = True, [bool(test(names[n])) for n in new.tolist()]
-                found[origins[passes[level]]] = True
-                origins, level = origins[~found[origins]], level[~found[origins]]
-                origins, level = origins.repeat(up.counts(level)), up.of_many(level)[1]
-            return {*compress(categories, found), *filter(test, alone)}
+                is_kept[origins[test_all(reached)]] = True
+                goes_on = ~is_kept[origins]
+                reached = reached[goes_on]
+                origins = origins[goes_on].repeat(self._up.counts(reached))
+                _, reached = self._up.edges_from(reached)
+            # A category that is not in the graph has only its own name to go by.
+            unknown = compress(categories, numbers == _NONE)
+            return {*compress(categories, is_kept), *filter(test, unknown)}
 
         return sift
 
     def paths_up(
         self, categories: Iterable[str], top: str, steps: int, widest: int | None = None
     ) -> dict[str, CategoryPath]:
-        """A shortest path of at most `steps` categories to `top`, from each that has one.
+        """Return a shortest path up to `top` from each of the categories that has one.
 
-        One walk down from `top` serves them all. It ends before a level of over `widest` links.
+        A path holds at most `steps` categories, counting both its ends. One walk down from `top`
+        serves all the categories. That walk stops early at a level with over `widest` links down.
         """
-        if (start := self._numbers.get(top)) is None:
+        top_number = self._numbers.get(top)
+        if top_number is None:
             return {top: (top,)} if top in categories else {}
-        via, levels = self._via, [np.array([start], np.int32)]
-        via[start] = start
-        while len(levels) < steps and len(levels[-1]):
-            if widest and self._down.counts(levels[-1]).sum() > widest:
-                break
-            above, below = self._down.of_many(levels[-1])
-            unseen = via[below] < 0
-            level, first = np.unique(below[unseen], return_index=True)
-            via[level] = above[unseen][first]
-            levels.append(level)
-
+        reached = self._walk_down(top_number, steps, widest)
         paths = {}
         for category in categories:
-            if (number := self._numbers.get(category)) is not None and via[number] >= 0:
-                path = [category]
-                while number != start:
-                    number = via[number]
-                    path.append(self._names[number])
-                paths[category] = tuple(path)
-        via[np.concatenate(levels)] = -1
+            number = self._numbers.get(category)
+            if number is None or self._reached_from[number] == _NONE:
+                continue
+            path = [category]
+            while number != top_number:
+                number = self._reached_from[number]
+                path.append(self._names[number])
+            paths[category] = tuple(path)
+        self._reached_from[reached] = _NONE
         return paths
 
+    def _walk_down(self, top: int, max_levels: int, max_links: int | None) -> np.ndarray:
+        """Walk breadth first down from the category numbered `top`, and fill in `_reached_from`.
 
-def _numbered(table: pa.Table) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """Every category's name, and the numbers of the child and the parent of each link."""
-    links = table["parents"]
-    named = pa.chunked_array([*table["title"].chunks, *pc.list_flatten(links).chunks], pa.string())
-    encoded = named.dictionary_encode().combine_chunks()
-    children, parents = np.split(encoded.indices.to_numpy(), [len(table)])
-    counts = pc.list_value_length(links).fill_null(0).to_numpy()
-    return (
-        encoded.dictionary.to_numpy(zero_copy_only=False).tolist(),
-        children.repeat(counts),
-        parents,
-    )
-
-
-class _Edges:
-    """Compressed sparse rows."""
-
-    def __init__(self, sources: np.ndarray, targets: np.ndarray, size: int):
-        self._targets = targets[np.argsort(sources, kind="stable")]
-        self._starts = np.concatenate([[0], np.bincount(sources, minlength=size).cumsum()])
-
-    def of_one(self, node: int) -> np.ndarray:
-        return self._targets[self._starts[node] : self._starts[node + 1]]
-
-    def counts(self, nodes: np.ndarray) -> np.ndarray:
-        return self._starts[nodes + 1] - self._starts[nodes]
-
-    def of_many(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The source and target of every edge from `nodes`."""
-        counts = self.counts(nodes)
-        offsets = (self._starts[nodes] - counts.cumsum() + counts).repeat(counts)
-        return nodes.repeat(counts), self._targets[offsets + np.arange(len(offsets))]
+        Returns the numbers of all the categories reached. `top` is the first level. The walk ends
+        after `max_levels`, or at a level from which more than `max_links` links lead down.
+        """
+        self._reached_from[top] = top
+        levels = [np.array([top], np.int32)]
+        while len(levels) < max_levels and len(levels[-1]) > 0:
+            if max_links and self._down.counts(levels[-1]).sum() > max_links:
+                break
+            parents, children = self._down.edges_from(levels[-1])
+            is_new = self._reached_from[children] == _NONE
+            level, first_links = np.unique(children[is_new], return_index=True)
+            self._reached_from[level] = parents[is_new][first_links]
+            levels.append(level)
+        return np.concatenate(levels)
 
 
 @lru_cache(maxsize=1)
 def category_graph(index: Index) -> CategoryGraph:
-    """A build asks for it more than once, and a whole wiki's takes many seconds to load."""
+    """Return the index's category graph, which is cached: a whole wiki's takes many seconds."""
     return CategoryGraph(index)
+
+
+def _number_categories(table: pa.Table) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """Give a number to every category in a table with the columns `title` and `parents`.
+
+    Returns the names in the order of their numbers, and two arrays with an item for each link: the
+    number of its child, and the number of its parent.
+    """
+    parent_lists = table["parents"]
+    # The titles come first in this column, and then every parent of every title.
+    chunks = [*table["title"].chunks, *pc.list_flatten(parent_lists).chunks]
+    encoded = pa.chunked_array(chunks, pa.string()).dictionary_encode().combine_chunks()
+    names = encoded.dictionary.to_numpy(zero_copy_only=False).tolist()
+    title_numbers, parent_numbers = np.split(encoded.indices.to_numpy(), [len(table)])
+    parent_counts = pc.list_value_length(parent_lists).fill_null(0).to_numpy()
+    return names, title_numbers.repeat(parent_counts), parent_numbers
+
+
+class _Edges:
+    """The directed edges from sources[i] to targets[i], stored as compressed sparse rows."""
+
+    def __init__(self, sources: np.ndarray, targets: np.ndarray, node_count: int):
+        # The targets of node n are _targets[_starts[n] : _starts[n + 1]].
+        self._targets = targets[np.argsort(sources, kind="stable")]
+        self._starts = np.concatenate([[0], np.bincount(sources, minlength=node_count).cumsum()])
+
+    def targets(self, node: int) -> np.ndarray:
+        """Return the nodes to which the edges from one node lead."""
+        return self._targets[self._starts[node] : self._starts[node + 1]]
+
+    def counts(self, nodes: np.ndarray) -> np.ndarray:
+        """Return how many edges leave each of the nodes."""
+        return self._starts[nodes + 1] - self._starts[nodes]
+
+    def edges_from(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the sources and the targets of all the edges that leave `nodes`, in order."""
+        counts = self.counts(nodes)
+        starts_in_result = counts.cumsum() - counts
+        # For each edge, this is how much further on it lies in `_targets` than in the result.
+        shifts = (self._starts[nodes] - starts_in_result).repeat(counts)
+        return nodes.repeat(counts), self._targets[shifts + np.arange(len(shifts))]

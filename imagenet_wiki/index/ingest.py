@@ -1,9 +1,13 @@
-"""The pass over a dump that makes its index, or finishes one that was interrupted."""
+"""Making the index of a dump, or finishing one whose scan was interrupted.
+
+The scan divides the dump into ranges, and a worker turns each range into a shard: a Parquet file
+with a row for each page. The shards are then sorted into the tables of TABLES. Last comes the
+manifest, a JSON file that marks the index as complete.
+"""
 
 import json
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,119 +15,163 @@ from typing import Any
 from rich.filesize import decimal
 
 from imagenet_wiki.dumps.dump import Dump
-from imagenet_wiki.dumps.ranges import DumpRange, plan
-from imagenet_wiki.index.catalogue import ABOUT, MANIFEST, list_indexes
+from imagenet_wiki.dumps.ranges import DumpRange, plan_ranges
+from imagenet_wiki.index.catalogue import (
+    DUMP_INFO_FILE,
+    MANIFEST_FILE,
+    list_indexes,
+    write_dump_info,
+)
 from imagenet_wiki.index.database import add_view, connect, query
 from imagenet_wiki.index.shards import scan, shard_path
-from imagenet_wiki.support import Error, progress, replacing, say, warn, write_json
+from imagenet_wiki.support import Error, atomic_write, progress, say, warn, write_json
 from imagenet_wiki.support.parallel import run_tasks
 from imagenet_wiki.text.site import ARTICLE, CATEGORY
 
-FORMAT = 4  # Raise it when the shards' content or the division into tasks changes.
-_PARQUET = "FORMAT parquet, ROW_GROUP_SIZE 16384"  # A look-up reads one group of a sorted table.
+# The version of an index's files. Raise it when the shards' content or the ranges change.
+FORMAT = 4
 
-# Where a title occurs twice, as in parts that overlap, the later revision stands.
+# Looking up one key in a sorted table reads one row group, so the groups are small.
+_TABLE_OPTIONS = "FORMAT parquet, ROW_GROUP_SIZE 16384"
+# The last bytes of every whole Parquet file.
+_PARQUET_ENDING = b"PAR1"
+
+# Where a title occurs twice, as in parts that overlap, this keeps only the later revision.
 _NEWEST = "QUALIFY row_number() OVER (PARTITION BY title ORDER BY revision_id DESC, shard, row) = 1"
+# The query that makes each of an index's tables, by the table's name.
 TABLES = {
+    # Every article and redirect.
     "titles": f"""SELECT key, title, redirect, fragment, kind, shard, row FROM shards
                   WHERE namespace = {ARTICLE} {_NEWEST} ORDER BY key, title""",
-    # Sorted by their reverse, keys that end alike lie together.
+    # The titles' keys spelled backwards, so that keys that end alike lie together.
     "endings": "SELECT reverse(key) AS key FROM titles ORDER BY 1",
+    # Every category, with the categories that it is in.
     "categories": f"""SELECT title, categories AS parents FROM shards
                       WHERE namespace = {CATEGORY} {_NEWEST} ORDER BY title""",
+    # The other names that each article's opening gives its subject.
     "names": f"SELECT unnest(name_keys) AS key, title FROM shards WHERE namespace = {ARTICLE}",
 }
+_COUNT_PAGES = """SELECT count(*) - count(redirect), count(redirect),
+                         (SELECT count(*) FROM categories), (SELECT max(timestamp) FROM shards)
+                  FROM titles"""
 
 
 def index_folder(dump: Dump, work: Path) -> Path:
-    """Named for the dump's state, so that a stray worker cannot write into another dump's index."""
+    """Return the folder that the index of a dump has, or will have, in the work folder.
+
+    It is named for the dump's fingerprint, so a changed dump gets a new folder, and a stray worker
+    cannot write into another dump's index.
+    """
     return work.absolute() / "index" / f"v{FORMAT}-{dump.fingerprint()}"
 
 
 def indexed_dumps(work: Path) -> frozenset[str]:
-    """The fingerprints of the dumps whose index the work folder holds, or has begun."""
+    """Return the fingerprints of the dumps with an index in the work folder, complete or not."""
     return frozenset(path.name.partition("-")[2] for path in work.glob(f"index/v{FORMAT}-*"))
 
 
-def _is_whole(path: Path) -> bool:
-    """Whether a Parquet file has its end. A power cut can empty one that was just renamed."""
-    with suppress(OSError), path.open("rb") as file:
-        file.seek(-4, os.SEEK_END)
-        return file.read() == b"PAR1"
-    return False
-
-
 def read_manifest(folder: Path) -> dict[str, Any] | None:
-    """None unless the index is complete, and all its files are whole."""
+    """Return the manifest of the index in `folder`, or None if the index is unfinished or damaged.
+
+    Its keys are `counts` (of articles, redirects and categories), `newest_revision` (a timestamp)
+    and `shards` (how many there are).
+    """
     try:
-        manifest = dict(json.loads((folder / MANIFEST).read_bytes()))
+        manifest = dict(json.loads((folder / MANIFEST_FILE).read_bytes()))
     except (FileNotFoundError, ValueError):
         return None
-    count = manifest.get("shards") or len(list(folder.glob("shards/*.parquet")))
-    files = [folder / f"{name}.parquet" for name in TABLES]
-    files += [shard_path(folder, number) for number in range(max(count, 1))]
-    return manifest if all(map(_is_whole, files)) else None
+    shard_count = manifest.get("shards") or len(list(folder.glob("shards/*.parquet")))
+    tables = [folder / f"{name}.parquet" for name in TABLES]
+    # Every index has at least one shard.
+    shards = [shard_path(folder, number) for number in range(max(shard_count, 1))]
+    return manifest if all(map(_is_whole_parquet, tables + shards)) else None
 
 
 def build_index(
     dump: Dump, work: Path, workers: int | None = None, scheduler: str | None = None
 ) -> None:
-    """The caller holds the work folder's lock."""
+    """Make the dump's index in the work folder, or finish or repair it. A complete one is left.
+
+    `workers` is the number of processes, and `scheduler` the address of a Dask cluster to scan on
+    instead. The caller holds the work folder's lock.
+    """
     folder = index_folder(dump, work)
     if read_manifest(folder):
-        say(f"{dump.name} is unchanged since it was indexed: skipping the scan.")
+        say("The pages are unchanged since they were indexed: skipping the scan.")
         return
-    if (folder / MANIFEST).exists():
-        warn(f"The index of {dump.name} is damaged. What it has lost is made again.")
-        (folder / MANIFEST).unlink()
-    elif not folder.exists() and (others := list_indexes(work)):
-        size = decimal(sum(other.size for other in others))
-        say(f"{work} keeps its other indexes ({size}). `imagenet-wiki indexes` lists them.")
+    if (folder / MANIFEST_FILE).exists():
+        warn(f"The index of {dump.name} is damaged. Its damaged files will be made again.")
+        (folder / MANIFEST_FILE).unlink()
+    elif not folder.exists():
+        _mention_other_indexes(work)
+
     (folder / "shards").mkdir(parents=True, exist_ok=True)
-    was_begun = (folder / ABOUT).exists()
-    write_json(folder / ABOUT, {"name": dump.name, "path": str(dump.path)})
+    # Shards from a scan during the download come without this file, and are no interruption.
+    was_interrupted = (folder / DUMP_INFO_FILE).exists()
+    write_dump_info(folder, dump)
     for leftover in folder.rglob(".*.tmp"):
         leftover.unlink(missing_ok=True)
-
-    shards: list[Path] = []
-    finished = set(filter(_is_whole, (folder / "shards").iterdir()))
-    if finished and was_begun:
+    finished_shards = set(filter(_is_whole_parquet, (folder / "shards").iterdir()))
+    if finished_shards and was_interrupted:
         say("Resuming the scan.")
-    with progress.bar("Scanning the dump", dump.size) as advance:
 
-        def unfinished() -> Iterator[DumpRange]:
-            for task in plan(dump):
-                shards.append(shard_path(folder, task.number))
-                if shards[-1] in finished:
+    shards = []
+    with progress.bar("Scanning the pages", dump.size) as advance:
+
+        def unfinished_ranges() -> Iterator[DumpRange]:
+            """Yield the ranges that have no shard yet, and list every range's shard in `shards`."""
+            for task in plan_ranges(dump):
+                shard = shard_path(folder, task.number)
+                shards.append(shard)
+                if shard in finished_shards:
                     advance(task.size)
                 else:
                     yield task
 
-        for task, _ in run_tasks(partial(scan, folder), unfinished(), workers, scheduler):
+        for task, _ in run_tasks(partial(scan, folder), unfinished_ranges(), workers, scheduler):
             if not shard_path(folder, task.number).exists():
                 raise Error(f"The cluster's workers do not share {work} with this machine.")
             advance(task.size)
+
     if index_folder(dump, work) != folder:
         raise Error(f"{dump.path} changed while it was read. Is its download still running?")
     finish_index(folder, shards)
 
 
 def finish_index(folder: Path, shards: list[Path]) -> None:
-    """Sort the titles and categories into tables of their own, then mark the index complete."""
+    """Sort the pages of all the shards into the index's tables, and then write its manifest."""
     with connect(folder) as database:
         add_view(database, "shards", shards)
         for name, select in TABLES.items():
-            with replacing(folder / f"{name}.parquet") as temporary:
-                query(database, f"COPY ({select}) TO ? ({_PARQUET})", [str(temporary)])
-            add_view(database, name, [folder / f"{name}.parquet"])
-        [(articles, redirects, categories, newest)] = query(
-            database,
-            """SELECT count(*) - count(redirect), count(redirect),
-                      (SELECT count(*) FROM categories), (SELECT max(timestamp) FROM shards)
-               FROM titles""",
-        )
-    counts = {"articles": articles, "redirects": redirects, "categories": categories}
-    write_json(
-        folder / MANIFEST,
-        {"counts": counts, "newest_revision": newest or "", "shards": len(shards)},
-    )
+            path = folder / f"{name}.parquet"
+            with atomic_write(path) as temporary:
+                query(database, f"COPY ({select}) TO ? ({_TABLE_OPTIONS})", [str(temporary)])
+            add_view(database, name, [path])
+        [(articles, redirects, categories, newest_revision)] = query(database, _COUNT_PAGES)
+    manifest = {
+        "counts": {"articles": articles, "redirects": redirects, "categories": categories},
+        "newest_revision": newest_revision or "",
+        "shards": len(shards),
+    }
+    write_json(folder / MANIFEST_FILE, manifest)
+
+
+def _mention_other_indexes(work: Path) -> None:
+    """Tell the user how much room the work folder's indexes take, if it has any."""
+    others = list_indexes(work)
+    if others:
+        size = decimal(sum(other.size for other in others))
+        say(f"{work} keeps its other indexes ({size}). `imagenet-wiki indexes` lists them.")
+
+
+def _is_whole_parquet(path: Path) -> bool:
+    """Return whether a Parquet file exists and has its end.
+
+    A power cut can empty a file that was just renamed into place.
+    """
+    try:
+        with path.open("rb") as file:
+            file.seek(-len(_PARQUET_ENDING), os.SEEK_END)
+            return file.read() == _PARQUET_ENDING
+    except OSError:
+        return False

@@ -1,24 +1,65 @@
-"""What any program needs: files, processes, progress, tables and HTTP."""
+"""What any program needs: files, processes, messages, tables and HTTP.
 
-from imagenet_wiki.support.errors import Error
+The names that most modules use are offered here. `imagenet-wiki --help` imports this file, so it
+leaves out the modules that are slow to import, such as `http` and `validation`.
+"""
+
+from imagenet_wiki.support.environment import (
+    DEFAULT_CURATION_FOLDER,
+    DEFAULT_OUT_FOLDER,
+    DEFAULT_WORK_FOLDER,
+    cache_folder,
+    is_offline,
+)
 from imagenet_wiki.support.files import (
-    CURATION,
-    OUT,
-    WORK,
     StrPath,
+    atomic_write,
     file_digest,
-    locked,
-    replacing,
+    file_lock,
     write_json,
     write_text,
 )
-from imagenet_wiki.support.network import cache_folder, is_offline
-from imagenet_wiki.support.progress import as_markdown, counted, printable, say, some, warn
+from imagenet_wiki.support.messages import (
+    Error,
+    escape_markdown,
+    format_count,
+    join_first_few,
+    printable,
+    say,
+    warn,
+)
 from imagenet_wiki.support.reading import read_text
 from imagenet_wiki.support.tables import Row, read_table
 
 __all__ = [
-    "CURATION", "OUT", "WORK", "Error", "Row", "StrPath", "as_markdown", "cache_folder",
-    "counted", "file_digest", "is_offline", "locked", "printable", "read_table", "read_text",
-    "replacing", "say", "some", "warn", "write_json", "write_text",
-]  # fmt: skip
+    "DEFAULT_CURATION_FOLDER",
+    "DEFAULT_OUT_FOLDER",
+    "DEFAULT_WORK_FOLDER",
+    "Error",
+    "Row",
+    "StrPath",
+    "atomic_write",
+    "cache_folder",
+    "escape_markdown",
+    "file_digest",
+    "file_lock",
+    "format_count",
+    "is_offline",
+    "join_first_few",
+    "printable",
+    "read_table",
+    "read_text",
+    "say",
+    "warn",
+    "write_json",
+    "write_text",
+]
+
+CURATION = DEFAULT_CURATION_FOLDER  # ALIAS
+OUT = DEFAULT_OUT_FOLDER  # ALIAS
+WORK = DEFAULT_WORK_FOLDER  # ALIAS
+as_markdown = escape_markdown  # ALIAS
+counted = format_count  # ALIAS
+locked = file_lock  # ALIAS
+replacing = atomic_write  # ALIAS
+some = join_first_few  # ALIAS

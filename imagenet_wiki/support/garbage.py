@@ -1,21 +1,2 @@
-"""Keeping the cycle collector out of the way."""
-
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-def collect_seldom() -> None:
-    """For a process of our own. Our work makes millions of objects, and almost no cycles."""
-    gc.set_threshold(100_000)
+from imagenet_wiki.support.memory import collect_garbage_seldom as collect_seldom  # noqa  # ALIAS
+from imagenet_wiki.support.memory import garbage_collector_paused as collector_paused  # noqa  # ALIAS

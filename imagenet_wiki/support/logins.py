@@ -1,37 +1,45 @@
-"""Keeping the user names and passwords of addresses out of all that we write or say."""
+"""Keeping the user names, passwords and tokens in URLs out of all that we write or print."""
 
 import base64
 import re
 from urllib.parse import unquote, urlsplit
 
-# Authorization headers, by the scheme and host that each is for.
+# The value of the Authorization header, by the scheme and host that it is for (see `host_of`).
 Logins = dict[str, str]
 
-# A password may hold any character, so all up to the last @ goes. The second slash is optional,
-# since an address that was taken for a file's path has lost it.
-_LOGIN_IN_TEXT = re.compile(r"(?<=\w:/)(/?)(?:[^\s/:]*:\S*|[^\s/]*)@")
+_LOGIN_IN_TEXT = re.compile(
+    r"(?<=\w:/)"  # after a scheme and its first slash
+    r"(/?)"  # the second slash, which a URL has lost if it was taken for a file's path
+    r"(?:[^\s/:]*:\S*|[^\s/]*)"  # user:password, where a password holds any character; or a user
+    r"@"
+)
+# A query parameter whose name suggests a secret. Group 1 is all but its value, as in `?api_key=`.
 _SECRET_PARAMETER = re.compile(
     r"(?i)([?&;][\w-]*(?:pass|pwd|token|key|secret|auth|sig)[\w-]*=)[^\s&]+"
 )
 
 
 def split_login(url: str) -> tuple[str, Logins]:
-    """Return the address without its `user:password@`, and the login that this stood for."""
+    """Return the URL without its `user:password@`, and the login that this stood for, if any."""
     parts = urlsplit(url)
-    login, at, host = parts.netloc.rpartition("@")
-    if not at:
+    if "@" not in parts.netloc:
         return url, {}
+    login, _, host = parts.netloc.rpartition("@")
     user, _, password = login.partition(":")
-    encoded = base64.b64encode(f"{unquote(user)}:{unquote(password)}".encode()).decode()
-    plain = parts._replace(netloc=host).geturl()
-    return plain, {host_of(plain): f"Basic {encoded}"}
+    credentials = base64.b64encode(f"{unquote(user)}:{unquote(password)}".encode()).decode()
+    plain_url = parts._replace(netloc=host).geturl()
+    return plain_url, {host_of(plain_url): f"Basic {credentials}"}
 
 
 def host_of(url: str) -> str:
-    """Return an address's scheme, host and port, to which alone its login is sent."""
+    """Return a URL's scheme, host and port, as in `https://example.org:8080`.
+
+    A login is sent only to URLs that agree in all three.
+    """
     return "/".join(url.lower().split("/")[:3])
 
 
 def without_secrets(message: str) -> str:
-    """Return a message with stars for the logins and tokens of any address in it."""
-    return _SECRET_PARAMETER.sub(r"\1***", _LOGIN_IN_TEXT.sub(r"\1***@", message))
+    """Return the message with stars in place of the logins and tokens of any URL in it."""
+    without_logins = _LOGIN_IN_TEXT.sub(r"\1***@", message)
+    return _SECRET_PARAMETER.sub(r"\1***", without_logins)

@@ -1,4 +1,4 @@
-"""Reading the lists and sheets that people type or save."""
+"""Reading the tables and TOML files that people type or save, and writing CSV for spreadsheets."""
 
 import csv
 import io
@@ -7,21 +7,40 @@ import tomllib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from imagenet_wiki.support.errors import Error
+from imagenet_wiki.support.messages import Error
 from imagenet_wiki.support.reading import read_text
 
-_HEADER_WITHIN_ROWS = 20
+# A header is looked for down to this line, since a sheet may have a title and notes above it.
+_LAST_HEADER_LINE = 19
+# The place between two words in `ClassName` or `classID`.
+_CAMEL_CASE_BOUNDARY = re.compile("(?<=[a-z])(?=[A-Z][a-zD])")
+# The place where a formula starts: = + - or @, or their full-width forms, after any quotes and
+# spaces. A spreadsheet that expects semicolons starts a new cell at each, whatever the quotes, so
+# the places after a separator count too. Group 1 is that separator.
+_FORMULA_START = re.compile(r"""(^|[;\t\r\n])(?=['"\s]*[=+\-@＝＋－＠])""")
+# Without this mark at the start of a file, Excel does not read it as UTF-8.
+_BYTE_ORDER_MARK = "\ufeff"
 
 
 @dataclass(frozen=True)
 class Row:
+    """One row of a table."""
+
+    line: int  # where the row begins in its file, counted from 1
+    cells: dict[str, str]  # by column name, such as `candidate_1`; without spaces around them
+
+
+class _RawRow(NamedTuple):
+    """A row as the CSV reader gives it, before its cells are trimmed and named."""
+
     line: int
-    cells: dict[str, str]  # by column name, as in `candidate_1`; without stray spaces
+    cells: list[str]
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """Return the content of a TOML file, or raise an Error that names the file and its fault."""
     try:
         return tomllib.loads(read_text(path))
     except ValueError as error:
@@ -31,73 +50,83 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def read_table(path: Path, *headers: Collection[str]) -> list[Row] | None:
-    """The rows under a header with all the columns of one of `headers`; None if there is none.
+    """Return the rows under a table's header, or None if the file has no header that fits.
 
-    The header settles the delimiter. Title rows above it and blank rows are passed over.
+    Each of `headers` is a set of column names, and a line fits if it has all the names of any one
+    set. That line settles whether the delimiter is a comma, a semicolon or a tab. The lines above
+    it, and blank rows, are skipped.
     """
     text = read_text(path)
+    first_lines = text.split("\n", _LAST_HEADER_LINE)[:_LAST_HEADER_LINE]
     for delimiter in ",;\t":
-        for number, line in zip(
-            range(1, _HEADER_WITHIN_ROWS), text.split("\n", _HEADER_WITHIN_ROWS), strict=False
-        ):
-            header = [column_name(cell) for cell in line.split(delimiter)]
-            if any(set(required) <= set(header) for required in headers):
-                [(_, names), *records] = _records(path, text, number, delimiter)
-                return _rows(path, [column_name(name) for name in names], records)
+        for line_number, line in enumerate(first_lines, start=1):
+            names = {normalise_column_name(cell) for cell in line.split(delimiter)}
+            if any(names.issuperset(required) for required in headers):
+                header, *body = _parse_csv(path, text, line_number, delimiter)
+                return _name_cells(path, list(map(normalise_column_name, header.cells)), body)
     return None
 
 
-def read_columns(path: Path) -> list[Row]:
-    """The rows of a table with no header, whose columns are named 1, 2 and so on."""
+def read_headerless_table(path: Path) -> list[Row]:
+    """Return the filled rows of a table with no header. The columns are named "1", "2", ..."""
     text = read_text(path)
-    first = text.strip().partition("\n")[0]
-    records = _records(path, text, 1, next((mark for mark in "\t;" if mark in first), ","))
-    rows = [
-        Row(line, {str(n): cell.strip() for n, cell in enumerate(cells, 1)})
-        for line, cells in records
-    ]
-    return [row for row in rows if any(row.cells.values())]
+    first_line = text.strip().partition("\n")[0]
+    if "\t" in first_line:
+        delimiter = "\t"
+    elif ";" in first_line:
+        delimiter = ";"
+    else:
+        delimiter = ","
+    rows = []
+    for line, raw_cells in _parse_csv(path, text, 1, delimiter):
+        cells = {str(number): cell.strip() for number, cell in enumerate(raw_cells, start=1)}
+        if any(cells.values()):
+            rows.append(Row(line, cells))
+    return rows
 
 
-def spreadsheet_text(rows: Iterable[Iterable[str]]) -> str:
-    """CSV in which no cell is read as a formula."""
-    # A spreadsheet that expects semicolons starts a new cell at each, whatever the quotes.
-    formula = re.compile(r"""(^|[;\t\r\n])(?=['"\s]*[=+\-@＝＋－＠])""")
+def spreadsheet_csv(rows: Iterable[Iterable[str]]) -> str:
+    """Return the rows as CSV for a spreadsheet, with an apostrophe before any possible formula."""
     text = io.StringIO()
-    csv.writer(text).writerows([formula.sub(r"\1'", cell) for cell in row] for row in rows)
-    return "\ufeff" + text.getvalue()  # Without the mark, Excel does not read UTF-8.
+    writer = csv.writer(text)
+    for row in rows:
+        writer.writerow([_FORMULA_START.sub(r"\1'", cell) for cell in row])
+    return _BYTE_ORDER_MARK + text.getvalue()
 
 
-def column_name(name: str) -> str:
-    """`Class Name` and `ClassName` are `class_name`."""
-    return "_".join(re.sub("(?<=[a-z])(?=[A-Z][a-zD])", " ", name.replace('"', "")).lower().split())
+def normalise_column_name(name: str) -> str:
+    """Return a column's name in snake case: `Class Name` and `ClassName` become `class_name`."""
+    words = _CAMEL_CASE_BOUNDARY.sub(" ", name.replace('"', "")).lower().split()
+    return "_".join(words)
 
 
-def _records(path: Path, text: str, start: int, delimiter: str) -> list[tuple[int, list[str]]]:
-    """The cells from line `start` on, each row with the line on which it begins."""
-    # A quote that is never closed takes in all the rest, and so the blank line that is added here.
-    source = io.StringIO(text.split("\n", start - 1)[-1] + "\n\n")
-    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
-    records, line = [], start
+def _parse_csv(path: Path, text: str, first_line: int, delimiter: str) -> list[_RawRow]:
+    """Split the text into rows, from the line numbered `first_line` on. `path` is for messages."""
+    rest = text.split("\n", first_line - 1)[-1]
+    # We add a blank line. It comes back as an empty last row, unless an open quote swallows it.
+    reader = csv.reader(io.StringIO(rest + "\n\n"), delimiter=delimiter, skipinitialspace=True)
+    rows = []
+    line = first_line
     try:
         for cells in reader:
-            records.append((line, cells))
-            line = start + reader.line_num
+            rows.append(_RawRow(line, cells))
+            line = first_line + reader.line_num
     except csv.Error as error:
         raise Error(f"{path}, line {line}: {error}. Is a quote not closed?") from None
-    if records[-1][1]:
-        raise Error(f"{path}, line {records[-1][0]}: a quote is not closed.")
-    return records
+    if rows[-1].cells:
+        raise Error(f"{path}, line {rows[-1].line}: a quote is not closed.")
+    return rows
 
 
-def _rows(path: Path, header: list[str], records: list[tuple[int, list[str]]]) -> list[Row]:
+def _name_cells(path: Path, header: list[str], raw_rows: list[_RawRow]) -> list[Row]:
+    """Pair each row's cells with the column names. Blank rows and repeated headers are dropped."""
     for name in header:
         if name and header.count(name) > 1:
             raise Error(f"{path} has two columns named {name!r}. Remove one.")
     rows = []
-    for line, raw in records:
-        cells = [cell.strip() for cell in raw]
-        if not any(cells) or [column_name(cell) for cell in cells] == header:
+    for line, raw_cells in raw_rows:
+        cells = [cell.strip() for cell in raw_cells]
+        if not any(cells) or list(map(normalise_column_name, cells)) == header:
             continue
         if any(cells[len(header) :]):
             raise Error(
@@ -107,3 +136,8 @@ def _rows(path: Path, header: list[str], records: list[tuple[int, list[str]]]) -
         cells += [""] * (len(header) - len(cells))
         rows.append(Row(line, dict(zip(header, cells, strict=False))))
     return rows
+
+
+column_name = normalise_column_name  # ALIAS
+read_columns = read_headerless_table  # ALIAS
+spreadsheet_text = spreadsheet_csv  # ALIAS

@@ -1,3 +1,5 @@
+"""Finding and decoding the blocks of a bz2 file, with either decoder."""
+
 import bz2
 import io
 import random
@@ -19,7 +21,8 @@ def decoder(request, monkeypatch):
 
 
 def read(compressed, start=0):
-    return list(bzip2.blocks(io.BytesIO(compressed), start))
+    """Return the (bit offset, content) of each block from the bit `start` on."""
+    return list(bzip2.read_blocks(io.BytesIO(compressed), start))
 
 
 @pytest.mark.parametrize("compressed", [SINGLE, MULTI, bz2.compress(b"") + MULTI], ids=len)
@@ -44,21 +47,21 @@ def test_reading_starts_at_any_block():
 
 
 def test_markers_are_found_across_reads(monkeypatch):
-    expected = list(bzip2.markers(io.BytesIO(MULTI), 0))
+    expected = list(bzip2.find_markers(io.BytesIO(MULTI), 0))
     for size in (997, 1000, expected[1].bit // 8, expected[1].bit // 8 + 1):
         monkeypatch.setattr(bzip2, "_READ_BYTES", size)
-        assert list(bzip2.markers(io.BytesIO(MULTI), 0)) == expected
+        assert list(bzip2.find_markers(io.BytesIO(MULTI), 0)) == expected
 
 
 def test_a_markers_bits_by_chance_are_no_marker():
     chance = bytes.fromhex("314159265359") + b"\xff" * 20 + bytes.fromhex("177245385090")
-    assert list(bzip2.markers(io.BytesIO(b"\xff" + chance + b"\xff" * 20), 0)) == []
+    assert list(bzip2.find_markers(io.BytesIO(b"\xff" + chance + b"\xff" * 20), 0)) == []
 
 
 @pytest.mark.parametrize("compressed", [SINGLE, MULTI], ids=["single", "multi"])
 def test_no_flipped_bit_passes_as_data(compressed):
     rng = random.Random(1)
-    markers = [marker.bit // 8 + 2 for marker in bzip2.markers(io.BytesIO(compressed), 0)]
+    markers = [marker.bit // 8 + 2 for marker in bzip2.find_markers(io.BytesIO(compressed), 0)]
     for place in markers[1:4] + markers[-1:] + rng.sample(range(20, len(compressed) - 20), 8):
         damaged = bytearray(compressed)
         damaged[place] ^= 1 << rng.randrange(8)

@@ -1,3 +1,5 @@
+"""Opening a dump: which files are refused, and which files of a folder are read."""
+
 import bz2
 import gzip
 import lzma
@@ -6,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from imagenet_wiki.dumps.dump import open_dump
-from imagenet_wiki.support.errors import Error
+from imagenet_wiki.support import Error
 from tests.made_dumps import dump_xml, index_of
 
 XML = dump_xml({f"Page {n}": f"Text number {n * n}." for n in range(3000)})
@@ -16,10 +18,12 @@ STUB = dump_xml({"A": "@"}).replace(b'xml:space="preserve">@</text>', b'bytes="9
 
 
 def flipped(data):
+    """Return the bytes with one bit changed in the middle."""
     middle = len(data) // 2
     return data[:middle] + bytes([data[middle] ^ 16]) + data[middle + 1 :]
 
 
+# For each kind of bad file: its content, and a pattern that the error's message must match.
 BAD = {
     "empty": (b"", "is empty"),
     "html": (HTML, "is an HTML page"),
@@ -56,6 +60,7 @@ def test_a_bad_dump_names_the_file_and_the_cause_and_leaves_no_index(case):
 
 
 def folder_with(*names, wiki="enwiki"):
+    """Add small dumps with these names to dumps/, and return the names of the files to be read."""
     Path("dumps").mkdir(exist_ok=True)
     for name in names:
         Path("dumps", name).write_bytes(dump_xml({"A": "a"}, wiki))

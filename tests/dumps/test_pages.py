@@ -1,3 +1,5 @@
+"""Cutting XML into pages, wherever its chunks and ranges happen to end."""
+
 import itertools
 import tracemalloc
 from pathlib import Path
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 
 from imagenet_wiki.dumps import pages
 from imagenet_wiki.dumps.chunks import DumpFile
-from imagenet_wiki.support.errors import Error
+from imagenet_wiki.support import Error
 from tests.made_dumps import FOOTER, dump_xml, header, page, revision
 
 XML = dump_xml({f"Page {n}": "<page> é " * n for n in range(8)})
@@ -16,22 +18,23 @@ FILE = DumpFile(Path("dump.xml"), len(XML), "none")
 
 
 def chunks(size, start=0, stop=0):
+    """Return XML from `start` on as chunks of `size` bytes, with one more cut at `stop`."""
     cuts = sorted({*range(start, len(XML), size), max(start, stop), len(XML)})
-    return ((a, XML[a:b]) for a, b in itertools.pairwise(cuts))
+    return ((begin, XML[begin:end]) for begin, end in itertools.pairwise(cuts))
 
 
 @given(st.integers(1, 400), st.lists(st.integers(1, len(XML) - 1), max_size=5))
 def test_ranges_share_out_every_page_once(size, cuts):
     edges = sorted({0, *cuts, len(XML)})
-    found = [
+    shared_out = [
         raw
         for start, stop in itertools.pairwise(edges)
         for raw in pages.split_pages(FILE, chunks(size, start, stop), stop)
     ]
     whole = list(pages.split_pages(FILE, chunks(len(XML))))
     assert len(whole) == 8
-    assert [raw[:2] for raw in found] == [raw[:2] for raw in whole]
-    for raw in found:
+    assert [raw[:2] for raw in shared_out] == [raw[:2] for raw in whole]
+    for raw in shared_out:
         anchor, skip, length = raw.location
         assert XML[anchor + skip :][:length] == raw.revision
 
@@ -45,6 +48,7 @@ def test_a_cut_inside_the_page_tag_loses_nothing():
 
 
 def peak_while(function):
+    """Call the function, and return its result and the most bytes that it held at once."""
     tracemalloc.start()
     try:
         return function(), tracemalloc.get_traced_memory()[1]
@@ -62,8 +66,8 @@ def test_a_long_history_takes_little_memory_and_gives_its_newest_revision():
         yield end + FOOTER
 
     stream = enumerate(text.encode() for text in history())
-    [found], peak = peak_while(lambda: list(pages.split_pages(FILE, stream)))
-    assert b"<id>120</id>" in found.revision
+    [newest], peak = peak_while(lambda: list(pages.split_pages(FILE, stream)))
+    assert b"<id>120</id>" in newest.revision
     assert peak < 3_000_000
 
 

@@ -1,3 +1,5 @@
+"""Scanning a dump of any form into an index, and reading its pages back."""
+
 import bz2
 import gzip
 import lzma
@@ -11,7 +13,7 @@ from imagenet_wiki.dumps import ranges
 from imagenet_wiki.dumps.dump import open_dump
 from imagenet_wiki.dumps.pages import read_wikitexts
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.support.errors import Error
+from imagenet_wiki.support import Error
 from tests.made_dumps import FOOTER, dump_xml, header, index_of, page, revision, write_dump
 
 rng = random.Random(0)
@@ -33,9 +35,10 @@ FORMS = {
 
 
 def wikitexts(index, titles):
+    """Return each title's wikitext, read from the place in the dump that the index noted."""
     outlines = index.outlines(index.entries(titles).values())
-    texts = read_wikitexts(index.dump.files[0], [s.location for s in outlines.values()])
-    return {title: texts[summary.location] for title, summary in outlines.items()}
+    texts = read_wikitexts(index.dump.files[0], [outline.location for outline in outlines.values()])
+    return {title: texts[outline.location] for title, outline in outlines.items()}
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -43,13 +46,14 @@ def test_every_form_gives_every_page_back(form, monkeypatch):
     monkeypatch.setattr(ranges, "_MIN_TASK_BYTES", 15_000)
     Path("dump").write_bytes(FORMS[form](XML))
     index = index_of("dump")
-    planned = list(ranges.plan(index.dump))
+    planned = list(ranges.plan_ranges(index.dump))
     assert len(planned) > 3
     assert sum(task.size for task in planned) == index.dump.size
-    assert [p.wikitext for task in planned for p in ranges.read_pages(task)] == list(PAGES.values())
+    texts = [read.wikitext for task in planned for read in ranges.read_pages(task)]
+    assert texts == list(PAGES.values())
     assert wikitexts(index, PAGES) == PAGES
-    some = list(PAGES)[::3]
-    assert wikitexts(index, some) == {title: PAGES[title] for title in some}
+    every_third = list(PAGES)[::3]
+    assert wikitexts(index, every_third) == {title: PAGES[title] for title in every_third}
 
 
 def test_the_oldest_schema_has_namespaces_and_redirects_only_in_its_text():

@@ -1,3 +1,5 @@
+"""The scan of real dumps, compared with their known counts and with the parser mwxml."""
+
 import bz2
 import json
 
@@ -5,10 +7,11 @@ import mwxml
 import pytest
 
 from imagenet_wiki.dumps.dump import open_dump
-from imagenet_wiki.dumps.ranges import plan, read_pages
+from imagenet_wiki.dumps.ranges import plan_ranges, read_pages
 from tests.made_dumps import index_of
 
 GENSIM = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
+# The articles, redirects and categories of each dump.
 COUNTS = {
     GENSIM: (106, 99, 0),
     "enwiki-10k.xml.bz2": (68, 85, 6),
@@ -49,13 +52,13 @@ def test_the_scan_agrees_with_mwxml(name, shared_data):
             for revision in page
             if page.namespace == 0
         ]
-    pages = [page for task in plan(open_dump(path)) for page in read_pages(task)]
-    found = [
-        (p.title, p.page_id, p.redirect, p.revision_id, p.wikitext)
-        for p in pages
-        if not p.namespace
+    pages = [page for task in plan_ranges(open_dump(path)) for page in read_pages(task)]
+    scanned = [
+        (page.title, page.page_id, page.redirect, page.revision_id, page.wikitext)
+        for page in pages
+        if page.namespace == 0
     ]
-    assert found == expected
+    assert scanned == expected
 
 
 def test_local_namespace_names_give_a_category_graph(shared_data):

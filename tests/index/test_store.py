@@ -1,3 +1,5 @@
+"""Asking an index about titles, redirects and categories."""
+
 import os
 import signal
 import threading
@@ -32,17 +34,17 @@ def index(tmp_path_factory):
 @pytest.mark.parametrize("padding", [0, 100])
 def test_chains_are_followed_and_loops_end(index, padding):
     absent = [f"Absent {n}" for n in range(padding)]
-    found = index.resolve(["vulpes_vulpes ", "Red fox", "Ping", "Dangling", "red FOX", *absent])
-    assert {title: (t.entry.title, t.fragment) for title, t in found.items()} == {
+    targets = index.resolve(["vulpes_vulpes ", "Red fox", "Ping", "Dangling", "red FOX", *absent])
+    assert {title: (row.title, fragment) for title, (row, fragment) in targets.items()} == {
         "vulpes_vulpes ": ("Red fox", "Names"),
         "Red fox": ("Red fox", None),
     }
 
 
 def test_a_key_ignores_case_accents_spacing_and_qualifier(index):
-    found = index.by_key(["redfox", "cremebrulee"])
-    assert [entry.title for entry in found["redfox"]] == ["Red Fox (film)", "Red fox"]
-    assert [entry.title for entry in found["cremebrulee"]] == ["Crème brûlée"]
+    rows = index.by_key(["redfox", "cremebrulee"])
+    assert [row.title for row in rows["redfox"]] == ["Red Fox (film)", "Red fox"]
+    assert [row.title for row in rows["cremebrulee"]] == ["Crème brûlée"]
 
 
 def test_category_parents(index):
