@@ -4,7 +4,4 @@ from imagenet_wiki.classes.lookup import find_class
 from imagenet_wiki.classes.model import SPLITS, Ancestor, ImageClass
 from imagenet_wiki.classes.sets import DEFAULT_SET, SETS, usual_splits
 
-__all__ = [
-    "DEFAULT_SET", "SETS", "SPLITS", "Ancestor", "ImageClass", "find_class",
-    "usual_splits",
-]  # fmt: skip
+__all__ = ["DEFAULT_SET", "SETS", "SPLITS", "Ancestor", "ImageClass", "find_class", "usual_splits"]

@@ -1,4 +1,4 @@
-"""Finding the class that a person means."""
+"""Finding a class by the id or name that a person typed."""
 
 from collections.abc import Sequence
 
@@ -6,35 +6,51 @@ from imagenet_wiki.classes.model import ImageClass
 from imagenet_wiki.support import Error
 from imagenet_wiki.text.names import as_typed
 
+# A class file may have no longer name or id, so the rest of a query cannot help.
+_MAX_QUERY_CHARACTERS = 255
+
 
 def find_class(classes: Sequence[ImageClass], query: str) -> ImageClass:
-    """The class with this id or name. Anything else is refused, with the nearest matches."""
-    found = find_classes(classes, query)
-    if len(found) > 1:
-        options = "".join(f"\n  {c.wnid}  {', '.join(c.names)}: {c.gloss}" for c in found)
-        raise Error(f"{len(found)} classes are named {query!r}. Give the id of one:{options}")
-    return found[0]
+    """Return the one class whose id or name is `query`. Raise Error if none or several are."""
+    matches = find_classes(classes, query)
+    if len(matches) > 1:
+        options = "".join(f"\n  {c.wnid}  {', '.join(c.names)}: {c.gloss}" for c in matches)
+        raise Error(f"{len(matches)} classes are named {query!r}. Give the id of one:{options}")
+    return matches[0]
 
 
 def find_classes(classes: Sequence[ImageClass], query: str) -> list[ImageClass]:
-    """The class with this id, or all that have this name; at least one."""
-    if found := classes_called(classes, query):
-        return found
+    """Return the class whose id is `query`, or else all the classes that have it as a name.
 
-    from rapidfuzz import fuzz, process
-
-    wanted = as_typed(query[:255])
-    owners = {as_typed(word): c for c in classes for word in (c.wnid, *c.names)}
-    nearest = [
-        owners[word] for word, *_ in process.extract(wanted, list(owners), scorer=fuzz.ratio)
-    ]
-    listed = ", ".join(dict.fromkeys(f"{c.names[0]} ({c.wnid})" for c in nearest))
-    raise Error(f"No class is called {query[:255]!r}. The nearest: {listed}.")
+    Raise Error, with the nearest names, if there is none.
+    """
+    matches = classes_called(classes, query)
+    if matches:
+        return matches
+    query = query[:_MAX_QUERY_CHARACTERS]
+    suggestions = dict.fromkeys(f"{c.names[0]} ({c.wnid})" for c in _nearest(classes, query))
+    raise Error(f"No class is called {query!r}. The nearest: {', '.join(suggestions)}.")
 
 
 def classes_called(classes: Sequence[ImageClass], query: str) -> list[ImageClass]:
-    """Return the class with this id, or all that have this name. There may be none."""
-    wanted = as_typed(query[:255])
-    found = [c for c in classes if c.wnid == query]
-    found = found or [c for c in classes if as_typed(c.wnid) == wanted]
-    return found or [c for c in classes if wanted in map(as_typed, c.names)]
+    """Return the class whose id is `query`, or else all that have it as a name. There may be none.
+
+    Letter case, underscores and extra spaces are forgiven, but an exact id comes first.
+    """
+    with_exact_id = [c for c in classes if c.wnid == query]
+    if with_exact_id:
+        return with_exact_id
+    wanted = as_typed(query[:_MAX_QUERY_CHARACTERS])
+    with_id = [c for c in classes if as_typed(c.wnid) == wanted]
+    if with_id:
+        return with_id
+    return [c for c in classes if wanted in map(as_typed, c.names)]
+
+
+def _nearest(classes: Sequence[ImageClass], query: str) -> list[ImageClass]:
+    """Return the classes of the few ids and names that are spelled most like `query`."""
+    from rapidfuzz import fuzz, process
+
+    class_by_name = {as_typed(name): c for c in classes for name in (c.wnid, *c.names)}
+    ranked = process.extract(as_typed(query), list(class_by_name), scorer=fuzz.ratio)
+    return [class_by_name[name] for name, _score, _index in ranked]

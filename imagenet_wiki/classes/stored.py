@@ -1,43 +1,57 @@
-"""Classes as JSON, for the work folder and for lock files. A field at its default is left out."""
+"""Converting classes to and from the JSON that the work folder and lock files hold.
 
-from collections.abc import Sequence
+The JSON is an object with two lists. "ancestors" has every distinct ancestor once, as
+`[wnid, names, depth]`, since thousands of classes share them. "classes" has a record for each
+class, with its fields by name, and with its ancestors as indices into the first list.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
 from imagenet_wiki.classes.model import Ancestor, Hypothesis, ImageClass, ListEntry, Sense
 
-_DEFAULTS = {field.name: field.default for field in fields(ImageClass)}
+_DEFAULT_BY_FIELD = {field.name: field.default for field in fields(ImageClass)}
 
 
 def classes_as_json(classes: Sequence[ImageClass]) -> dict[str, list[Any]]:
-    # Thousands of classes share their ancestors, so each is stored once.
+    """Return the classes as an object for `json.dumps`, with the keys "ancestors" and "classes"."""
     ancestors = dict.fromkeys(ancestor for c in classes for ancestor in c.ancestors)
-    numbers = {ancestor: number for number, ancestor in enumerate(ancestors)}
-
-    def record(c: ImageClass) -> dict[str, Any]:
-        values = {k: value for k, usual in _DEFAULTS.items() if (value := getattr(c, k)) != usual}
-        return values | {"ancestors": [numbers[ancestor] for ancestor in c.ancestors]}
-
+    index_by_ancestor = {ancestor: index for index, ancestor in enumerate(ancestors)}
     return {
-        "ancestors": [[a.wnid, a.names, a.depth] for a in ancestors],
-        "classes": list(map(record, classes)),
+        "ancestors": [[ancestor.wnid, ancestor.names, ancestor.depth] for ancestor in ancestors],
+        "classes": [_class_to_record(c, index_by_ancestor) for c in classes],
     }
 
 
 def classes_from_json(stored: dict[str, Any]) -> list[ImageClass]:
+    """Rebuild the classes from an object that `classes_as_json` made."""
     ancestors = [Ancestor(wnid, tuple(names), depth) for wnid, names, depth in stored["ancestors"]]
-
-    def image_class(record: dict[str, Any]) -> ImageClass:
-        values: Any = {key: _frozen(value) for key, value in record.items()}
-        values["ancestors"] = tuple(ancestors[number] for number in record["ancestors"])
-        values["senses"] = tuple(Sense(rank, tuple(of)) for rank, of in record.get("senses", ()))
-        values["guesses"] = tuple(Hypothesis(*guess) for guess in record.get("guesses", ()))
-        if given := record.get("given"):
-            values["given"] = ListEntry(*map(_frozen, given))
-        return ImageClass(**values)
-
-    return list(map(image_class, stored["classes"]))
+    return [_record_to_class(record, ancestors) for record in stored["classes"]]
 
 
-def _frozen(value: Any) -> Any:
+def _class_to_record(c: ImageClass, index_by_ancestor: Mapping[Ancestor, int]) -> dict[str, Any]:
+    """Return a class's fields by name, leaving out those that have their default value."""
+    record = {}
+    for name, default in _DEFAULT_BY_FIELD.items():
+        value = getattr(c, name)
+        if value != default:
+            record[name] = value
+    record["ancestors"] = [index_by_ancestor[ancestor] for ancestor in c.ancestors]
+    return record
+
+
+def _record_to_class(record: dict[str, Any], ancestors: Sequence[Ancestor]) -> ImageClass:
+    """Rebuild one class. `ancestors` is the shared list that the record's indices point into."""
+    values = {name: _list_to_tuple(value) for name, value in record.items()}
+    values["ancestors"] = tuple(ancestors[index] for index in record["ancestors"])
+    senses = record.get("senses", ())
+    values["senses"] = tuple(Sense(rank, tuple(others)) for rank, others in senses)
+    values["guesses"] = tuple(Hypothesis(*guess) for guess in record.get("guesses", ()))
+    if record.get("given"):
+        values["given"] = ListEntry(*map(_list_to_tuple, record["given"]))
+    return ImageClass(**values)
+
+
+def _list_to_tuple(value: Any) -> Any:
     return tuple(value) if type(value) is list else value

@@ -1,4 +1,18 @@
-"""All of WordNet's nouns as one tree, read from its two files of nouns."""
+"""All of WordNet's nouns as one tree, read from its files data.noun and index.noun.
+
+A synset is one meaning, with its names and its gloss, which is a definition and some examples.
+It goes by its offset, the number that starts its line in data.noun. ImageNet's id n01440764 is the
+offset 1440764. A lemma is a name as index.noun has it, in lower case and with underscores.
+
+After the offset, a line of data.noun reads like this:
+
+    05 n 02 tench 0 Tinca_tinca 0 002 @ 01439121 n 0000 #m 01440655 n 0000 | freshwater fish
+
+That is its topic file, its part of speech, the number of its names in hexadecimal, each name with
+a digit, the number of its pointers, the pointers, and the gloss. A pointer is a symbol and another
+synset: `@` for a parent, `@i` for the kind that it is one instance of, and `#m` for a group that it
+is a member of. Lines are kept as text and parsed when they are asked for, so loading is quick.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -8,117 +22,179 @@ from typing import Any
 
 from imagenet_wiki.text.names import name_key
 
-_SYNSET = re.compile(r"^(\d{8}) (.*)", re.MULTILINE)
-_HYPERNYM = re.compile(r" @i? (\d{8}) n")
-_POINTER = re.compile(r" (\d{8}) n ")
-_GROUP = re.compile(r" #m (\d{8}) n")
-_LEMMA = re.compile(r"^(\S+) n (\d+) (.*)", re.MULTILINE)
-_EXAMPLE = re.compile(r'"[^"]*"')
-_SCRAPS = re.compile(r"(?:[;:] *)+-+ ?[A-Z][^;]*|[;:] *(?=;)")
-_THINGS = (5, 6, 13, 20)  # the files of animals, artifacts, foods and plants
-_PLURALS = (("ies", "y"), ("es", ""), ("s", ""), ("ves", "f"), ("men", "man"))
+# This captures the offset, and the rest of the line.
+_DATA_LINE = re.compile(r"^(\d{8}) (.*)", re.MULTILINE)
+# This captures a lemma, the number of its meanings, and the rest, which ends in their offsets.
+_INDEX_LINE = re.compile(r"^(\S+) n (\d+) (.*)", re.MULTILINE)
+_PARENT_POINTER = re.compile(r" @i? (\d{8}) n")
+_GROUP_POINTER = re.compile(r" #m (\d{8}) n")
+_ANY_NOUN_POINTER = re.compile(r" (\d{8}) n ")
+_QUOTED_EXAMPLE = re.compile(r'"[^"]*"')
+# Taking a gloss's examples out leaves their authors, as in "; - Shakespeare", and stray separators.
+_LEFT_BY_EXAMPLES = re.compile(r"(?:[;:] *)+-+ ?[A-Z][^;]*|[;:] *(?=;)")
+
+# WordNet sorts its nouns into numbered topic files. In these, a name with a capital letter is
+# usually still a kind of thing, such as a breed.
+_ANIMAL_FILE = 5
+_ARTIFACT_FILE = 6
+_FOOD_FILE = 13
+_PLANT_FILE = 20
+_FILES_OF_THINGS = (_ANIMAL_FILE, _ARTIFACT_FILE, _FOOD_FILE, _PLANT_FILE)
+
+# Each pair is the ending of a plural, and what the singular has in its place.
+_PLURAL_ENDINGS = (("ies", "y"), ("es", ""), ("s", ""), ("ves", "f"), ("men", "man"))
+# A synset has at most 28 names, of two fields each, so they are all within this many of its line.
+_FIELDS_TO_SPLIT = 100
 
 
 class Taxonomy:
-    """Synsets go by their offsets."""
+    """WordNet's nouns. Every method takes and returns synsets as their offsets."""
 
     def __init__(self, tables: dict[str, Any]):
-        """From `read_tables`."""
-        self._lines: dict[int, str] = tables["lines"]
-        self._offsets: dict[str, str] = tables["offsets"]  # by lemma, with spaces between
-        self._by_key: dict[str, str] = tables["by_key"]  # lemmas, likewise
-        self._sizes: dict[int, int] = tables.get("sizes", {})
-        self.word_counts: dict[str, int] = tables.get("word_counts", {})  # in all the glosses
-        self.lineage, self.names = cache(self._lineage), cache(self._names)
+        """Wrap the tables that `build_tables` returns."""
+        self._line_by_offset: dict[int, str] = tables["lines"]
+        self._offsets_by_lemma: dict[str, str] = tables["offsets"]
+        self._lemmas_by_key: dict[str, str] = tables["by_key"]
+        self._size_by_offset: dict[int, int] = tables.get("sizes", {})
+        # How often each word occurs in all the glosses.
+        self.word_counts: dict[str, int] = tables.get("word_counts", {})
+        # These two methods are called most, so each instance caches their results.
+        self.lineage = cache(self._lineage)
+        self.names = cache(self._names)
+
+    def __contains__(self, offset: int) -> bool:
+        return offset in self._line_by_offset
 
     def offsets(self, lemma: str) -> list[int]:
-        """Of a name exactly as WordNet has it, the most usual meaning first."""
-        return list(map(int, self._offsets.get(lemma.lower().replace(" ", "_"), "").split()))
+        """Return the synsets of a name that is spelled as in WordNet, the most usual first."""
+        offsets = self._offsets_by_lemma.get(lemma.lower().replace(" ", "_"), "")
+        return list(map(int, offsets.split()))
 
     def is_word(self, word: str) -> bool:
+        """Say whether WordNet has this noun, either as it is or without a final s."""
         return bool(self.offsets(word) or self.offsets(word.removesuffix("s")))
 
     def meanings(self, name: str) -> list[int]:
-        """The most usual first. Case, spacing, a possessive and the plural make no difference."""
-        key, written = name_key(name), name.lower().replace(" ", "_")
-        forms = [key, *(key[: -len(end)] + one for end, one in _PLURALS if key.endswith(end))]
-        first, _, rest = name.partition(" ")
-        forms += [name_key(f"{first}s{rest}")] if rest else []  # CUB writes Brewer Blackbird.
-        lemmas = [lemma for form in forms for lemma in self._by_key.get(form, "").split()]
-        lemmas.sort(key=lambda lemma: lemma != written)
-        offsets = dict.fromkeys(o for lemma in lemmas for o in self.offsets(lemma))
-        # One person, city or battle is seldom a class, if its name has another meaning.
-        return [o for o in offsets if not self.is_instance(o)] or list(offsets)
+        """Return the synsets that a name may mean, the most usual first.
+
+        Case, spacing, a possessive and the plural make no difference, though the meanings of the
+        exact spelling come first. Instances, such as one person or city, are seldom classes, so
+        they are returned only if the name has no other meaning.
+        """
+        lemmas = []
+        for key in _spelling_keys(name):
+            lemmas += self._lemmas_by_key.get(key, "").split()
+        exact_lemma = name.lower().replace(" ", "_")
+        lemmas.sort(key=lambda lemma: lemma != exact_lemma)
+        offsets = dict.fromkeys(offset for lemma in lemmas for offset in self.offsets(lemma))
+        kinds = [offset for offset in offsets if not self.is_instance(offset)]
+        return kinds or list(offsets)
 
     def is_instance(self, offset: int) -> bool:
-        """Whether it is one thing, such as Mumbai, and no kind of thing."""
-        return " @i " in self._lines[offset]
+        """Say whether a synset is one thing, such as Mumbai, and not a kind of thing."""
+        return " @i " in self._line_by_offset[offset]
 
     def is_proper(self, offset: int) -> bool:
-        """Whether it is an instance, or a people, language or place with a capital letter."""
-        is_named = self.names(offset)[0][0].isupper() and self.file(offset) not in _THINGS
-        return is_named or self.is_instance(offset)
+        """Say whether a synset is a proper noun: an instance, or such as a people or a language."""
+        is_capitalised = self.names(offset)[0][0].isupper()
+        if is_capitalised and self.file(offset) not in _FILES_OF_THINGS:
+            return True
+        return self.is_instance(offset)
 
     def size(self, offset: int) -> int:
-        """The number of synsets at or below this one."""
-        return self._sizes[offset]
+        """Count the synsets at or below this one in the tree."""
+        return self._size_by_offset[offset]
 
     def words(self, offset: int) -> set[str]:
-        """Of its names and gloss, and of its ancestors' names, without a final s."""
-        names = (name for up in self.lineage(offset) for name in self.names(up))
-        text = " ".join([*names, self.gloss(offset)])
-        return {word.rstrip("s") for word in re.findall("[a-z]{3,}", text.lower())} - {"the", "and"}
+        """Return the words of a synset's names, its gloss and its ancestors' names.
 
-    def _names(self, offset: int) -> tuple[str, ...]:
-        _, _, count, *rest = self._lines[offset].split(" ", 100)
-        return tuple(name.replace("_", " ") for name in rest[: 2 * int(count, 16) : 2])
+        They are in lower case and lack any final s. Words under three letters are left out.
+        """
+        names = [name for synset in self.lineage(offset) for name in self.names(synset)]
+        text = " ".join([*names, self.gloss(offset)]).lower()
+        return {word.rstrip("s") for word in re.findall("[a-z]{3,}", text)} - {"the", "and"}
 
     def definition(self, offset: int) -> str:
-        """Its gloss without the quoted examples, and the separators and authors that they leave."""
-        text = _EXAMPLE.sub("", self._lines[offset].partition("|")[2]).strip().strip("; ")
-        return _SCRAPS.sub("", text).rstrip(";:, ")
-
-    def groups(self, offset: int) -> list[int]:
-        """Those that it is a member of, such as its genus."""
-        return list(map(int, _GROUP.findall(self._lines[offset])))
+        """Return a synset's gloss without its quoted examples, tidied for people to read."""
+        whole_gloss = self._line_by_offset[offset].partition("|")[2]
+        without_examples = _QUOTED_EXAMPLE.sub("", whole_gloss).strip().strip("; ")
+        return _LEFT_BY_EXAMPLES.sub("", without_examples).rstrip(";:, ")
 
     def gloss(self, offset: int) -> str:
-        """Up to its first example, which is quicker to find than the `definition`."""
-        return self._lines[offset].partition("|")[2].partition('"')[0]
+        """Return a synset's gloss up to its first example. It is a quick, untidy `definition`."""
+        return self._line_by_offset[offset].partition("|")[2].partition('"')[0]
 
     def file(self, offset: int) -> int:
-        """Which of WordNet's 26 files of nouns it is in: 5 has the animals, and 6 the artifacts."""
-        return int(self._lines[offset][:2])
+        """Return the number of a synset's topic file, such as 5 for animals or 6 for artifacts."""
+        return int(self._line_by_offset[offset][:2])
 
     def parents(self, offset: int) -> list[int]:
-        return list(map(int, _HYPERNYM.findall(self._lines[offset])))
+        """Return the synsets that this one is directly a kind of, or an instance of."""
+        return list(map(int, _PARENT_POINTER.findall(self._line_by_offset[offset])))
+
+    def groups(self, offset: int) -> list[int]:
+        """Return the synsets that this one is a member of, such as its genus."""
+        return list(map(int, _GROUP_POINTER.findall(self._line_by_offset[offset])))
 
     def related(self, offset: int) -> list[int]:
-        """The nouns that it points to, hypernyms first."""
-        return list(map(int, _POINTER.findall(self._lines[offset])))
+        """Return every noun that a synset points to: its parents first, then parts and the like."""
+        return list(map(int, _ANY_NOUN_POINTER.findall(self._line_by_offset[offset])))
 
-    def __contains__(self, offset: int) -> bool:
-        return offset in self._lines
+    def _names(self, offset: int) -> tuple[str, ...]:
+        """Return a synset's names, with spaces for underscores. Call it as `names`."""
+        _file, _part_of_speech, count, *rest = self._line_by_offset[offset].split(
+            " ", _FIELDS_TO_SPLIT
+        )
+        # Each name is followed by a digit, so the names are every second field.
+        names = rest[: 2 * int(count, 16) : 2]
+        return tuple(name.replace("_", " ") for name in names)
 
     def _lineage(self, offset: int) -> tuple[int, ...]:
-        """The synset itself, then its ancestors."""
-        above = (up for parent in self.parents(offset) for up in self.lineage(parent))
-        return tuple(dict.fromkeys([offset, *above]))
+        """Return the synset itself, and then all its ancestors. Call it as `lineage`."""
+        ancestors = chain.from_iterable(map(self.lineage, self.parents(offset)))
+        return tuple(dict.fromkeys([offset, *ancestors]))
 
 
-def read_tables(data: str, index: str) -> dict[str, Any]:
-    """From the text of data.noun and index.noun, in a form that is quick to store and load."""
-    lines = {int(offset): line for offset, line in _SYNSET.findall(data)}
-    offsets, by_key = {}, defaultdict(list)
-    for lemma, count, rest in _LEMMA.findall(index):
-        offsets[lemma] = " ".join(rest.split()[-int(count) :])
-        by_key[name_key(lemma)].append(lemma)
+def _spelling_keys(name: str) -> list[str]:
+    """Return the `name_key` of a name, of each singular that it may have, and of its possessive."""
+    key = name_key(name)
+    keys = [key]
+    for plural_ending, singular_ending in _PLURAL_ENDINGS:
+        if key.endswith(plural_ending):
+            keys.append(key.removesuffix(plural_ending) + singular_ending)
+    first_word, _, other_words = name.partition(" ")
+    if other_words:
+        # The CUB dataset writes Brewer Blackbird for Brewer's blackbird.
+        keys.append(name_key(f"{first_word}s{other_words}"))
+    return keys
+
+
+def build_tables(data: str, index: str) -> dict[str, Any]:
+    """Turn the texts of data.noun and index.noun into the tables that a `Taxonomy` wraps.
+
+    Lists are joined by spaces into strings, which are quicker to store and load. The tables are:
+
+    - "lines": each synset's line of data.noun, by offset
+    - "offsets": the offsets of each lemma's meanings, the most usual first
+    - "by_key": the lemmas that share each `name_key`, which ignores spacing and punctuation
+    - "sizes": the number of synsets at or below each one
+    - "word_counts": how often each word occurs in the glosses
+    """
+    line_by_offset = {int(offset): line for offset, line in _DATA_LINE.findall(data)}
+    offsets_by_lemma = {}
+    lemmas_by_key = defaultdict(list)
+    for lemma, meaning_count, rest in _INDEX_LINE.findall(index):
+        offsets_by_lemma[lemma] = " ".join(rest.split()[-int(meaning_count) :])
+        lemmas_by_key[name_key(lemma)].append(lemma)
     tables = {
-        "lines": lines,
-        "offsets": offsets,
-        "by_key": {k: " ".join(v) for k, v in by_key.items()},
+        "lines": line_by_offset,
+        "offsets": offsets_by_lemma,
+        "by_key": {key: " ".join(lemmas) for key, lemmas in lemmas_by_key.items()},
     }
-    tree = Taxonomy(tables)
-    words = re.findall("[a-z]{2,}", " ".join(map(tree.gloss, lines)).lower())
-    sizes = Counter(chain.from_iterable(map(tree.lineage, lines)))
-    return tables | {"sizes": dict(sizes), "word_counts": dict(Counter(words))}
+
+    # The other two tables are counted with a taxonomy that does not have them yet.
+    taxonomy = Taxonomy(tables)
+    all_glosses = " ".join(map(taxonomy.gloss, line_by_offset)).lower()
+    word_counts = Counter(re.findall("[a-z]{2,}", all_glosses))
+    sizes = Counter(chain.from_iterable(map(taxonomy.lineage, line_by_offset)))
+    return tables | {"sizes": dict(sizes), "word_counts": dict(word_counts)}

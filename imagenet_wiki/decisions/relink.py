@@ -2,91 +2,139 @@
 
 Neither a title nor a page id is enough alone. A title can pass to another subject, and a page
 that is deleted and restored, or imported into another wiki, gets a new id. Where the two
-disagree, the opening words that the log kept settle it.
+disagree, the opening words that the decision log kept settle it.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from imagenet_wiki.decisions.entries import ChosenPage
+from imagenet_wiki.decisions.pages import ChosenPage
 from imagenet_wiki.decisions.sections import section_lengths
-from imagenet_wiki.index.rows import Outline, Target
+from imagenet_wiki.index.rows import Outline, Target, TitleRow
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.text.names import title_key
 from imagenet_wiki.text.sections import heading_in
 
-_ALIKE = 0.4  # the share of the old opening's words that the same article still has
-_WORD = re.compile(r"\w{4,}")
+# A page is the same article if it still has this share of the logged opening's words. A higher
+# share would lose articles that were reworded, and a lower one would take homonyms for them.
+_MIN_SHARED_WORDS = 0.4
+# Shorter words, such as "the" and "of", are in every opening.
+_LONG_WORD = re.compile(r"\w{4,}")
 
 
 @dataclass(frozen=True)
-class Relinked:
-    title: str = ""  # in this dump
-    problem: str = ""  # or why it is lost
+class RelinkResult:
+    """What became of a chosen page in this dump. One of the two fields is set."""
+
+    title: str = ""  # the article's title in this dump, if it was found
+    problem: str = ""  # why it was not found, for the user to read
 
 
-def relink(index: Index, pages: Iterable[ChosenPage], markup: str) -> dict[ChosenPage, Relinked]:
-    relinked = _find_pages(index, set(pages))
-    parts = {page: found.title for page, found in relinked.items() if page.section and found.title}
-    lengths = section_lengths(index, markup, parts.values()) if parts else {}
-    for page, title in parts.items():
-        if not heading_in(lengths[title], page.section):
-            relinked[page] = Relinked(problem=f"{title} no longer has the section {page.section}")
-    return relinked
+def relink(
+    index: Index, pages: Iterable[ChosenPage], markup: str
+) -> dict[ChosenPage, RelinkResult]:
+    """Find each chosen page in the dump that `index` holds. Return its title there, or a problem.
+
+    A chosen section must still exist too. `markup` is the form of the dump's pages, such as
+    "wikitext", which is needed to render them and see their sections.
+    """
+    results = _find_articles(index, set(pages))
+    title_by_section_page = {
+        page: result.title for page, result in results.items() if page.section and result.title
+    }
+    if title_by_section_page:
+        lengths_by_title = section_lengths(index, markup, title_by_section_page.values())
+        for page, title in title_by_section_page.items():
+            if not heading_in(lengths_by_title[title], page.section):
+                problem = f"{title} no longer has the section {page.section}"
+                results[page] = RelinkResult(problem=problem)
+    return results
 
 
-def _find_pages(index: Index, wanted: set[ChosenPage]) -> dict[ChosenPage, Relinked]:
-    index.fetch(page.title for page in wanted)
-    targets = index.resolve(page.title for page in wanted)
-    by_id = index.by_page_id({page.page_id for page in wanted if page.page_id})
-    relinked, doubtful = {}, []
-    for page in wanted:
-        target = targets.get(page.title)
-        if not page.page_id or (target and target.entry == by_id.get(page.page_id)):
-            relinked[page] = _by_title(page, target)
-        else:
-            doubtful.append(page)
+def _find_articles(index: Index, pages: set[ChosenPage]) -> dict[ChosenPage, RelinkResult]:
+    """Find each page's article by its title and its page id, without regard to its section."""
+    index.fetch(page.title for page in pages)
+    target_by_title = index.resolve(page.title for page in pages)
+    row_by_page_id = index.by_page_id({page.page_id for page in pages if page.page_id})
 
-    entries = [targets[page.title].entry for page in doubtful if page.title in targets]
-    outlines = index.outlines(
-        entries + [by_id[page.page_id] for page in doubtful if page.page_id in by_id]
-    )
-    for page in doubtful:
-        target, moved = targets.get(page.title), by_id.get(page.page_id)
-        result = _by_title(page, target)
-        here = _likeness(page, outlines[result.title]) if result.title else 0
-        there = 0.0
-        if moved and not moved.is_disambiguation and _is_named(page, outlines[moved.title]):
-            there = _likeness(page, outlines[moved.title])
-        if moved and there >= _ALIKE and there > here:
-            result = Relinked(moved.title)
-        elif result.title == page.title and here < _ALIKE:
-            result = Relinked(problem=f"another page now has the title {page.title}")
-        elif result.title and target and target.fragment:
-            result = Relinked(problem=f"{page.title} is now only a section of {result.title}")
-        relinked[page] = result
-    return relinked
+    results = {}
+    conflicts = []
+    rows_to_compare = []
+    for page in pages:
+        target = target_by_title.get(page.title)
+        with_same_id = row_by_page_id.get(page.page_id)
+        if not page.page_id or (target and target.entry == with_same_id):
+            results[page] = _result_by_title(page, target)
+            continue
+        conflicts.append((page, target, with_same_id))
+        if target:
+            rows_to_compare.append(target.entry)
+        if with_same_id:
+            rows_to_compare.append(with_same_id)
+
+    outlines = index.outlines(rows_to_compare)
+    for page, target, with_same_id in conflicts:
+        results[page] = _settle_by_opening(page, target, with_same_id, outlines)
+    return results
 
 
-def _by_title(page: ChosenPage, target: Target | None) -> Relinked:
+def _result_by_title(page: ChosenPage, target: Target | None) -> RelinkResult:
+    """Judge a chosen page by its title alone. `target` is where that title leads, if anywhere."""
     if target is None:
-        return Relinked(problem=f"{page.title} is not in this dump")
+        return RelinkResult(problem=f"{page.title} is not in this dump")
     if target.entry.is_disambiguation:
-        return Relinked(problem=f"{page.title} is now a disambiguation page")
-    return Relinked(target.entry.title)
+        return RelinkResult(problem=f"{page.title} is now a disambiguation page")
+    return RelinkResult(target.entry.title)
 
 
-def _is_named(page: ChosenPage, outline: Outline) -> bool:
-    """A page that has moved still gives its old name."""
-    return any(title_key(page.title) in title_key(t) for t in (outline.title, outline.opening))
+def _settle_by_opening(
+    page: ChosenPage,
+    target: Target | None,
+    with_same_id: TitleRow | None,
+    outlines: Mapping[str, Outline],
+) -> RelinkResult:
+    """Judge a chosen page whose title and page id do not lead to the same article in this dump.
+
+    `target` is where its title leads, and `with_same_id` is the page that has its id. Either may
+    be None. `outlines` has the openings of both, by title.
+    """
+    by_title = _result_by_title(page, target)
+    shared_by_title = 0.0
+    if by_title.title:
+        shared_by_title = _shared_words(page, outlines[by_title.title])
+
+    if with_same_id and not with_same_id.is_disambiguation:
+        outline = outlines[with_same_id.title]
+        shared_by_id = _shared_words(page, outline)
+        is_better = shared_by_id >= _MIN_SHARED_WORDS and shared_by_id > shared_by_title
+        if is_better and _mentions_old_title(page, outline):
+            return RelinkResult(with_same_id.title)
+
+    if by_title.title == page.title and shared_by_title < _MIN_SHARED_WORDS:
+        return RelinkResult(problem=f"another page now has the title {page.title}")
+    if by_title.title and target and target.fragment:
+        return RelinkResult(problem=f"{page.title} is now only a section of {by_title.title}")
+    return by_title
 
 
-def _likeness(page: ChosenPage, outline: Outline) -> float:
-    words = _words(page.opening) - _words(page.title)  # A homonym shares the title's words.
-    now = _words(f"{outline.description} {outline.opening}")
-    return len(words & now) / len(words) if words else 1
+def _mentions_old_title(page: ChosenPage, outline: Outline) -> bool:
+    """Say whether an article's title or opening has the chosen page's name, as a moved one does."""
+    old_name = title_key(page.title)
+    return old_name in title_key(outline.title) or old_name in title_key(outline.opening)
 
 
-def _words(text: str) -> set[str]:
-    return set(_WORD.findall(text.casefold()))
+def _shared_words(page: ChosenPage, outline: Outline) -> float:
+    """Return the share of a chosen page's logged opening words that an article has, from 0 to 1.
+
+    The title's own words do not count, since a homonym has them too. With no others, return 1.
+    """
+    old_words = _long_words(page.opening) - _long_words(page.title)
+    if not old_words:
+        return 1.0
+    new_words = _long_words(f"{outline.description} {outline.opening}")
+    return len(old_words & new_words) / len(old_words)
+
+
+def _long_words(text: str) -> set[str]:
+    return set(_LONG_WORD.findall(text.casefold()))

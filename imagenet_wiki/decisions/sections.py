@@ -1,7 +1,8 @@
-"""The sections of articles, and how much text each has.
+"""The sections of articles that can be chosen for a class, and a cache of their lengths.
 
-Only rendering a page shows them, which is too slow to repeat in every command. So they are kept
-beside the index, and go when it does.
+Only rendering a page shows its sections, which is too slow to repeat in every command. So their
+lengths are cached in a file in the index's folder, which is deleted with the index. Each line of
+that file is a JSON object of `SectionLengths` by title, and a later line overrides an earlier one.
 """
 
 import json
@@ -14,55 +15,92 @@ from imagenet_wiki.index.articles import render_pages
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.text import Article
 
-Lengths = dict[str, int]  # characters, by heading; under "", those of the whole article
+# The number of characters in each section of an article, by heading.
+SectionLengths = dict[str, int]
+# Under this key, a `SectionLengths` also has the length of the whole article.
+_WHOLE_ARTICLE = ""
+# A command works on one index, so a process need keep the lengths of only a few in memory.
+_INDEXES_IN_MEMORY = 2
 
 
-def section_lengths(index: Index, markup: str, titles: Iterable[str]) -> dict[str, Lengths]:
-    """By title. An article that cannot be rendered has no entry under any heading."""
-    known, titles = known_lengths(index), set(titles)
-    pages = index.choosable(titles - known.keys()).values()
-    for file in {page.file for page in pages}:
-        remember_lengths(
-            index, render_pages(index.dump, markup, [p for p in pages if p.file == file])
-        )
-    return {title: known.get(title, {}) for title in titles}
+def section_lengths(index: Index, markup: str, titles: Iterable[str]) -> dict[str, SectionLengths]:
+    """Return the lengths of these articles' sections, by title. Render any that are not cached.
+
+    `markup` is the form of the dump's pages, such as "wikitext". A title that is not an article,
+    or whose page cannot be rendered, gets an empty dict.
+    """
+    titles = set(titles)
+    lengths_by_title = cached_section_lengths(index)
+    uncached_pages = index.choosable(titles - lengths_by_title.keys()).values()
+    for dump_file in {page.file for page in uncached_pages}:
+        pages = [page for page in uncached_pages if page.file == dump_file]
+        store_section_lengths(index, render_pages(index.dump, markup, pages))
+    return {title: lengths_by_title.get(title, {}) for title in titles}
 
 
-@lru_cache(2)
-def known_lengths(index: Index) -> dict[str, Lengths]:
-    """Of the articles that have been rendered."""
-    known: dict[str, Lengths] = {}
+@lru_cache(_INDEXES_IN_MEMORY)
+def cached_section_lengths(index: Index) -> dict[str, SectionLengths]:
+    """Return the section lengths of every article that has been rendered so far, by title.
+
+    Each call returns the same dict, which `store_section_lengths` adds to. A missing file or a
+    damaged line is ignored, since the articles can be rendered again.
+    """
+    lengths_by_title: dict[str, SectionLengths] = {}
     with suppress(OSError):
-        for line in _path(index).read_bytes().splitlines():
+        for line in _cache_path(index).read_bytes().splitlines():
             with suppress(ValueError, TypeError):
-                known |= json.loads(line)
-    return known
+                lengths_by_title |= json.loads(line)
+    return lengths_by_title
 
 
-def remember_lengths(index: Index, articles: Mapping[str, Article | str]) -> None:
-    known = known_lengths(index)
-    measured = {
-        title: _measure(a) if isinstance(a, Article) else {}
-        for title, a in articles.items()
-        if not isinstance(a, Article) or known.get(title, {}).get("") != len(a.text)
-    }
-    if new := {title: found for title, found in measured.items() if known.get(title) != found}:
-        known |= new
-        with suppress(OSError), _path(index).open("ab") as file:
-            file.write(b"\n" + json.dumps(new, sort_keys=True).encode())
+def store_section_lengths(index: Index, articles: Mapping[str, Article | str]) -> None:
+    """Measure the sections of rendered articles, and add their lengths to the cache.
+
+    `articles` has, by title, each article or else the reason why its page could not be rendered.
+    """
+    cached = cached_section_lengths(index)
+    new_lengths: dict[str, SectionLengths] = {}
+    for title, article in articles.items():
+        if isinstance(article, Article):
+            if cached.get(title, {}).get(_WHOLE_ARTICLE) != len(article.text):
+                new_lengths[title] = _measure_sections(article)
+        elif cached.get(title) != {}:
+            # The failure is cached too, so that the page is not rendered again.
+            new_lengths[title] = {}
+    if new_lengths:
+        cached.update(new_lengths)
+        with suppress(OSError), _cache_path(index).open("ab") as file:
+            # The line break comes first, in case the line before was left half-written.
+            file.write(b"\n" + json.dumps(new_lengths, sort_keys=True).encode())
 
 
-def sections_of(article: Article) -> dict[str, Article]:
-    """Those that can be chosen: they have text, and are the first with their heading."""
-    first = {s.heading.casefold(): s.heading for s in reversed(article.sections)}
-    headings = (s.heading for s in article.sections if first[s.heading.casefold()] == s.heading)
-    parts = {heading: article.section(heading) for heading in headings if heading}
-    return {heading: part for heading, part in parts.items() if part and part.text.strip()}
+def choosable_sections(article: Article) -> dict[str, Article]:
+    """Return the sections that a decision can name, by heading, each as an article of its own.
+
+    A section must have some text, and be the first with its heading in any letter case.
+    """
+    sections = {}
+    seen_headings = set()
+    for section in article.sections:
+        heading = section.heading
+        if not heading or heading.casefold() in seen_headings:
+            continue
+        seen_headings.add(heading.casefold())
+        part = article.section(heading)
+        if part and part.text.strip():
+            sections[heading] = part
+    return sections
 
 
-def _measure(article: Article) -> Lengths:
-    return {heading: len(a.text) for heading, a in {"": article, **sections_of(article)}.items()}
+def _measure_sections(article: Article) -> SectionLengths:
+    parts = {_WHOLE_ARTICLE: article, **choosable_sections(article)}
+    return {heading: len(part.text) for heading, part in parts.items()}
 
 
-def _path(index: Index) -> Path:
+def _cache_path(index: Index) -> Path:
     return index.folder / "sections.jsonl"
+
+
+known_lengths = cached_section_lengths  # ALIAS
+remember_lengths = store_section_lengths  # ALIAS
+sections_of = choosable_sections  # ALIAS

@@ -1,181 +1,120 @@
-"""From the titles that people type or pick to articles that a decision can name."""
+"""Resolving the titles and sections that a person typed to articles that a decision can name.
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+A `Target` is the page that a title leads to once redirects are followed, in its field `entry`.
+Its `fragment` is the section that a redirect on the way named, if any.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import filterfalse
-from textwrap import shorten
-from urllib.parse import parse_qs, unquote, urlsplit
 
-from imagenet_wiki.decisions.entries import BROADER_MARK, ChosenPage
+from imagenet_wiki.decisions.candidates import search_candidates
+from imagenet_wiki.decisions.pages import ChosenPage, extract_title
 from imagenet_wiki.decisions.sections import section_lengths
-from imagenet_wiki.index.rows import Outline, Target
-from imagenet_wiki.index.search import search_titles
+from imagenet_wiki.index.rows import Target
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.matching.result import Candidate, Relation, candidate_of
+from imagenet_wiki.matching.result import Relation
 from imagenet_wiki.sources.source import Origin
 from imagenet_wiki.support import Error, some
-from imagenet_wiki.text import PageTooComplex
-from imagenet_wiki.text.renderer import render_page
-from imagenet_wiki.text.rough import list_entries
 from imagenet_wiki.text.sections import heading_in
-from imagenet_wiki.text.site import Site
 
-MAX_CANDIDATES = 10  # one for each digit
-OPENING_CHARACTERS = 500
-_LOGGED_WORDS = 20
-_LISTED = 6  # entries of a disambiguation page
-_CATEGORIES = 3
-_ADDRESS = re.compile(r"https?://[\w.:-]+/")
-
-
-def load_candidates(
-    index: Index, titles: Iterable[str], ranked: Sequence[Candidate] = (), longer: bool = False
-) -> dict[str, Candidate]:
-    """The articles with these exact titles, in order, with what the matcher says of `ranked`.
-
-    The matcher keeps an opening's first sentence. With `longer`, it goes on from there.
-    """
-    by_title, found = {candidate.title: candidate for candidate in ranked}, {}
-    for title, page in index.choosable(titles).items():
-        c = by_title.get(title, Candidate(title, 0))
-        text = _opening(page, index.site) if longer or not c.opening else ""
-        found[title] = replace(
-            candidate_of(page, text if c.opening.removesuffix("...")[-12:] in text else c.opening),
-            confidence=c.confidence,
-            how=c.how,
-            evidence=c.evidence,
-            category_path=for_readers(c.category_path, index.site),
-            categories=for_readers(page.categories, index.site)[:_CATEGORIES],
-        )
-    return found
-
-
-def for_readers(categories: Iterable[str], site: Site) -> tuple[str, ...]:
-    """Without those that a wiki hides, which are about the page and not its subject."""
-    return tuple(filterfalse(site.language.pages.maintenance_category.search, categories))
-
-
-def chosen_page(candidate: Candidate) -> ChosenPage:
-    words = candidate.opening.split()[:_LOGGED_WORDS]
-    part = Relation(candidate.relation), candidate.section
-    return ChosenPage(candidate.title, candidate.page_id, " ".join(words), *part)
-
-
-def read_written(text: str) -> ChosenPage:
-    """The reverse of `written`. The title is still as it was typed, and may be an address."""
-    is_broader = (text := text.strip()).lower().endswith(BROADER_MARK)
-    title, _, section = (text[: -len(BROADER_MARK)] if is_broader else text).partition("#")
-    if _ADDRESS.match(title):
-        section = unquote(section.partition(":~:")[0])  # A browser's link to some words has this.
-    relation = Relation.BROADER if is_broader else Relation.SAME
-    section = section.strip()
-    return ChosenPage(title.strip(), 0, "", Relation.SECTION if section else relation, section)
-
-
-def search_candidates(index: Index, query: str) -> list[Candidate]:
-    """The nearest articles. A disambiguation page, which cannot be chosen, gives its entries.
-
-    One that was found by a redirect to a section comes as that section, and then whole.
-    """
-    found: dict[str, tuple[str, str]] = {}  # by title: how it was found, and in what section
-    for target, how in _hits(index, title_of(query)[:255]):
-        entry = target.entry
-        if not entry.is_disambiguation:
-            found.setdefault(entry.title, (how, target.fragment or ""))
-        elif len(found) < 2:  # The entries of a page further down would crowd out better titles.
-            links = [
-                link for link, *_ in list_entries(index.outlines([entry])[entry.title].opening)
-            ]
-            listed = index.resolve(links[:_LISTED])
-            for to in (listed[link] for link in links if link in listed):
-                found.setdefault(to.entry.title, (f"listed on {entry.title}", to.fragment or ""))
-    candidates = []
-    for page in load_candidates(index, found).values():
-        how, section = found[page.title]
-        if section:
-            candidates.append(replace(page, how=how, relation=Relation.SECTION, section=section))
-        candidates.append(replace(page, how="the whole of that article" if section else how))
-    return candidates[:MAX_CANDIDATES]
+# These three bound the length of a message that refuses a title or a section.
+_TITLES_SUGGESTED = 5
+_HEADINGS_SUGGESTED = 30
+_CHARACTERS_QUOTED = 255
 
 
 def find_titles(index: Index, typed: set[str]) -> dict[str, Target]:
-    """The page that each title means. Letter case is forgiven where only one page can be meant."""
-    titles = {text: index.site.normalise(title_of(text)) for text in typed}
-    index.fetch(titles.values())
-    targets = index.resolve_in_any_case(titles.values())
-    return {text: targets[title] for text, title in titles.items() if title in targets}
+    """Return the page that each typed title or address leads to, keyed by the text as typed.
+
+    Letter case is forgiven where only one page can be meant. Text that finds no page is left out.
+    """
+    title_by_text = {text: index.site.normalise(extract_title(text)) for text in typed}
+    index.fetch(title_by_text.values())
+    targets = index.resolve_in_any_case(title_by_text.values())
+    return {text: targets[title] for text, title in title_by_text.items() if title in targets}
 
 
-def title_of(text: str) -> str:
-    """A title as it was typed, or the one in an address pasted from the browser."""
-    if not _ADDRESS.match(text := text.strip()):
-        return text
-    address = urlsplit(text)
-    in_path = unquote(address.path.partition("/wiki/")[2])
-    return parse_qs(address.query).get("title", [in_path or text])[0].replace("_", " ")
-
-
-def _hits(index: Index, query: str) -> Iterator[tuple[Target, str]]:
-    for name, target in search_titles(index, query, MAX_CANDIDATES).items():
-        how = "" if name == target.entry.title else f"the redirect {name}"
-        yield target, how + (f" to the section {target.fragment}" if target.fragment else "")
-    if len(words := query.split()) > 1:  # The last word of a name is mostly what it is a kind of.
-        for word, target in index.resolve(reversed(words[-3:])).items():
-            if len(word) > 2:
-                yield target, f"the word “{word}”"
-
-
-def _opening(page: Outline, site: Site) -> str:
-    try:
-        text = render_page(page.opening, "", site).text
-    except PageTooComplex:
-        text = ""
-    return shorten(text or page.description, OPENING_CHARACTERS, placeholder=" …")
-
-
-def articles_meant(
-    index: Index, typed: Sequence[ChosenPage], targets: dict[str, Target], origin: Origin
+def resolve_typed_pages(
+    index: Index, typed: Sequence[ChosenPage], targets: Mapping[str, Target], origin: Origin
 ) -> tuple[ChosenPage, ...]:
-    """Each with its title and heading as the dump has them. `targets` is from `find_titles`."""
+    """Return the articles that were typed for one class, spelled as the dump has them, each once.
+
+    `targets` is what `find_titles` returned for their titles, and `origin` describes the dump.
+    Raise Error, with advice, for an unknown title or section, or a disambiguation page.
+    """
     titles = [page.title for page in typed]
     for title in titles:
-        if title in targets and not targets[title].entry.is_disambiguation:
-            continue
-        problem = "is a disambiguation page" if title in targets else "is not in the dump"
-        if len(titles) > 1 and index.resolve([joined := ", ".join(titles)]):
-            advice = f'If you mean the one title "{joined}", put it in quotes.'
-        elif origin.limitation:
-            advice = origin.limitation
-        elif nearest := [c.title for c in search_candidates(index, title) if not c.section][:5]:
-            advice = f"The nearest: {' | '.join(nearest)}"
+        if title not in targets:
+            problem = "is not in the dump"
+        elif targets[title].entry.is_disambiguation:
+            problem = "is a disambiguation page"
         else:
-            advice = "No title is like it."
-        raise Error(f"{title[:255]!r} {problem}. {advice}")
-    meant: dict[tuple[str, str], ChosenPage] = {}
-    for page in typed:
-        page = _page_meant(index, origin.markup, page, targets[page.title])
-        if meant.setdefault((page.title, page.section), page) != page:
+            continue
+        advice = _advice_for_bad_title(index, origin, title, titles)
+        raise Error(f"{title[:_CHARACTERS_QUOTED]!r} {problem}. {advice}")
+
+    resolved: dict[tuple[str, str], ChosenPage] = {}
+    for typed_page in typed:
+        page = _resolve_page(index, origin.markup, typed_page, targets[typed_page.title])
+        earlier = resolved.setdefault((page.title, page.section), page)
+        if earlier.relation != page.relation:
             raise Error(f"{page.title} cannot be both the class's own article and a broader one.")
-    return tuple(meant.values())
+    return tuple(resolved.values())
 
 
-def _page_meant(index: Index, markup: str, typed: ChosenPage, target: Target) -> ChosenPage:
-    """Follow a redirect. One that leads to a section means that section, as in the review."""
+def _advice_for_bad_title(
+    index: Index, origin: Origin, bad_title: str, all_titles: Sequence[str]
+) -> str:
+    """Return a sentence that helps to mend `bad_title`, one of `all_titles` typed for a class."""
+    rejoined = ", ".join(all_titles)
+    if len(all_titles) > 1 and index.resolve([rejoined]):
+        return f'If you mean the one title "{rejoined}", put it in quotes.'
+    if origin.limitation:
+        return origin.limitation
+    nearest = [found.title for found in search_candidates(index, bad_title) if not found.section]
+    if nearest:
+        return f"The nearest: {' | '.join(nearest[:_TITLES_SUGGESTED])}"
+    return "No title is like it."
+
+
+def _resolve_page(index: Index, markup: str, typed: ChosenPage, target: Target) -> ChosenPage:
+    """Return a typed page with the title of its `target`, and its heading as the article has it.
+
+    A redirect to a section means that section, unless the person typed a section or `[broader]`.
+    `markup` is the form of the dump's pages, such as "wikitext", which is needed to render them.
+    """
     page = replace(typed, title=target.entry.title)
     if typed.section:
-        return replace(page, section=_heading(index, markup, page.title, typed.section))
+        return replace(page, section=_require_heading(index, markup, page.title, typed.section))
     if not target.fragment or typed.relation == Relation.BROADER:
         return page
-    headings = section_lengths(index, markup, [page.title])[page.title]
-    if heading := heading_in(headings, target.fragment):
+    heading = heading_in(_headings(index, markup, page.title), target.fragment)
+    if heading:
         return replace(page, relation=Relation.SECTION, section=heading)
-    return replace(page, relation=Relation.BROADER)  # The redirect names a mere anchor.
+    # The redirect names only an anchor, so the article is on more than the class.
+    return replace(page, relation=Relation.BROADER)
 
 
-def _heading(index: Index, markup: str, title: str, typed: str) -> str:
-    lengths = section_lengths(index, markup, [title])[title]
-    if heading := heading_in(lengths, typed):
-        return heading
-    headings = some(list(filter(None, lengths)), 30) or "none"
-    raise Error(f"{title} has no section {typed[:255]!r}. It has: {headings}.")
+def _require_heading(index: Index, markup: str, title: str, typed_heading: str) -> str:
+    """Return a heading as the article `title` spells it. Raise Error if it has no such section."""
+    headings = _headings(index, markup, title)
+    heading = heading_in(headings, typed_heading)
+    if not heading:
+        raise Error(
+            f"{title} has no section {typed_heading[:_CHARACTERS_QUOTED]!r}. "
+            f"It has: {some(headings, _HEADINGS_SUGGESTED) or 'none'}."
+        )
+    return heading
+
+
+def _headings(index: Index, markup: str, title: str) -> list[str]:
+    """Return the headings of an article's sections that can be chosen."""
+    return [heading for heading in section_lengths(index, markup, [title])[title] if heading]
+
+
+from imagenet_wiki.decisions.candidates import MAX_CANDIDATES as MAX_CANDIDATES  # noqa  # ALIAS
+from imagenet_wiki.decisions.candidates import OPENING_CHARACTERS as OPENING_CHARACTERS  # noqa  # ALIAS
+from imagenet_wiki.decisions.candidates import load_candidates as load_candidates  # noqa  # ALIAS
+from imagenet_wiki.decisions.candidates import search_candidates as search_candidates  # noqa  # ALIAS
+from imagenet_wiki.decisions.pages import parse_page as read_written  # noqa  # ALIAS
+from imagenet_wiki.decisions.pages import to_chosen_page as chosen_page  # noqa  # ALIAS

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from imagenet_wiki.classes.correspondences import correspondences_text, read_correspondences
+from imagenet_wiki.classes.correspondences import format_correspondences, read_correspondences
 from imagenet_wiki.support.errors import Error
 
 LISTED = {"n00000001": ("Shield", "Cardigan, Ceredigion"), "n00000002": ()}
@@ -32,7 +32,7 @@ def test_a_list_as_people_save_it(content):
 
 def test_our_list_survives_a_spreadsheet():
     saved = io.StringIO()
-    csv.writer(saved).writerows(csv.reader(io.StringIO(correspondences_text(LISTED))))
+    csv.writer(saved).writerows(csv.reader(io.StringIO(format_correspondences(LISTED))))
     assert read(saved.getvalue()) == LISTED
 
 
@@ -42,12 +42,12 @@ TITLES = WORDS.filter(lambda title: not title.startswith('"') or title.count('"'
 
 @given(st.dictionaries(WORDS, st.lists(TITLES, unique=True).map(tuple), min_size=1))
 def test_any_list_survives_a_round_trip(listed):
-    assert read(correspondences_text(listed)) == listed
+    assert read(format_correspondences(listed)) == listed
 
 
 def test_the_published_files_are_written_again_but_for_spacing(shared_data):
     for path in (shared_data / "published").glob("*.csv"):
-        written = correspondences_text(read_correspondences(path))
+        written = format_correspondences(read_correspondences(path))
         original = path.read_text(encoding="utf-8")
         assert written.replace(", ", ",").split() == original.replace(", ", ",").split()
 

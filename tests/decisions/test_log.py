@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.decisions.author import Author
-from imagenet_wiki.decisions.entries import BULK, CHOOSE, UNDO, ChosenPage
+from imagenet_wiki.decisions.entries import BULK, CHOOSE, UNDO, Author
 from imagenet_wiki.decisions.identity import ClassList
 from imagenet_wiki.decisions.log import DecisionLog
+from imagenet_wiki.decisions.pages import ChosenPage
 from imagenet_wiki.support.errors import Error
 from tests.helpers import REPOSITORY, require
 

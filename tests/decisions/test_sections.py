@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import imagenet_wiki
-from imagenet_wiki.decisions.titles import for_readers
+from imagenet_wiki.decisions.candidates import visible_categories
 from imagenet_wiki.text.site import Site
 from imagenet_wiki.workspace import open_workspace
 from tests.decisions.test_decide import fill_in
@@ -79,4 +79,6 @@ def test_a_line_of_format_1_may_have_fields_of_its_own(built, cli):
 def test_maintenance_categories_are_hidden():
     kept = ("Birds of Europe", "Birds described in 1758", "Kitchenware")
     hidden = ["All stub articles", "Use dmy dates from May 2019", "CS1 errors", "Bird stubs"]
-    assert for_readers([*hidden, *kept, "Commons category link is on Wikidata"], Site()) == kept
+    assert (
+        visible_categories([*hidden, *kept, "Commons category link is on Wikidata"], Site()) == kept
+    )

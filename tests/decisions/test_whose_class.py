@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import imagenet_wiki
-from imagenet_wiki.decisions.identity import ClassIdentity, ClassList, subject_of
+from imagenet_wiki.decisions.identity import ClassIdentity, ClassList, article_subject
 from tests.decisions.test_decide import fill_in
 from tests.sources.hosting import rows
 
@@ -126,7 +126,7 @@ def test_a_log_that_records_no_kinds_goes_by_its_names_and_articles():
 def test_an_opening_with_a_misleading_noun_sets_no_decision_aside(opening):
     Path("list.txt").write_text("ovenbird\n")
     classes = ClassList(imagenet_wiki.load_classes("list.txt", kind="bird", offline=True))
-    assert classes.find(ClassIdentity("ovenbird", "ovenbird"), subject_of("Ovenbird", opening))
+    assert classes.find(ClassIdentity("ovenbird", "ovenbird"), article_subject("Ovenbird", opening))
 
 
 def test_a_sheet_follows_its_classes_and_is_refused_for_others(cli):
@@ -134,7 +134,7 @@ def test_a_sheet_follows_its_classes_and_is_refused_for_others(cli):
     cli("export", "--sheet", "sheet.csv")
     fill_in("sheet.csv", {"1": {"decision": "Crane (bird)"}})
     build("id,name\n1,violin\n")
-    assert "The row is of crane" in cli("decide", "--from", "sheet.csv", code=1).stderr
+    assert "The row is for crane" in cli("decide", "--from", "sheet.csv", code=1).stderr
     build("id,name\n1,kite\n2,crane\n")
     assert imagenet_wiki.decide_from("sheet.csv").decided == {"2": ("Crane (bird)",)}
 

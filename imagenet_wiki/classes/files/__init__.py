@@ -1,73 +1,149 @@
-"""A dataset's class list, as it is distributed. A form that is not sure is refused."""
+"""Reading a dataset's own list of classes, in the form in which the dataset distributes it.
+
+This module tells the forms apart, and reads a folder of folders. `lines` reads a class on each
+line, `records` a table with a header, and `nested` JSON, YAML and Python. `checks` then applies
+the rules that hold for them all. A file that could be read in two ways is refused.
+"""
 
 import re
 from dataclasses import replace
 from pathlib import Path
 
-from imagenet_wiki.classes.files.checks import check_size, checked
-from imagenet_wiki.classes.files.entry import ListedClass, from_label
+from imagenet_wiki.classes.files.checks import check_and_order, check_class_count
 from imagenet_wiki.classes.files.lines import read_lines
 from imagenet_wiki.classes.files.nested import read_nested
-from imagenet_wiki.classes.files.records import FIELDS, RANKS, read_records
-from imagenet_wiki.classes.model import SPLITS, split_named
+from imagenet_wiki.classes.files.parsed_class import ParsedClass, parse_class_string
+from imagenet_wiki.classes.files.records import COLUMNS_BY_FIELD, RANKS, Record, read_records
+from imagenet_wiki.classes.model import SPLITS, standard_split_name
 from imagenet_wiki.support import Error, Row, read_table, read_text, some, warn
 from imagenet_wiki.support.literals import read_literal
 from imagenet_wiki.support.tables import column_name, read_columns
 
-_KEYS = (*FIELDS["id"], *FIELDS["synset"], *FIELDS["name"])
-_COLUMNS = {column for columns in FIELDS.values() for column in columns}
-_HEADERS = [(key, other) for key in _KEYS for other in sorted(_COLUMNS - {key})]
-_LINEAGE = "".join(f"(?P<{rank}>[A-Za-z]+)_" for rank in reversed(RANKS))
-_SPECIES_FOLDER = re.compile(rf"(?P<id>\d+)_{_LINEAGE}([a-z-]+)")  # iNaturalist 2021
+# This many lines at the top of a file may be a title, a header or blank, and so hold no class.
+_MAX_HEADER_LINES = 20
+_LINE_WITH_TEXT = re.compile(r"^[^\w\n]*\w", re.MULTILINE)
+# Where columns have no names, pandas writes an empty cell over its index and then 0, 1, 2.
+_PANDAS_NUMBERED_HEADER = re.compile(r"[,;\t]0\b")
+
+# A line is surely a header if it has a column that identifies a class, and one more known column.
+_IDENTIFYING_COLUMNS = (
+    COLUMNS_BY_FIELD["id"] + COLUMNS_BY_FIELD["synset"] + COLUMNS_BY_FIELD["name"]
+)
+_KNOWN_COLUMNS = {column for columns in COLUMNS_BY_FIELD.values() for column in columns}
+_SURE_HEADERS = [
+    (column, other)
+    for column in _IDENTIFYING_COLUMNS
+    for other in sorted(_KNOWN_COLUMNS - {column})
+]
+
+# iNaturalist 2021 names a folder by a number, the ranks from kingdom to genus, and the epithet,
+# which is the second word of the species' name. Underscores join them.
+_RANKS_IN_FOLDER_NAME = "".join(f"(?P<{rank}>[A-Za-z]+)_" for rank in reversed(RANKS))
+_SPECIES_FOLDER = re.compile(rf"(?P<id>\d+)_{_RANKS_IN_FOLDER_NAME}(?P<epithet>[a-z-]+)")
 
 
-def read_class_file(path: Path, column: str | None = None) -> list[ListedClass]:
-    """In the order of their labels. `column` is the column or key that has the names."""
-    if path.is_dir() and column:
-        raise Error(f"--column is for a table or a mapping, and {path} is a folder.")
-    return checked(path, _read_folder(path) if path.is_dir() else _read_file(path, column))
+def read_class_file(path: Path, column: str | None = None) -> list[ParsedClass]:
+    """Read the classes in a file, or in a folder with a subfolder for each, in their labels' order.
 
-
-def _read_file(path: Path, column: str | None) -> list[ListedClass]:
-    text = read_text(path)
-    if (data := read_literal(path, text)) is not None:
-        return read_nested(str(path), data, column)
-    if not column:  # With one, it may be a row for each of a million pictures.
-        check_size(path, len(re.findall(r"(?m)^[^\w\n]*\w", text)) - 20)
-    if (rows := _table(path, text, column)) is None:
-        return read_lines(path, text)
-    records = [(f"{path}, line {row.line}", row.cells) for row in rows]
-    return read_records(str(path), records, number_is_id=True, column=column)
-
-
-def _table(path: Path, text: str, column: str | None) -> list[Row] | None:
-    first = next(filter(None, (line.strip('", ;\t') for line in text.split("\n", 20))), "")
+    `column` is the value of `--column`: the column or key that has the names.
+    """
+    if not path.is_dir():
+        return check_and_order(path, _read_file(path, column))
     if column:
-        # pandas numbers the columns in its header, after an empty cell over its index.
-        by_number = column.isdecimal() and not re.match(r"[,;\t]0\b", text)
-        if rows := read_columns(path) if by_number else read_table(path, [column_name(column)]):
-            return rows
-        raise Error(f"--column {column}: {path} has no such header. It starts {first[:80]!r}.")
-    # One known column is a header only on the first line: `label` and `set` are classes too.
-    cells = list(map(column_name, re.split("[,;\t]", first)))
-    alone = [[c] for c in cells if c in FIELDS["name"] and not any(map(str.isdecimal, cells))]
-    return read_table(path, *_HEADERS) or (read_table(path, *alone) if alone else None)
+        raise Error(f"--column is for a table or a mapping, and {path} is a folder.")
+    return check_and_order(path, _read_folder(path))
 
 
-def _read_folder(folder: Path) -> list[ListedClass]:
-    """In sorted order, as torchvision's ImageFolder numbers them."""
-    paths = sorted((p for p in folder.iterdir() if not p.name.startswith((".", "__"))), key=str)
-    names = [path.name for path in paths if path.is_dir()]
+def _read_file(path: Path, column: str | None) -> list[ParsedClass]:
+    """Read a file as JSON, YAML or Python, or else as a table, or else as a class on each line."""
+    text = read_text(path)
+    data = read_literal(path, text)
+    if data is not None:
+        return read_nested(str(path), data, column)
+
+    if column:
+        # The size is not checked yet, as the table may have a row for each of a million pictures.
+        rows = _read_table_with_column(path, text, column)
+    else:
+        check_class_count(path, len(_LINE_WITH_TEXT.findall(text)) - _MAX_HEADER_LINES)
+        rows_under_header = _read_table_with_known_header(path, text)
+        if rows_under_header is None:
+            return read_lines(path, text)
+        rows = rows_under_header
+    records = [Record(f"{path}, line {row.line}", row.cells) for row in rows]
+    return read_records(str(path), records, keep_numeric_ids=True, name_column=column)
+
+
+def _read_table_with_column(path: Path, text: str, column: str) -> list[Row]:
+    """Return the rows of a table that has the column `--column` names, or raise Error.
+
+    A number counts the columns of a table that has no header. `text` is the file's content.
+    """
+    if column.isdecimal() and not _PANDAS_NUMBERED_HEADER.match(text):
+        rows: list[Row] | None = read_columns(path)
+    else:
+        rows = read_table(path, [column_name(column)])
+    if not rows:
+        start = _first_line(text)[:80]
+        raise Error(f"--column {column}: {path} has no such header. It starts {start!r}.")
+    return rows
+
+
+def _read_table_with_known_header(path: Path, text: str) -> list[Row] | None:
+    """Return the rows under a header of known columns, or None if the file has no such header."""
+    rows = read_table(path, *_SURE_HEADERS)
+    if rows:
+        return rows
+    # A single known column makes a header only on the first line, and only if no number stands
+    # beside it, since `label` and `category` may be classes too.
+    cells = [column_name(cell) for cell in re.split("[,;\t]", _first_line(text))]
+    headers = [[cell] for cell in cells if cell in COLUMNS_BY_FIELD["name"]]
+    if not headers or any(cell.isdecimal() for cell in cells):
+        return None
+    return read_table(path, *headers)
+
+
+def _first_line(text: str) -> str:
+    """Return the first line that is more than quotes and delimiters, stripped of those, or ""."""
+    for line in text.split("\n", _MAX_HEADER_LINES):
+        if stripped := line.strip('", ;\t'):
+            return stripped
+    return ""
+
+
+def _read_folder(folder: Path) -> list[ParsedClass]:
+    """Read each subfolder's name as a class, in sorted order, as torchvision's ImageFolder does."""
+    names = _class_folder_names(folder)
+    species = [match for match in map(_SPECIES_FOLDER.fullmatch, names) if match]
+    if len(species) == len(names):
+        records = [_species_record(folder, match) for match in species]
+        return read_records(str(folder), records, keep_numeric_ids=True)
+    # The order of the folders gives the labels, whatever numbers their names hold.
+    return [replace(parse_class_string(name, str(folder / name)), number=None) for name in names]
+
+
+def _class_folder_names(folder: Path) -> list[str]:
+    """Return the sorted names of the visible subfolders. Raise Error if they are not classes."""
+    visible = [path for path in folder.iterdir() if not path.name.startswith((".", "__"))]
+    visible.sort(key=str)
+    names = [path.name for path in visible if path.is_dir()]
     if not names:
-        raise Error(f"{folder} has no subfolders. Give a file, or a folder with one a class.")
-    if all(split_named(name) in SPLITS for name in names):
+        raise Error(
+            f"{folder} has no subfolders. Give a file, or a folder with a subfolder for each class."
+        )
+    if all(standard_split_name(name) in SPLITS for name in names):
         raise Error(f"{folder} has a folder for each split. Give one: {folder / names[0]}.")
     if all(name.isdecimal() or len(name) == 1 for name in names):
         raise Error(f"{folder}'s subfolders do not name their classes. Give the dataset's list.")
-    if files := [path.name for path in paths if not path.is_dir()]:
+    files = [path.name for path in visible if not path.is_dir()]
+    if files:
         warn(f"{folder}: only its subfolders are classes. Not read: {some(files, 3)}.")
-    if all(species := [_SPECIES_FOLDER.fullmatch(name) for name in names]):
-        fields = [s.groupdict() | {"name": f"{s['genus']} {s[8]}"} for s in filter(None, species)]
-        records = [(str(folder / name), cells) for name, cells in zip(names, fields, strict=True)]
-        return read_records(str(folder), records, number_is_id=True)
-    return [replace(from_label(name, str(folder / name)), number=None) for name in names]
+    return names
+
+
+def _species_record(folder: Path, match: re.Match[str]) -> Record:
+    """Turn a match of `_SPECIES_FOLDER` into a record with an id, the ranks and a Latin name."""
+    cells = match.groupdict()
+    epithet = cells.pop("epithet")
+    cells["name"] = f"{cells['genus']} {epithet}"
+    return Record(str(folder / match.string), cells)

@@ -1,96 +1,163 @@
-"""What holds of a class list in any form: its names are names, and its ids and labels differ."""
+"""The rules for a list of classes in any form: its names are names, and its ids and labels differ.
+
+A class's label is the number that its dataset gives it. It is in the field `number`, and the
+class's id is in `wnid`.
+"""
 
 import re
 from collections import Counter
+from collections.abc import Container
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
-from imagenet_wiki.classes.files.entry import FILE_NAME, ListedClass, is_mostly_repeats
+from imagenet_wiki.classes.files.parsed_class import FILE_NAME, ParsedClass, is_mostly_repeats
 from imagenet_wiki.support import Error, some, warn
 
-# Each name costs the matcher hundreds of look-ups. WordNet's most is 28, and a title has 255 bytes.
-MAX_CLASSES, MAX_NAMES, MAX_NAME_CHARACTERS, MAX_GLOSS_CHARACTERS = 100_000, 100, 255, 5000
+# The largest of ImageNet's sets has 21,842 classes. A far longer file is unlikely to list classes.
+MAX_CLASSES = 100_000
+# Each name costs the matcher hundreds of look-ups. No synset of WordNet has more than 28.
+MAX_NAMES = 100
+# MediaWiki allows a title 255 bytes.
+MAX_NAME_CHARACTERS = 255
+# A gloss is a short definition. This bounds the text that is matched and stored for a class.
+MAX_GLOSS_CHARACTERS = 5000
 
-_NO_NAMES = {
-    "a file's name or a path": rf"{FILE_NAME.pattern}|://|\\|^\.*/|^\S+/\S+/\S+/|^\S+/$",
-    "code": r"""[{}\[\]<>`]|^["'].*["']|".*"|\w\(\)|^(import|def) """,
-    "a setting": r"=|^[\w ./-]+:(\s|$)",
-    "a number": r"^[-+]?[\d.,\s]*$|^\W*$",
-    "a placeholder": r"(?i)^(label|class)[ _]?\d+$",
-    "a sentence": r"(\S+ ){3}\S*[a-z]{4}[.!?]$|(\S+ ){12}",
+# A name that one of these patterns finds shows that the file is not a list of classes. The key says
+# in the message what the name looks like.
+_NOT_A_NAME = {
+    # A file's suffix, a URL, a backslash, or slashes: at the start, three in a word, or at the end.
+    "a file's name or a path": re.compile(
+        rf"{FILE_NAME.pattern}|://|\\|^\.*/|^\S+/\S+/\S+/|^\S+/$"
+    ),
+    # Brackets other than round ones, a quoted string, a call such as f(), or a keyword of Python.
+    "code": re.compile(r"""[{}\[\]<>`]|^["'].*["']|".*"|\w\(\)|^(import|def) """),
+    # An equals sign, or `key: value`.
+    "a setting": re.compile(r"=|^[\w ./-]+:(\s|$)"),
+    # Only digits, or only punctuation.
+    "a number": re.compile(r"^[-+]?[\d.,\s]*$|^\W*$"),
+    # LABEL_0 or class 7.
+    "a placeholder": re.compile(r"(?i)^(label|class)[ _]?\d+$"),
+    # Four words or more that end as a sentence does, or more than twelve words.
+    "a sentence": re.compile(r"(\S+ ){3}\S*[a-z]{4}[.!?]$|(\S+ ){12}"),
 }
 
 
-def checked(path: Path, listed: list[ListedClass]) -> list[ListedClass]:
-    """In the order of their labels, each with its position as its `number`."""
-    if not listed:
+def check_and_order(path: Path, classes: list[ParsedClass]) -> list[ParsedClass]:
+    """Check the classes that were read from `path`, and raise Error if any breaks a rule.
+
+    Return them in the order of their labels, each with a unique id and its final label.
+    """
+    if not classes:
         raise Error(f"{path} lists no classes.")
-    check_size(path, len(listed))
-    for entry in listed:
-        _check_entry(entry)
-    if is_mostly_repeats([entry.wnid for entry in listed if entry.is_id_a_name]):
-        raise Error(f"{path} repeats its names, as pictures' labels do. For each once: --column 1.")
-    return _by_label(path, _without_repeats(listed))
+    check_class_count(path, len(classes))
+    for parsed in classes:
+        _check_limits(parsed)
+        if not parsed.has_verbatim_names:
+            _check_names(parsed)
+    if is_mostly_repeats([parsed.wnid for parsed in classes if parsed.is_id_a_name]):
+        raise Error(
+            f"{path} repeats its names, as if it had a line for each picture. "
+            "To read each name once, give --column 1."
+        )
+    return _assign_labels(path, _make_ids_unique(classes))
 
 
-def check_size(path: Path, classes: int) -> None:
-    if classes > MAX_CLASSES:
+def check_class_count(path: Path, count: int) -> None:
+    if count > MAX_CLASSES:
         raise Error(f"{path} is past the limit of {MAX_CLASSES:,} classes.")
 
 
-def _check_entry(entry: ListedClass) -> None:
-    names = [entry.wnid, *entry.names, *(a.names[0] for a in entry.ancestors)]
-    for size, limit, what in [
-        (max(len(entry.names), len(entry.ancestors)), MAX_NAMES, "names or ancestors"),
-        (max(map(len, names)), MAX_NAME_CHARACTERS, "characters in a name or id"),
-        (len(entry.gloss + entry.hint), MAX_GLOSS_CHARACTERS, "characters in a gloss"),
-    ]:
-        if size > limit:
-            raise Error(f"{entry.place}: the class is past the limit of {limit:,} {what}.")
-    for what, pattern in () if entry.is_as_meant else _NO_NAMES.items():
-        if odd := next(filter(re.compile(pattern).search, entry.names or [entry.wnid]), None):
-            raise Error(
-                f"{entry.place}: {odd[:60]!r} looks like {what}, and is no name of a class. Give "
-                "the file that lists the classes, and --column NAME if they are in another column "
-                "or key. Under the CSV header id,names any name is taken as it is."
-            )
+def _check_limits(parsed: ParsedClass) -> None:
+    """Raise Error if a class has too many names or ancestors, or too long a name or gloss."""
+    too_large = f"{parsed.place}: the class is past the limit of"
+    if len(parsed.names) > MAX_NAMES or len(parsed.ancestors) > MAX_NAMES:
+        raise Error(f"{too_large} {MAX_NAMES:,} names or ancestors.")
+    names = [parsed.wnid, *parsed.names, *(ancestor.names[0] for ancestor in parsed.ancestors)]
+    if max(map(len, names)) > MAX_NAME_CHARACTERS:
+        raise Error(f"{too_large} {MAX_NAME_CHARACTERS:,} characters in a name or id.")
+    if len(parsed.gloss) + len(parsed.hint) > MAX_GLOSS_CHARACTERS:
+        raise Error(f"{too_large} {MAX_GLOSS_CHARACTERS:,} characters in a gloss.")
 
 
-def _without_repeats(listed: list[ListedClass]) -> list[ListedClass]:
-    """A name that comes again is another class. An id that comes again is the same one."""
-    unique: dict[str, ListedClass] = {}
-    given, dropped, renamed = {entry.wnid for entry in listed}, [], []
-    for entry in listed:
-        if (first := unique.setdefault(entry.wnid, entry)) is entry:
-            continue
-        if entry.is_id_a_name and not entry.synset:
-            ids = (f"{entry.wnid} ({number})" for number in count(2))
-            renamed.append(wnid := next(i for i in ids if i not in given and i not in unique))
-            unique[wnid] = replace(entry, wnid=wnid)
-        elif replace(entry, place=first.place, hint=first.hint) == first:
-            dropped.append(f"{entry.wnid} ({entry.place})")
+def _check_names(parsed: ParsedClass) -> None:
+    """Raise Error if one of a class's names looks like something else, such as code or a path."""
+    names = parsed.names or (parsed.wnid,)
+    for looks_like, pattern in _NOT_A_NAME.items():
+        for name in names:
+            if name and pattern.search(name):
+                raise Error(
+                    f"{parsed.place}: {name[:60]!r} looks like {looks_like}, and is no name of a "
+                    "class. Give the file that lists the classes, and --column NAME if they are in "
+                    "another column or key. Under the CSV header id,names any name is taken as it "
+                    "is."
+                )
+
+
+def _make_ids_unique(classes: list[ParsedClass]) -> list[ParsedClass]:
+    """Rename or drop the classes whose id has come before, with a warning.
+
+    Where a name serves as the id, a repeat is another class, and gets an id such as `crane (2)`.
+    Any other repeated id is the same class again. It is dropped, or refused if the two differ.
+    """
+    class_by_id: dict[str, ParsedClass] = {}
+    taken_ids = {parsed.wnid for parsed in classes}
+    dropped = []
+    new_ids = []
+    for parsed in classes:
+        first = class_by_id.get(parsed.wnid)
+        if first is None:
+            class_by_id[parsed.wnid] = parsed
+        elif parsed.is_id_a_name and not parsed.synset:
+            new_id = _first_free_id(parsed.wnid, taken_ids)
+            taken_ids.add(new_id)
+            new_ids.append(new_id)
+            class_by_id[new_id] = replace(parsed, wnid=new_id)
+        elif replace(parsed, place=first.place, hint=first.hint) == first:
+            dropped.append(f"{parsed.wnid} ({parsed.place})")
         else:
-            raise Error(f"{entry.place}: {entry.wnid} differs from its entry at {first.place}.")
+            raise Error(f"{parsed.place}: {parsed.wnid} differs from its entry at {first.place}.")
     if dropped:
         warn(f"Classes listed again, and read once ({len(dropped):,}): {some(dropped, 3)}.")
-    if renamed:
-        warn(f"Classes that share a name with an earlier one got the ids {some(renamed)}.")
-    return list(unique.values())
+    if new_ids:
+        warn(f"Classes that share a name with an earlier one got the ids {some(new_ids)}.")
+    return list(class_by_id.values())
 
 
-def _by_label(path: Path, listed: list[ListedClass]) -> list[ListedClass]:
-    uses = Counter(entry.number for entry in listed)
-    if None in uses:
-        if uses[None] < len(listed) / 2:
-            odd = next(entry for entry in listed if entry.number is None)
-            warn(f"{odd.place} has no number, so all the classes' positions go by their order.")
-    elif twice := next((entry for entry in reversed(listed) if uses[entry.number] > 1), None):
-        raise Error(f"{twice.place}: another class has the number {twice.number} too.")
-    else:
-        listed = sorted(listed, key=lambda entry: entry.number or 0)
-        first, last = listed[0].number or 0, listed[-1].number or 0
-        if first > 1 or last - first >= len(listed):
-            warn(f"{path}: its numbers, {first} to {last}, are the positions, gaps and all.")
-            return listed
-    return [replace(entry, number=place) for place, entry in enumerate(listed)]
+def _first_free_id(name: str, taken_ids: Container[str]) -> str:
+    """Return the first of `name (2)`, `name (3)` and so on that is not taken."""
+    number = 2
+    while f"{name} ({number})" in taken_ids:
+        number += 1
+    return f"{name} ({number})"
+
+
+def _assign_labels(path: Path, classes: list[ParsedClass]) -> list[ParsedClass]:
+    """Return the classes in the order of their labels, each with its final label.
+
+    Unless every class has a number, the file's order counts, from 0. Numbers that run from 0 or 1
+    without a gap are counted from 0 too. Any others, such as COCO's 1 to 90, are kept as they are.
+    """
+    unnumbered = [parsed for parsed in classes if parsed.number is None]
+    if unnumbered:
+        if len(unnumbered) < len(classes) / 2:
+            place = unnumbered[0].place
+            warn(f"{place} has no number, so all the classes' positions go by their order.")
+        return _count_from_zero(classes)
+
+    number_counts = Counter(parsed.number for parsed in classes)
+    for parsed in reversed(classes):
+        if number_counts[parsed.number] > 1:
+            raise Error(f"{parsed.place}: another class has the number {parsed.number} too.")
+
+    classes = sorted(classes, key=lambda parsed: parsed.number or 0)
+    lowest = classes[0].number or 0
+    highest = classes[-1].number or 0
+    has_gaps = highest - lowest >= len(classes)
+    if lowest > 1 or has_gaps:
+        warn(f"{path}: its numbers, {lowest} to {highest}, are kept as positions, gaps and all.")
+        return classes
+    return _count_from_zero(classes)
+
+
+def _count_from_zero(classes: list[ParsedClass]) -> list[ParsedClass]:
+    return [replace(parsed, number=position) for position, parsed in enumerate(classes)]

@@ -1,125 +1,275 @@
-"""A list with a class on each line, which may be numbered before or after."""
+"""Reading a class file that has a class on each line, and no header of known columns.
+
+A line may have a number before or after the class, which is then its label. It may also start with
+a code, such as Open Images' /m/011k07, or with a wnid, such as n01440764, which is then its id.
+A line's place is its file and line number, as messages give them.
+"""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from imagenet_wiki.classes.files.entry import (
+from imagenet_wiki.classes.files.parsed_class import (
     FILE_NAME,
-    ListedClass,
-    are_labels,
-    from_label,
+    ParsedClass,
     is_lineage,
-    items,
+    look_like_labels,
+    parse_class_string,
+    split_items,
 )
 from imagenet_wiki.classes.model import WNID
 from imagenet_wiki.support import Error, some, warn
 from imagenet_wiki.text.names import is_latin
 
-_LEADING_WNID = re.compile(r"[\"']?(n\d{8})(?!\d)[\"']?[\s,;:_-]*(.*)", re.IGNORECASE)
-_BEFORE = re.compile(r'"?(?P<number>\d{1,9})"?(?:\s*[,;:|)]\s*|\.?\s+(?:- )?)(?P<label>\S.*)')
-_AFTER = re.compile(r'(?P<label>.*?[^\s,;:])(?:\s*[,;:\t]\s*| +)"?(?P<number>\d{1,9})"?')
-_CODE = re.compile(r'"?([\w/.-]*\d[\w/.-]*|/[gm]/\w+)"?(?:[,;]|\s*\t)\s*(\S.*)')  # /m/011k07,Cat
-_YEAR = re.compile(r".* (19|20)\d\d")  # Audi 100 Sedan 1994
-_COLUMNS = re.compile(r"\t|[,;](?! )")
-_HEADING = re.compile(r"(?i)(id|names?|class[ _]?names?)")
-_WAY_OUT = "Give --column with the name or number of the names' column, or a CSV header: id,name."
+# This matches a line that is not a comment, and has more than spaces, quotes and delimiters.
+_HAS_CONTENT = re.compile(r'(?!#).*[^\s",;]')
+_BULLETS = ("- ", "* ")
+
+# This matches `1 cat`, `1. cat`, `1 - cat`, `1) cat` and `"1",cat`.
+_NUMBER_FIRST = re.compile(
+    r'"?(?P<number>\d{1,9})"?'
+    r"(?:\s*[,;:|)]\s*|\.?\s+(?:- )?)"  # punctuation or spaces
+    r"(?P<text>\S.*)"
+)
+# This matches `cat 1`, `cat: 1` and `cat,"1"`.
+_NUMBER_LAST = re.compile(
+    r"(?P<text>.*?[^\s,;:])"
+    r"(?:\s*[,;:\t]\s*| +)"  # punctuation or spaces
+    r'"?(?P<number>\d{1,9})"?'
+)
+# This matches `/m/011k07,Tortoise` and `c01;cat`.
+_CODE_FIRST = re.compile(
+    r'"?(?P<code>[\w/.-]*\d[\w/.-]*|/[gm]/\w+)"?'  # a word with a digit, or an id of Open Images
+    r"(?:[,;]|\s*\t)\s*"
+    r"(?P<text>\S.*)"
+)
+# This matches `n01440764 tench, Tinca tinca`, where the wnid may be quoted and may stand alone.
+_WNID_FIRST = re.compile(
+    r"""["']?(?P<wnid>n\d{8})(?!\d)["']?[\s,;:_-]*(?P<remark>.*)""", re.IGNORECASE
+)
+# The year in `Audi 100 Sedan 1994` is part of the name.
+_ENDS_IN_YEAR = re.compile(r".* (19|20)\d\d")
+# A comma or semicolon with a space after it separates synonyms, and without one, columns.
+_COLUMN_DELIMITER = re.compile(r"\t|[,;](?! )")
+_HEADER_WORD = re.compile(r"id|names?|class[ _]?names?", re.IGNORECASE)
+_WNID_HEADER = re.compile(r'"?(wn)?id\b', re.IGNORECASE)
+
+_ADVICE = "Give --column with the name or number of the names' column, or a CSV header: id,name."
 
 
-def read_lines(path: Path, text: str) -> list[ListedClass]:
-    raw = dict(enumerate(text.split("\n"), start=1))
-    kept = {n: line.strip(" ,;\t") for n, line in raw.items() if re.match(r'(?!#).*[^\s",;]', line)}
-    lines = {f"{path}, line {number}": line for number, line in kept.items()}
-    if all(re.match(r"[-*] ", line) for line in lines.values()):
-        lines = {place: line[2:].strip() for place, line in lines.items()}
-    numbered = _numbered(lines := _without_header(lines, text[:1] in ",;\t"))
-    if any(_LEADING_WNID.match(label) for label, _ in numbered.values()):
-        return _wnids(numbered)
-    coded = [_CODE.fullmatch(label) for label, _ in numbered.values()]
-    listed = []
-    for (place, (label, number)), code in zip(numbered.items(), coded, strict=True):
-        label = code[2] if code and all(coded) else label
-        is_one_cell = label != _unquoted(label) or WNID.search(label) or is_lineage(label)
-        if _COLUMNS.search(label) and not is_one_cell:
-            raise Error(f"{place} has several columns, and no header that is known. {_WAY_OUT}")
-        if _HEADING.fullmatch(label):
-            raise Error(f"{place}: is {label!r} a header or a class? {_WAY_OUT}")
-        entry = from_label(_unquoted(label), place, number)
-        if code and all(coded) and not FILE_NAME.search(code[1]):
-            entry = replace(entry, wnid=code[1], is_id_a_name=False)
-        listed.append(entry)
-    if listed and all(entry.number is None and entry.is_id_a_name for entry in listed):
-        _check_one_class_a_line(
-            path, [items(s) if not is_lineage(s) else (s,) for s in lines.values()]
-        )
-        if blank := [str(n) for n in range(min(kept), max(kept)) if not raw[n].strip(' ",;\t')]:
-            warn(f"{path}: blank lines hold no class, and take no position: line {some(blank)}.")
-    return listed
+class _Line(NamedTuple):
+    place: str
+    text: str  # without the number that stood before or after it
+    label: int | None  # that number, if the lines are numbered
 
 
-def _without_header(lines: dict[str, str], is_over_index: bool) -> dict[str, str]:
-    """A first line is a header, whatever its words, if it alone lacks a number or a code."""
-    first, *rest = [*lines.values()] or [""]
-    is_over_ids = (
-        (is_over_index or _COLUMNS.search(first.replace(", ", ",")))
-        and not re.search(r"\d|/m/", first)
-        and any(all(map(form.fullmatch, rest)) for form in (_BEFORE, _AFTER, _CODE))
-    )
-    if not (rest and (is_over_ids or (first == "0" and not any(map(str.isdecimal, rest))))):
-        return lines  # pandas writes 0 over a column that has no name.
-    warn(f"{next(iter(lines))}: {first[:40]!r} is taken for a header, and is no class.")
-    return dict([*lines.items()][1:])
+def read_lines(path: Path, text: str) -> list[ParsedClass]:
+    """Return the class on each line of `text`, the content of the file `path`, in file order."""
+    raw_lines = text.split("\n")
+    text_by_place = _lines_with_content(path, raw_lines)
+    starts_with_empty_cell = text.startswith((",", ";", "\t"))
+    text_by_place = _without_header(text_by_place, starts_with_empty_cell)
+    if not text_by_place:
+        return []
+
+    lines = _split_off_labels(text_by_place)
+    if any(_WNID_FIRST.match(line.text) for line in lines):
+        return _read_wnid_lines(lines)
+
+    classes = _read_name_lines(lines)
+    are_bare_names = all(parsed.number is None and parsed.is_id_a_name for parsed in classes)
+    if are_bare_names:
+        _check_one_class_a_line(path, list(text_by_place.values()))
+        _warn_of_blank_lines(path, raw_lines)
+    return classes
 
 
-def _numbered(lines: dict[str, str]) -> dict[str, tuple[str, int | None]]:
-    """Each line without its number, and that number. A few digits may be part of a name."""
-    for form in (_BEFORE,) if all(map(_YEAR.fullmatch, lines.values())) else (_BEFORE, _AFTER):
-        found = {place: match for place, line in lines.items() if (match := form.fullmatch(line))}
-        numbers, first = [int(match["number"]) for match in found.values()], next(iter(found), "")
-        if len(found) < len(lines) or not lines:
-            if len(found) > max(1, len(lines) / 2) and (form is _BEFORE or are_labels(numbers)):
-                odd = next(place for place in lines if place not in found)
-                raise Error(f"{odd}: {lines[odd][:40]!r} has no number, as most lines have.")
-        elif are_labels(numbers) or (form is _BEFORE and numbers == sorted(numbers)):
-            ends = [_AFTER.fullmatch(match["label"]) for match in found.values()]
-            if all(ends) and are_labels([int(end["number"]) for end in ends if end]):
-                raise Error(f"{first} has a number at both ends: which is the label? {_WAY_OUT}")
-            return {place: (m["label"], int(m["number"])) for place, m in found.items()}
-        elif len(lines) > 1 and not all(map(_LEADING_WNID.match, lines.values())):
-            doubt = f"is {numbers[0]} a count, a label, or part of its name?"
-            raise Error(f"{first}: {doubt} {_WAY_OUT}")
-    return {place: (line, None) for place, line in lines.items()}
+def _lines_with_content(path: Path, raw_lines: Sequence[str]) -> dict[str, str]:
+    """Return the text of each line by its place, without comments, blank lines and bullets."""
+    text_by_place = {
+        f"{path}, line {number}": line.strip(" ,;\t")
+        for number, line in enumerate(raw_lines, start=1)
+        if _HAS_CONTENT.match(line)
+    }
+    if all(text.startswith(_BULLETS) for text in text_by_place.values()):
+        return {place: text[len("- ") :].strip() for place, text in text_by_place.items()}
+    return text_by_place
 
 
-def _check_one_class_a_line(path: Path, rows: list[tuple[str, ...]]) -> None:
-    """Commas part a class's synonyms only where other lines have one name, or Latin shows it."""
-    if all(len(row) > 1 for row in rows[:-1] or rows) and not any(is_latin(r[-1]) for r in rows):
+def _without_header(text_by_place: dict[str, str], starts_with_empty_cell: bool) -> dict[str, str]:
+    """Drop the first line, with a warning, if it is a header in words that we do not know.
+
+    `starts_with_empty_cell` says that the file opens with a delimiter, which has been stripped from
+    the first line. pandas writes such an empty cell over its index.
+    """
+    if len(text_by_place) < 2:
+        return text_by_place
+    (first_place, first_text), *others = text_by_place.items()
+    if not _is_header(first_text, [text for _, text in others], starts_with_empty_cell):
+        return text_by_place
+    warn(f"{first_place}: {first_text[:40]!r} is taken for a header, and not for a class.")
+    return dict(others)
+
+
+def _is_header(first_line: str, other_lines: Sequence[str], starts_with_empty_cell: bool) -> bool:
+    """Say whether the first line is a header: it has columns, and alone lacks a number or code."""
+    if first_line == "0":
+        # pandas writes 0 over a column that has no name.
+        return not any(line.isdecimal() for line in other_lines)
+    has_columns = starts_with_empty_cell or _COLUMN_DELIMITER.search(first_line.replace(", ", ","))
+    has_number_or_code = re.search(r"\d|/m/", first_line)
+    if not has_columns or has_number_or_code:
+        return False
+    patterns = (_NUMBER_FIRST, _NUMBER_LAST, _CODE_FIRST)
+    return any(all(map(pattern.fullmatch, other_lines)) for pattern in patterns)
+
+
+def _split_off_labels(text_by_place: Mapping[str, str]) -> list[_Line]:
+    """Separate each line's label from its text, if the lines are numbered at either end."""
+    lines = _split_by_pattern(text_by_place, _NUMBER_FIRST)
+    if lines is None and not all(map(_ENDS_IN_YEAR.fullmatch, text_by_place.values())):
+        lines = _split_by_pattern(text_by_place, _NUMBER_LAST)
+    if lines is None:
+        lines = [_Line(place, text, None) for place, text in text_by_place.items()]
+    return lines
+
+
+def _split_by_pattern(
+    text_by_place: Mapping[str, str], pattern: re.Pattern[str]
+) -> list[_Line] | None:
+    """Split every line into its text and label by `pattern`, `_NUMBER_FIRST` or `_NUMBER_LAST`.
+
+    Return None if the lines are not numbered at that end. A few may still have a number there, as
+    part of a name. Raise Error if it is unclear whether the numbers are labels.
+    """
+    lines = []
+    numbers = []
+    unnumbered_places = []
+    for place, text in text_by_place.items():
+        if match := pattern.fullmatch(text):
+            numbers.append(int(match["number"]))
+            lines.append(_Line(place, match["text"], numbers[-1]))
+        else:
+            unnumbered_places.append(place)
+
+    if unnumbered_places:
+        are_most_numbered = len(lines) > max(1, len(unnumbered_places))
+        if are_most_numbered and (pattern is _NUMBER_FIRST or look_like_labels(numbers)):
+            place = unnumbered_places[0]
+            raise Error(
+                f"{place}: {text_by_place[place][:40]!r} has no number, as most lines have."
+            )
+        return None
+
+    if look_like_labels(numbers) or (pattern is _NUMBER_FIRST and numbers == sorted(numbers)):
+        if _end_in_labels([line.text for line in lines]):
+            raise Error(
+                f"{lines[0].place} has a number at both ends: which is the label? {_ADVICE}"
+            )
+        return lines
+
+    # What follows a wnid is only a remark, so a number there leaves no doubt.
+    if len(lines) > 1 and not all(map(_WNID_FIRST.match, text_by_place.values())):
         raise Error(
-            f"{path} has several names on each line: is a line one class or several? Put a class "
-            f"on each line, or its synonyms in quotes under the header `names`. {_WAY_OUT}"
+            f"{lines[0].place}: is {numbers[0]} a count, a label, or part of its name? {_ADVICE}"
         )
+    return None
 
 
-def _wnids(numbered: dict[str, tuple[str, int | None]]) -> list[ListedClass]:
-    """What follows a wnid is a remark, as in LOC_synset_mapping.txt."""
-    listed: list[ListedClass] = []
-    for place, (label, number) in numbered.items():
-        if not (found := _LEADING_WNID.match(label)):
-            if not listed and re.match(r'"?(wn)?id\b', label, re.IGNORECASE):
+def _end_in_labels(texts: Sequence[str]) -> bool:
+    """Say whether every text ends in a number, and those numbers look like labels."""
+    matches = [match for match in map(_NUMBER_LAST.fullmatch, texts) if match]
+    if len(matches) < len(texts):
+        return False
+    return look_like_labels([int(match["number"]) for match in matches])
+
+
+def _read_name_lines(lines: Sequence[_Line]) -> list[ParsedClass]:
+    """Parse lines that name their classes. If every one starts with a code, those are the ids."""
+    code_matches = [match for line in lines if (match := _CODE_FIRST.fullmatch(line.text))]
+    if len(code_matches) < len(lines):
+        return [_parse_name_line(line) for line in lines]
+
+    classes = []
+    for line, match in zip(lines, code_matches, strict=True):
+        parsed = _parse_name_line(line._replace(text=match["text"]))
+        # In `1.jpg,otter` the first cell is a picture, and not the id of a class.
+        if not FILE_NAME.search(match["code"]):
+            parsed = replace(parsed, wnid=match["code"], is_id_a_name=False)
+        classes.append(parsed)
+    return classes
+
+
+def _parse_name_line(line: _Line) -> ParsedClass:
+    """Parse a line's text as one class. Raise Error if it has columns, or may be a header."""
+    unquoted = _unquote(line.text)
+    is_one_cell = unquoted != line.text or WNID.search(line.text) or is_lineage(line.text)
+    if _COLUMN_DELIMITER.search(line.text) and not is_one_cell:
+        raise Error(f"{line.place} has several columns, and no header that is known. {_ADVICE}")
+    if _HEADER_WORD.fullmatch(line.text):
+        raise Error(f"{line.place}: is {line.text!r} a header or a class? {_ADVICE}")
+    return parse_class_string(unquoted, line.place, line.label)
+
+
+def _read_wnid_lines(lines: Sequence[_Line]) -> list[ParsedClass]:
+    """Parse lines that each start with a wnid, as in ImageNet's LOC_synset_mapping.txt.
+
+    What follows a wnid is kept only as a hint, since WordNet gives the class its names.
+    """
+    classes: list[ParsedClass] = []
+    for place, text, label in lines:
+        match = _WNID_FIRST.match(text)
+        if not match:
+            if not classes and _WNID_HEADER.match(text):
                 continue
             raise Error(
-                f"{place}: {label[:40]!r} does not start with a wnid such as n01440764, as other "
+                f"{place}: {text[:40]!r} does not start with a wnid such as n01440764, as other "
                 "lines do. To mix wnids and names, give a CSV with the header id,names."
             )
-        if FILE_NAME.search(label):
-            raise Error(f"{place}: {label[:60]!r} names a file. Give a list of the classes.")
-        if not listed and len(WNID.findall(label)) > 1:
+        if FILE_NAME.search(text):
+            raise Error(f"{place}: {text[:60]!r} names a file. Give a list of the classes.")
+        if not classes and len(WNID.findall(text)) > 1:
             warn(f"{place} has several wnids. Only the first of a line is read.")
-        wnid, remark = found[1].lower(), _unquoted(found[2])
-        listed.append(ListedClass(wnid, place, synset=wnid, number=number, hint=remark))
-    return listed
+        wnid = match["wnid"].lower()
+        hint = _unquote(match["remark"])
+        classes.append(ParsedClass(wnid, place, synset=wnid, number=label, hint=hint))
+    return classes
 
 
-def _unquoted(text: str) -> str:
+def _check_one_class_a_line(path: Path, texts: Sequence[str]) -> None:
+    """Raise Error if lines such as `cat, dog, fox` may each hold several classes.
+
+    The names on a line are taken for one class's synonyms only if another line has a single name,
+    or if some line ends in a Latin name, as `tench, Tinca tinca` does.
+    """
+    names_by_line = [(text,) if is_lineage(text) else split_items(text) for text in texts]
+    # The last line shows nothing: a long row of classes that was wrapped may end in a single one.
+    full_lines = names_by_line[:-1] or names_by_line
+    if any(len(names) <= 1 for names in full_lines):
+        return
+    if any(is_latin(names[-1]) for names in names_by_line):
+        return
+    raise Error(
+        f"{path} has several names on each line: is a line one class or several? Put a class "
+        f"on each line, or its synonyms in quotes under the header `names`. {_ADVICE}"
+    )
+
+
+def _warn_of_blank_lines(path: Path, raw_lines: Sequence[str]) -> None:
+    """Warn of blank lines between classes, since the dataset itself may count them as labels."""
+    with_content = [index for index, line in enumerate(raw_lines) if _HAS_CONTENT.match(line)]
+    blank = [
+        str(index + 1)
+        for index in range(with_content[0], with_content[-1])
+        if not raw_lines[index].strip(' ",;\t')
+    ]
+    if blank:
+        warn(f"{path}: blank lines hold no class, and take no position: line {some(blank)}.")
+
+
+def _unquote(text: str) -> str:
+    """Take off the quotes round a text, if it has any, and undo CSV's doubling of inner ones."""
     is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "\"'"
     return text[1:-1].replace('""', '"').strip() if is_quoted else text

@@ -1,101 +1,187 @@
-"""A class list within JSON, YAML or Python: a list, or a mapping by label, wnid or name."""
+"""Reading classes from parsed JSON, YAML or Python, where they may be part of a larger file.
+
+The classes are a list, or a mapping whose keys are their labels (numbers), ids or names. Each class
+is a string, a list of synonyms, or a record, which is a flat dict of fields.
+"""
 
 import re
 from typing import Any
 
-from imagenet_wiki.classes.files.entry import ListedClass, are_labels, from_label
-from imagenet_wiki.classes.files.records import read_records
+from imagenet_wiki.classes.files.parsed_class import (
+    ParsedClass,
+    look_like_labels,
+    parse_class_string,
+)
+from imagenet_wiki.classes.files.records import Record, read_records
 from imagenet_wiki.classes.model import WNID
 from imagenet_wiki.support import Error, some, warn
 from imagenet_wiki.support.literals import find_key
 from imagenet_wiki.support.tables import column_name
 
-# Where COCO, Hugging Face, YOLO and torchvision keep the list within a larger file, the best first.
-_HOMES = (
-    *("categories", "id2label", "names", "classes", "class_to_idx", "class_names", "labels"),
-    *("label2id", "idx_to_class", "classnames", "label_names"),
+# COCO, Hugging Face, YOLO and torchvision keep their classes under these keys. The first one wins.
+_CLASS_LIST_KEYS = (
+    "categories",
+    "id2label",
+    "names",
+    "classes",
+    "class_to_idx",
+    "class_names",
+    "labels",
+    "label2id",
+    "idx_to_class",
+    "classnames",
+    "label_names",
 )
-_CODE = re.compile(r"[\w.-]*\d[\w.-]*|/[gm]/\w+")
+# A key is an id, and not a name, if it is one word with a digit, or is like Open Images' /m/011k07.
+_ID_KEY = re.compile(r"[\w.-]*\d[\w.-]*|/[gm]/\w+")
+# A string with more spaces than this is taken for a sentence about a class, and not for a name.
+_MAX_SPACES_IN_NAME = 5
 
 
-def read_nested(file: str, data: Any, column: str | None) -> list[ListedClass]:
-    if column not in (None, "key", "value") and not _are_records(data, column):
-        if (data := find_key(file, data, [column])) is None:
+def read_nested(file: str, data: Any, column: str | None) -> list[ParsedClass]:
+    """Find and read the classes in `data`, the parsed content of the file that `file` names.
+
+    `column` is the value of `--column`, if any. It is "key" or "value" for the side of a mapping
+    that has the names, the field of each record that has them, or the key that the list is under.
+    """
+    if column is not None and column not in ("key", "value") and not _are_records(data, column):
+        data = find_key(file, data, [column])
+        if data is None:
             raise Error(f"--column {column}: {file} has no list or mapping under that key.")
         column = None
-    if isinstance(data, dict) and {"columns", "data"} <= data.keys():  # pandas' orient="split"
-        data = [dict(zip(map(str, data["columns"]), row, strict=False)) for row in data["data"]]
+    if isinstance(data, dict) and "columns" in data and "data" in data:
+        # pandas writes a table so with orient="split".
+        header = list(map(str, data["columns"]))
+        data = [dict(zip(header, row, strict=False)) for row in data["data"]]
+
+    data = _descend_to_classes(file, data, column)
+    if isinstance(data, dict):
+        return _read_mapping(file, data, column)
+    if isinstance(data, list):
+        return _read_list(file, data, column)
+    raise Error(f"{file} holds neither a list of classes nor a mapping of them.")
+
+
+def _descend_to_classes(file: str, data: Any, column: str | None) -> Any:
+    """Return the part of `data` that holds the classes, going down the keys that datasets use."""
     while isinstance(data, dict) and not _are_records(data):
-        inner = find_key(file, data, _HOMES)
-        if inner is None and len(data) == 1 and not column:  # CLIP_benchmark: {dataset: [names]}
-            inner = next(v if isinstance(v, list | dict) else None for v in data.values())
-        if inner is None:
+        inner = find_key(file, data, _CLASS_LIST_KEYS)
+        if inner is None and len(data) == 1 and not column:
+            # CLIP_benchmark keeps the list under a single key, the name of the dataset.
+            [inner] = data.values()
+        if not isinstance(inner, list | dict):
             break
         data = inner
-    if isinstance(data, dict):
-        return _from_mapping(file, data, column)
-    if not isinstance(data, list):
-        raise Error(f"{file} holds neither a list of classes nor a mapping of them.")
-    places = [f"{file}, entry {number}" for number in range(1, len(data) + 1)]
-    if all(isinstance(value, str) for value in data):
-        return [from_label(value.strip(), place) for place, value in zip(places, data, strict=True)]
-    records = [(place, _cells(place, value)) for place, value in zip(places, data, strict=True)]
-    return read_records(file, records, False, column)
+    return data
 
 
-def _are_records(data: Any, field: str = "") -> bool:
+def _are_records(data: Any, required_field: str = "") -> bool:
+    """Say whether a list or mapping holds several records, each with `required_field` if given."""
     values = list(data.values()) if isinstance(data, dict) else data
-    return (
-        isinstance(values, list)
-        and len(values) > 1
-        and all(
-            isinstance(record, dict)
-            and not any(isinstance(value, dict) or key == "_type" for key, value in record.items())
-            and (column_name(field) in map(column_name, record) if field else "0" not in record)
-            for record in values
-        )
-    )
+    if not isinstance(values, list) or len(values) < 2:
+        return False
+    return all(_is_record(value, required_field) for value in values)
 
 
-def _from_mapping(file: str, data: dict[str, Any], column: str | None) -> list[ListedClass]:
-    places = [f"{file}, entry {number}" for number in range(1, len(data) + 1)]
-    rows, values = list(zip(places, data, data.values(), strict=True)), list(data.values())
-    by_id = column == "value" or all(map(_CODE.fullmatch, data))
-    numbers = [int(value) for value in values if str(value).isdecimal()]
-    if data and len(numbers) == len(data) and are_labels(numbers):
-        return [from_label(key.strip(), place, int(value)) for place, key, value in rows]
-    if column == "key" or all(map(_is_prose, values)):
+def _is_record(value: Any, required_field: str) -> bool:
+    """Say whether a value is a flat dict of one class's fields, with `required_field` if given."""
+    if not isinstance(value, dict) or any(isinstance(inner, dict) for inner in value.values()):
+        return False
+    if "_type" in value:
+        # This is a feature of a Hugging Face dataset, such as its ClassLabel.
+        return False
+    if required_field:
+        return column_name(required_field) in map(column_name, value)
+    # A dict with the key "0" maps labels to names, and so holds all the classes.
+    return "0" not in value
+
+
+def _read_list(file: str, values: list[Any], column: str | None) -> list[ParsedClass]:
+    """Read a list with an item for each class. `column` is the records' field with the names."""
+    value_by_place = dict(zip(_places(file, len(values)), values, strict=True))
+    if all(isinstance(value, str) for value in values):
+        return [parse_class_string(text.strip(), place) for place, text in value_by_place.items()]
+    records = [Record(place, _to_cells(value, place)) for place, value in value_by_place.items()]
+    return read_records(file, records, keep_numeric_ids=False, name_column=column)
+
+
+def _read_mapping(file: str, mapping: dict[str, Any], column: str | None) -> list[ParsedClass]:
+    """Read a mapping with an entry for each class, whether the names are its keys or its values.
+
+    `column` is "key", "value", the records' field with the names, or None to go by the content.
+    """
+    key_by_place = dict(zip(_places(file, len(mapping)), mapping, strict=True))
+    if _are_labels(list(mapping.values())):
+        return [
+            parse_class_string(key.strip(), place, int(mapping[key]))
+            for place, key in key_by_place.items()
+        ]
+    if column == "key" or all(map(_has_sentences, mapping.values())):
         warn(f"{file}: only its keys are read, as the classes' names.")
-        return [from_label(key.strip(), place) for place, key, _ in rows]
-    if not (by_id or _are_records(data)):
+        return [parse_class_string(key.strip(), place) for place, key in key_by_place.items()]
+
+    keys_are_ids = column == "value" or all(map(_ID_KEY.fullmatch, mapping))
+    if not (keys_are_ids or _are_records(mapping)):
         raise Error(
-            f"{file} is a mapping with the keys {some(list(data), 5)}, and not surely one of "
+            f"{file} is a mapping with the keys {some(list(mapping), 5)}, which may not be "
             "classes. Give --column with the key that has their list. If the keys or the values "
             "are themselves the names, give --column key or --column value."
         )
     records = []
-    for place, key, value in rows:
-        cells = {field: cell for field, cell in _cells(place, value).items() if cell}
-        records.append((place, {"id" if by_id or "name" in cells else "name": key} | cells))
-    # Flowers-102 files its images by number, from 1. A list from 0 is a model's labels.
-    return read_records(file, records, "0" not in data, None if column == "value" else column)
+    for place, key in key_by_place.items():
+        cells = {field: cell for field, cell in _to_cells(mapping[key], place).items() if cell}
+        field_of_key = "id" if keys_are_ids or "name" in cells else "name"
+        records.append(Record(place, {field_of_key: key} | cells))
+    return read_records(
+        file,
+        records,
+        # Flowers-102 files its images by number, from 1. Numbers from 0 are only a model's labels.
+        keep_numeric_ids="0" not in mapping,
+        name_column=None if column == "value" else column,
+    )
 
 
-def _is_prose(value: Any) -> bool:
-    return isinstance(value, list) and any(isinstance(v, str) and v.count(" ") > 5 for v in value)
+def _places(file: str, count: int) -> list[str]:
+    """Return what messages call each of a file's first `count` entries."""
+    return [f"{file}, entry {number}" for number in range(1, count + 1)]
 
 
-def _cells(place: str, value: Any) -> dict[str, str]:
+def _are_labels(values: list[Any]) -> bool:
+    """Say whether the values of a mapping are all numbers, and look like the classes' labels."""
+    if not values or not all(str(value).isdecimal() for value in values):
+        return False
+    return look_like_labels([int(value) for value in values])
+
+
+def _has_sentences(value: Any) -> bool:
+    """Say whether a value is a list with a sentence in it, such as a class's prompts."""
+    if not isinstance(value, list):
+        return False
+    return any(isinstance(item, str) and item.count(" ") > _MAX_SPACES_IN_NAME for item in value)
+
+
+def _to_cells(value: Any, place: str) -> dict[str, str]:
+    """Turn one class into a row of a table, as the text of each cell by its column's name.
+
+    `value` is a record, a name, or a list of names that may hold a wnid, as
+    `["n01440764", "tench"]` does. For anything else, raise Error and name `place`.
+    """
     if isinstance(value, dict):
-        return {column_name(k): _text(v) for k, v in value.items() if not isinstance(v, dict)}
-    parts = value if isinstance(value, list) else [value]
-    if not (parts and all(isinstance(part, str) for part in parts)):
+        return {
+            column_name(field): _cell_text(content)
+            for field, content in value.items()
+            if not isinstance(content, dict)
+        }
+    strings = value if isinstance(value, list) else [value]
+    if not strings or not all(isinstance(string, str) for string in strings):
         raise Error(f"{place} is {str(value)[:40]}, and neither a name nor a record of a class.")
-    wnid = next(filter(WNID.fullmatch, parts), "")
-    return {"wnid": wnid, "name": _text([part for part in parts if part != wnid])}
+    wnid = next(filter(WNID.fullmatch, strings), "")
+    names = [string for string in strings if string != wnid]
+    return {"wnid": wnid, "name": _cell_text(names)}
 
 
-def _text(value: Any) -> str:
+def _cell_text(value: Any) -> str:
+    """Return a value as the text of a cell, with a bar between the items of a list."""
     if isinstance(value, list):
         return "|".join(map(str, value))
     return "" if value is None else str(value).strip()

@@ -1,32 +1,59 @@
-"""Classes as records with named fields: the rows of a CSV file, or objects in JSON."""
+"""Reading classes from records: the rows of a table with a header, or objects in JSON.
+
+A field is something that we read of a class, such as its name or its gloss (its definition).
+A column is what one file calls a field, such as `class_name`. A class's label is the number that
+its dataset gives it. Its synset is its meaning in WordNet, given as a wnid such as n02084071 or as
+a name such as dog.n.01.
+"""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from imagenet_wiki.classes.files.entry import (
+from imagenet_wiki.classes.files.parsed_class import (
     FILE_NAME,
-    KINGDOMS,
     SYNSET_NAME,
-    ListedClass,
-    ancestor_of,
-    from_label,
+    ParsedClass,
     is_mostly_repeats,
-    items,
-    names_in,
+    kind_of_kingdom,
+    parse_ancestors,
+    parse_class_string,
+    parse_names,
+    split_items,
 )
-from imagenet_wiki.classes.model import SPLITS, WNID, split_named
+from imagenet_wiki.classes.model import SPLITS, WNID, standard_split_name
 from imagenet_wiki.support import Error, some, warn
 from imagenet_wiki.support.tables import column_name
 
-# What datasets call each field. Of several that a file has, the first is used.
-FIELDS = {
-    "id": ("id", "class_id", "folder", "image_dir_name", "code"),
+# The manual's own column of names. What a person writes there is taken exactly as it is.
+_VERBATIM_NAMES_COLUMN = "names"
+# iNaturalist gives the name of each class's folder of images here, which makes the best id.
+_FOLDER_COLUMN = "image_dir_name"
+
+# What datasets call each field. Of several columns that a file has, the first here is used.
+COLUMNS_BY_FIELD = {
+    "id": ("id", "class_id", "folder", _FOLDER_COLUMN, "code"),
     "synset": ("wnid", "synset", "synset_id", "wordnet_id"),
     "name": (
-        *("names", "name", "class_name", "classname", "class_names", "display_name", "label_name"),
-        *("category_name", "label", "labels", "class", "classes", "category", "categories"),
-        *("common_name", "species", "scientific_name", "latin_name"),
+        _VERBATIM_NAMES_COLUMN,
+        "name",
+        "class_name",
+        "classname",
+        "class_names",
+        "display_name",
+        "label_name",
+        "category_name",
+        "label",
+        "labels",
+        "class",
+        "classes",
+        "category",
+        "categories",
+        "common_name",
+        "species",
+        "scientific_name",
+        "latin_name",
     ),
     "gloss": ("gloss", "definition", "def", "description", "meaning"),
     "split": ("split", "set", "subset", "partition"),
@@ -34,105 +61,261 @@ FIELDS = {
     "ancestors": ("ancestors",),
     "hint": ("kind", "supercategory", "superclass", "parent"),
 }
-_SYNONYMS = ("synonyms", "common_name", "scientific_name", "latin_name")
+# The labels are in the first of these that holds only numbers, as a column `label` or `id` may.
+_LABEL_COLUMNS = [
+    column
+    for field in ("number", "name", "id")
+    for column in COLUMNS_BY_FIELD[field]
+    if column != _VERBATIM_NAMES_COLUMN
+]
+# Each of these that a file has adds to a class's names.
+_SYNONYM_COLUMNS = ("synonyms", "common_name", "scientific_name", "latin_name")
+# The columns that classify a species, the narrowest first.
 RANKS = ("genus", "family", "order", "class", "phylum", "kingdom")
-_SYNSET = re.compile(f"{WNID.pattern}|{SYNSET_NAME.pattern}", re.IGNORECASE)
-_MISTYPED_WNID = re.compile(r"n(\d{6,7}|\d{9})", re.IGNORECASE)
 
-Fielded = tuple[str, Mapping[str, str]]  # its place, for messages, and its cells by column
+_WNID_OR_SYNSET_NAME = re.compile(f"{WNID.pattern}|{SYNSET_NAME.pattern}", re.IGNORECASE)
+_WNID_OF_WRONG_LENGTH = re.compile(r"n(\d{6,7}|\d{9})", re.IGNORECASE)
+
+
+class Record(NamedTuple):
+    """One row of a table, or one object in JSON."""
+
+    place: str  # the file and the line or entry, for messages
+    cells: Mapping[str, str]  # the text in each column, by the column's name
 
 
 def read_records(
-    file: str, records: Sequence[Fielded], number_is_id: bool, column: str | None = None
-) -> list[ListedClass]:
-    """COCO's `id` is a label, and its folders go by name: there, a number is no class's id."""
+    file: str, records: Sequence[Record], keep_numeric_ids: bool, name_column: str | None = None
+) -> list[ParsedClass]:
+    """Work out which column holds which field, and return a class for each record.
+
+    `file` is the file's name, for messages. `name_column` is the column with the names, if the user
+    gave `--column`. Without `keep_numeric_ids`, ids that are all numbers count only as labels, and
+    the classes go by their names, as COCO's do.
+    """
     if not records:
         return []
-    column = column and column_name(column)
-    if column:
-        records = _once_each(file, records, column)
-    columns = list(dict.fromkeys(c for _, cells in records for c, value in cells.items() if value))
-    numeric = [c for c in columns if all(cells.get(c, "").isdecimal() for _, cells in records)]
-    ranks = [rank for rank in RANKS if rank in columns] if "genus" in columns else []
-    roles = {"id": "id"} if "id" in records[0][1] else {}
-    for role, known in FIELDS.items():
-        unfit = {*ranks, *numeric} - {"names"} if role == "name" else ranks
-        if found := [c for c in known if c in columns and c not in unfit]:
-            roles[role] = found[0]
-    if mids := [c for c, cell in records[0][1].items() if cell.startswith("/m/")]:  # Open Images
-        roles["id"] = mids[0]
-    if column or (len(columns) == 1 and not roles):
-        roles["name"] = column or columns[0]
-    if not roles.keys() & {"name", "synset", "id"}:
-        raise Error(f"{file} has the fields {some(columns)}. Give --column with the names' one.")
-    distinct = list({str(cells): (place, cells) for place, cells in records}.values())
-    if (name := roles.get("name", "")) not in (column, "names") and _is_of_pictures(distinct, name):
-        raise Error(f"{file} has a row for each picture. For each name once, give --column {name}.")
-    labels = [c for c in (*FIELDS["number"], *FIELDS["name"][1:], *FIELDS["id"]) if c in numeric]
-    roles |= {"number": labels[0]} if labels else {}
-    if (roles.get("id") in numeric and not (number_is_id or ranks)) or "image_dir_name" in columns:
-        roles["id"] = "image_dir_name"
-    used = {*roles.values(), *_SYNONYMS, *ranks}
-    if unused := [c or "one without a name" for c in columns if c not in used]:
+    if name_column is not None:
+        name_column = column_name(name_column)
+    if name_column:
+        records = _one_record_for_each_name(file, records, name_column)
+
+    columns = _filled_columns(records)
+    numeric_columns = [column for column in columns if _is_numeric(records, column)]
+    # Only beside a genus are `class` and `order` the ranks of a species.
+    rank_columns = [rank for rank in RANKS if rank in columns] if "genus" in columns else []
+
+    column_by_field = _recognise_columns(records[0], columns, numeric_columns, rank_columns)
+    if name_column:
+        column_by_field["name"] = name_column
+    elif len(columns) == 1 and not column_by_field:
+        column_by_field["name"] = columns[0]
+    if not column_by_field.keys() & {"name", "synset", "id"}:
+        raise Error(
+            f"{file} has the fields {some(columns)}. Give --column with the one that has the names."
+        )
+    if column_by_field.get("name", "") not in (name_column, _VERBATIM_NAMES_COLUMN):
+        _refuse_table_of_pictures(file, records, column_by_field.get("name", ""))
+
+    label_columns = [column for column in _LABEL_COLUMNS if column in numeric_columns]
+    if label_columns:
+        column_by_field["number"] = label_columns[0]
+    has_numeric_ids = column_by_field.get("id") in numeric_columns
+    # iNaturalist's species, which come with their ranks, do go by their numbers.
+    ids_are_only_labels = has_numeric_ids and not (keep_numeric_ids or rank_columns)
+    if ids_are_only_labels or _FOLDER_COLUMN in columns:
+        # If the file lacks this column, its classes are left with no id but their names.
+        column_by_field["id"] = _FOLDER_COLUMN
+
+    _warn_of_unused(file, columns, [*column_by_field.values(), *_SYNONYM_COLUMNS, *rank_columns])
+    return [_parse_record(record, column_by_field, rank_columns) for record in records]
+
+
+def _filled_columns(records: Sequence[Record]) -> list[str]:
+    """Return the columns in which any record has some text, in the order in which they appear."""
+    filled = (column for record in records for column, text in record.cells.items() if text)
+    return list(dict.fromkeys(filled))
+
+
+def _is_numeric(records: Sequence[Record], column: str) -> bool:
+    return all(record.cells.get(column, "").isdecimal() for record in records)
+
+
+def _recognise_columns(
+    first_record: Record,
+    columns: Sequence[str],
+    numeric_columns: Sequence[str],
+    rank_columns: Sequence[str],
+) -> dict[str, str]:
+    """Return the column of each field that the file has, as in `{"name": "class_name"}`.
+
+    `columns` are all that hold any text. The ranks among them are used for no other field, and
+    those that hold only numbers are not used for the names.
+    """
+    column_by_field = {}
+    if "id" in first_record.cells:
+        # This holds even if the column is empty, so that the missing ids are reported.
+        column_by_field["id"] = "id"
+    for field, known_columns in COLUMNS_BY_FIELD.items():
+        usable = set(columns) - set(rank_columns)
+        if field == "name":
+            usable -= set(numeric_columns) - {_VERBATIM_NAMES_COLUMN}
+        present = [column for column in known_columns if column in usable]
+        if present:
+            column_by_field[field] = present[0]
+    for column, text in first_record.cells.items():
+        # Open Images has ids such as /m/011k07, in a column called LabelName.
+        if text.startswith("/m/"):
+            column_by_field["id"] = column
+            break
+    return column_by_field
+
+
+def _warn_of_unused(file: str, columns: Sequence[str], used_columns: Sequence[str]) -> None:
+    unused = [column or "one without a name" for column in columns if column not in used_columns]
+    if unused:
         warn(f"{file}: not used: {', '.join(unused)}. The manual lists the fields that are read.")
-    return [_read(place, cells, roles, ranks) for place, cells in records]
 
 
-def _is_of_pictures(records: Sequence[Fielded], column: str) -> bool:
-    names = [cells[column] for _, cells in records if cells.get(column)]
-    has_files = any(map(FILE_NAME.search, records[0][1].values()))
-    return len(set(names)) < len(names) and (has_files or is_mostly_repeats(names))
+def _refuse_table_of_pictures(file: str, records: Sequence[Record], name_column: str) -> None:
+    """Raise Error if the table has a row for each picture. Identical rows count as one here."""
+    distinct_records = list({str(record.cells): record for record in records}.values())
+    if _is_table_of_pictures(distinct_records, name_column):
+        raise Error(
+            f"{file} has a row for each picture. "
+            f"To read each name once, give --column {name_column}."
+        )
 
 
-def _once_each(file: str, records: Sequence[Fielded], column: str) -> Sequence[Fielded]:
-    """Of a table with a row for each picture: its names, with what goes with each, sorted."""
-    if empty := [place for place, cells in records if not cells.get(column)]:
-        raise Error(f"{empty[0]} has nothing in --column {column}.")
-    if not _is_of_pictures(records, column):
+def _is_table_of_pictures(records: Sequence[Record], name_column: str) -> bool:
+    """Say whether the rows are pictures: names repeat a lot, or repeat beside a file's name."""
+    names = [record.cells[name_column] for record in records if record.cells.get(name_column)]
+    if len(set(names)) == len(names):
+        return False
+    names_a_file = any(map(FILE_NAME.search, records[0].cells.values()))
+    return names_a_file or is_mostly_repeats(names)
+
+
+def _one_record_for_each_name(
+    file: str, records: Sequence[Record], name_column: str
+) -> Sequence[Record]:
+    """Reduce a table with a row for each picture to a record for each name, sorted by name.
+
+    Only the columns that depend on the name alone are kept, such as a label. A table of classes
+    comes back unchanged. Raise Error if a record has no name.
+    """
+    for record in records:
+        if not record.cells.get(name_column):
+            raise Error(f"{record.place} has nothing in --column {name_column}.")
+    if not _is_table_of_pictures(records, name_column):
         return records
-    named = {cells[column]: (place, cells) for place, cells in records}
-    pairs = {c: {(row[column], row.get(c)) for _, row in records} for c in records[0][1]}
-    kept = [c for c in pairs if len(pairs[c]) == len(named)]
+
+    record_by_name = {record.cells[name_column]: record for record in records}
+    kept_columns = []
+    for column in records[0].cells:
+        pairs = {(record.cells[name_column], record.cells.get(column)) for record in records}
+        if len(pairs) == len(record_by_name):
+            kept_columns.append(column)
     warn(f"{file} repeats its names. Each is read once, in sorted order unless it has a label.")
-    return [(at, {c: row.get(c, "") for c in kept}) for _, (at, row) in sorted(named.items())]
+
+    reduced = []
+    for name in sorted(record_by_name):
+        place, cells = record_by_name[name]
+        reduced.append(Record(place, {column: cells.get(column, "") for column in kept_columns}))
+    return reduced
 
 
-def _read(
-    place: str, cells: Mapping[str, str], roles: Mapping[str, str], ranks: Collection[str]
-) -> ListedClass:
-    value = {role: cells.get(roles.get(role, "-"), "") for role in FIELDS}
-    if roles.get("id") in cells and not value["id"]:
+def _parse_record(
+    record: Record, column_by_field: Mapping[str, str], rank_columns: Sequence[str]
+) -> ParsedClass:
+    """Turn one record into a class, or raise Error.
+
+    `column_by_field` says which column holds each field, and `rank_columns` are those of RANKS that
+    the file has.
+    """
+    place, cells = record
+    fields = dict.fromkeys(COLUMNS_BY_FIELD, "")
+    fields |= {field: cells.get(column, "") for field, column in column_by_field.items()}
+    if column_by_field.get("id") in cells and not fields["id"]:
         raise Error(f"{place}: the id is empty.")
-    for given in (value["id"], value["synset"]):
-        if typo := _MISTYPED_WNID.fullmatch(given):
-            raise Error(f"{place}: a wnid has eight digits. Is it meant as n{int(typo[1]):08d}?")
-    identifier = value["id"] or (value["name"] if SYNSET_NAME.fullmatch(value["synset"]) else "")
-    identifier = identifier or value["synset"] or value["name"]
-    identifier = identifier.lower() if WNID.fullmatch(identifier) else identifier
-    entry = from_label(value["name"], place)
-    if roles.get("name") == "names":  # Our own column: a person wrote these as they are meant.
-        entry = ListedClass(identifier, place, items(value["name"]), is_as_meant=True)
-    synset = next(filter(_SYNSET.fullmatch, (value["synset"], identifier)), entry.synset)
-    if not (entry.names or synset):
-        raise Error(f"{place}: {identifier!r} is no wnid, so it needs a name, or --column.")
-    if value["synset"] not in ("", synset, identifier):
-        raise Error(f"{place}: {value['synset']!r} is neither a wnid nor a name such as dog.n.01.")
-    if (split := split_named(value["split"])) and split not in SPLITS:
+    _check_wnid_length(fields["id"], place)
+    _check_wnid_length(fields["synset"], place)
+    class_id = _choose_id(fields)
+
+    # The name's cell may hold more than names, such as a wnid, a number or a hint in brackets.
+    if column_by_field.get("name") == _VERBATIM_NAMES_COLUMN:
+        from_name = ParsedClass(
+            class_id, place, split_items(fields["name"]), has_verbatim_names=True
+        )
+    else:
+        from_name = parse_class_string(fields["name"], place)
+
+    if _WNID_OR_SYNSET_NAME.fullmatch(fields["synset"]):
+        synset = fields["synset"]
+    elif _WNID_OR_SYNSET_NAME.fullmatch(class_id):
+        synset = class_id
+    else:
+        synset = from_name.synset
+    if not (from_name.names or synset):
+        raise Error(f"{place}: {class_id!r} is not a wnid, so it needs a name, or --column.")
+    if fields["synset"] not in ("", synset, class_id):
+        raise Error(f"{place}: {fields['synset']!r} is neither a wnid nor a name such as dog.n.01.")
+
+    split = standard_split_name(fields["split"])
+    if split and split not in SPLITS:
         raise Error(f"{place}: the split {split!r} is none of {', '.join(SPLITS)}.")
-    others = (name for column in _SYNONYMS for name in names_in(cells.get(column, ""))[0])
-    taxa = [cells[rank] for rank in ranks if cells.get(rank)]
-    lineage = items(value["ancestors"]) or taxa or [a.names[0] for a in entry.ancestors]
-    lineage = [*lineage, KINGDOMS.get(taxa[-1].lower(), "organism")] if taxa else lineage
+
+    taxa = [cells[rank] for rank in rank_columns if cells.get(rank)]
     return replace(
-        entry,
-        wnid=identifier,
-        names=tuple(dict.fromkeys((*entry.names, *others))),
-        gloss=" ".join(value["gloss"].split()),
+        from_name,
+        wnid=class_id,
+        names=tuple(dict.fromkeys([*from_name.names, *_synonyms(cells)])),
+        gloss=" ".join(fields["gloss"].split()),
         split=split,
-        ancestors=tuple(ancestor_of(text, depth) for depth, text in enumerate(lineage, start=1)),
+        ancestors=parse_ancestors(_ancestor_names(fields["ancestors"], taxa, from_name)),
         synset=synset.lower(),
-        number=int(value["number"]) if value["number"].isdecimal() else entry.number,
-        hint=entry.hint or value["hint"],
-        taxa=tuple(taxa[:2]) or entry.taxa,
-        is_id_a_name=identifier == value["name"] and not value["id"],
+        number=int(fields["number"]) if fields["number"].isdecimal() else from_name.number,
+        hint=from_name.hint or fields["hint"],
+        taxa=tuple(taxa[:2]) or from_name.taxa,
+        is_id_a_name=class_id == fields["name"] and not fields["id"],
     )
+
+
+def _check_wnid_length(text: str, place: str) -> None:
+    if match := _WNID_OF_WRONG_LENGTH.fullmatch(text):
+        raise Error(f"{place}: a wnid has eight digits. Is it meant as n{int(match[1]):08d}?")
+
+
+def _choose_id(fields: Mapping[str, str]) -> str:
+    """Return a class's id from the text of its fields: its own id, or else its wnid or its name."""
+    if fields["id"]:
+        class_id = fields["id"]
+    elif SYNSET_NAME.fullmatch(fields["synset"]):
+        # LVIS gives a synset such as bench.n.01, but its classes go by their names.
+        class_id = fields["name"] or fields["synset"]
+    else:
+        class_id = fields["synset"] or fields["name"]
+    return class_id.lower() if WNID.fullmatch(class_id) else class_id
+
+
+def _synonyms(cells: Mapping[str, str]) -> list[str]:
+    """Return the further names that a record has in columns such as `common_name`."""
+    synonyms: list[str] = []
+    for column in _SYNONYM_COLUMNS:
+        names, _bracketed = parse_names(cells.get(column, ""))
+        synonyms += names
+    return synonyms
+
+
+def _ancestor_names(ancestors_cell: str, taxa: Sequence[str], from_name: ParsedClass) -> list[str]:
+    """Return the names of a class's ancestors, nearest first, from the first source that has any.
+
+    The sources are the column `ancestors`, the `taxa` in the columns of ranks (narrowest first),
+    and what was parsed from the name's cell, which may spell out a whole lineage.
+    """
+    names = list(split_items(ancestors_cell) or taxa)
+    if not names:
+        names = [ancestor.names[0] for ancestor in from_name.ancestors]
+    if taxa:
+        names.append(kind_of_kingdom(taxa[-1]))
+    return names
