@@ -20,7 +20,10 @@ from imagenet_wiki.decisions.titles import chosen_page
 from imagenet_wiki.workspace import open_workspace
 from tests.review.browser import Server, chromium, open_page
 
-# Gives `window.timed`, the milliseconds from the next such event until `selector` has changed.
+# The start is timed this many times. The keys and the table are timed on the last server.
+SERVER_STARTS = 5
+# This script sets `window.timed` to a promise of the milliseconds from the next event of `type`
+# until the `attribute` of the element at `selector` has changed, and the page is drawn.
 STOPWATCH = """([type, selector, attribute]) => {
   window.timed = new Promise((resolve) => addEventListener(type, (event) => {
     const element = document.querySelector(selector);
@@ -32,6 +35,7 @@ STOPWATCH = """([type, selector, attribute]) => {
     observer.observe(element, { attributeFilter: [attribute] });
   }, { once: true, capture: true }));
 }"""
+# These are the values to try in each of the table's filters, by the filter's label.
 FILTERS = {
     "Status": ["pending", "automatic", ""],
     "Split": ["test", "extra", ""],
@@ -40,32 +44,35 @@ FILTERS = {
     "Under": ["animal", "dog", "artifact", ""],
     "Lowest confidence": ["10", "90", ""],
 }
-SORTS = ["Class", "Article", "Confidence", "Status"]
+SORTED_COLUMNS = ["Class", "Article", "Confidence", "Status"]
 
 
-def summary(times: list[float]) -> str:
-    median, high = (
-        statistics.median(times),
-        statistics.quantiles(times, n=20, method="inclusive")[-1],
-    )
-    most = f"most {max(times):.0f} ms, of {len(times)}"
-    return f"median {median:.0f} ms, 95th percentile {high:.0f} ms, {most}"
+def describe_times(milliseconds: list[float]) -> str:
+    """Give the median, the 95th percentile and the maximum of these times as one line."""
+    median = statistics.median(milliseconds)
+    percentile_95 = statistics.quantiles(milliseconds, n=20, method="inclusive")[-1]
+    maximum = f"most {max(milliseconds):.0f} ms, of {len(milliseconds)}"
+    return f"median {median:.0f} ms, 95th percentile {percentile_95:.0f} ms, {maximum}"
 
 
 def fill_log(work: Path, curation: str, count: int) -> int:
-    """As after days of reviewing. Returns the number of classes."""
+    """Log `count` decisions, as after days of reviewing. Return how many classes the build has."""
     workspace = open_workspace(work, curation)
-    author, classes = workspace.author("earlier"), workspace.classes
-    workspace.log().append(
-        [
-            author.record(CHOOSE, c, [*map(chosen_page, workspace.matches[c.wnid].candidates[:1])])
-            for c in (classes[1::2] + classes[::2])[:count]
-        ]
-    )
+    author = workspace.author("earlier")
+    classes = workspace.classes
+    # Every other class is decided first, so that the decisions are spread over the whole list.
+    to_decide = (classes[1::2] + classes[::2])[:count]
+    entries = []
+    for image_class in to_decide:
+        candidates = workspace.matches[image_class.wnid].candidates
+        pages = [chosen_page(candidates[0])] if candidates else []
+        entries.append(author.record(CHOOSE, image_class, pages))
+    workspace.log().append(entries)
     return len(classes)
 
 
 def time_keys(page, keys: int, pause: float) -> list[float]:
+    """Answer `keys` classes, `pause` seconds apart, and return each answer's milliseconds."""
     times = []
     for _ in range(keys):
         time.sleep(pause)
@@ -76,7 +83,16 @@ def time_keys(page, keys: int, pause: float) -> list[float]:
     return times
 
 
+def time_opening_the_table(page) -> float:
+    """Leave the queue for the table, and return the milliseconds until its first rows appear."""
+    started = time.perf_counter()
+    page.keyboard.press("q")
+    page.wait_for_selector(".classes td")
+    return 1000 * (time.perf_counter() - started)
+
+
 def time_table(page) -> list[float]:
+    """Try each filter's values and each sort, and return the milliseconds of every change."""
     times = []
     for label, values in FILTERS.items():
         control = page.get_by_label(label, exact=True).element_handle()
@@ -88,7 +104,7 @@ def time_table(page) -> list[float]:
                 control.fill(value)
                 control.evaluate("control => control.blur()")
             times.append(page.evaluate("window.timed"))
-    for heading in SORTS:
+    for heading in SORTED_COLUMNS:
         page.evaluate(STOPWATCH, ["click", ".classes", "aria-busy"])
         page.locator("th").get_by_role("button", name=heading).click()
         times.append(page.evaluate("window.timed"))
@@ -96,31 +112,37 @@ def time_table(page) -> list[float]:
 
 
 def main(work: Path, images: Path | None, decided: int, keys: int, pause: float) -> None:
+    """Time the review of the build in `work`, with `decided` decisions in the log, and print that.
+
+    `keys` is how many classes to answer, and `pause` the seconds between two answers.
+    """
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
-        # A copy, so that the build's own bookmarks stay as they are.
+        # The review runs on a copy, so that the build's own bookmarks stay as they are.
         work = shutil.copytree(work, Path(scratch, "work"))
-        classes = fill_log(work, curation := f"{scratch}/curation", decided)
+        curation = f"{scratch}/curation"
+        class_count = fill_log(work, curation, decided)
         options = ["--work", work, "--curation", curation, "--offline"]
-        options += ["--images", images] * bool(images)
-        page, starts = open_page(browser, "about:blank"), []
-        for is_last in (False, False, False, False, True):
+        if images:
+            options += ["--images", images]
+        page = open_page(browser, "about:blank")
+        start_times = []
+        for start_number in range(1, SERVER_STARTS + 1):
             page.goto("about:blank")
             started = time.perf_counter()
             with Server(*options) as server:
                 page.goto(server.address)
                 page.wait_for_function("() => document.querySelector('.class h1')", polling=10)
-                starts.append(time.perf_counter() - started)
-                if is_last:
+                start_times.append(1000 * (time.perf_counter() - started))
+                if start_number == SERVER_STARTS:
                     key_times = time_keys(page, keys, pause)
-                    started = time.perf_counter()
-                    page.keyboard.press("q")
-                    page.wait_for_selector(".classes td")
-                    opening, table_times = time.perf_counter() - started, time_table(page)
-    print(f"{classes:,} classes, {decided:,} of them in the log. Load: {os.getloadavg()[0]:.1f}")
-    print(f"command to first class: {summary([1000 * seconds for seconds in starts])}")
-    print(f"key to next class:      {summary(key_times)}, {pause} s apart")
-    print(f"opening the table:      {opening * 1000:.0f} ms")
-    print(f"a filter or a sort:     {summary(table_times)}")
+                    table_opening_time = time_opening_the_table(page)
+                    table_times = time_table(page)
+    load = os.getloadavg()[0]
+    print(f"{class_count:,} classes, {decided:,} of them in the log. Load: {load:.1f}")
+    print(f"command to first class: {describe_times(start_times)}")
+    print(f"key to next class:      {describe_times(key_times)}, {pause} s apart")
+    print(f"opening the table:      {table_opening_time:.0f} ms")
+    print(f"a filter or a sort:     {describe_times(table_times)}")
 
 
 if __name__ == "__main__":

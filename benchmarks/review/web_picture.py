@@ -17,13 +17,14 @@ import imagenet_wiki
 from tests.review.browser import Server, chromium, open_page
 
 SORREL = "n02389026"
-# The sky, the ground and the coat of each picture.
+# These are the colours of the sky, the ground and the horse's coat in each picture.
 COLORS = [
     ("#cfe4f5", "#9cc27e", "#b0602c"),
     ("#f6e3c6", "#c9b878", "#9c4f24"),
     ("#e2e8ee", "#7fae7a", "#c1733a"),
     ("#bfd9ee", "#d8cf9b", "#a85a2e"),
 ]
+# These are the corners of a horse's outline, in pixels of an 800 by 600 picture.
 HORSE = [
     (215, 245), (300, 240), (430, 235), (500, 140), (545, 115), (552, 88), (570, 118), (650, 205),
     (632, 232), (560, 200), (520, 310), (505, 370), (510, 520), (482, 520), (462, 385), (440, 520),
@@ -33,16 +34,20 @@ HORSE = [
 
 
 def draw_horses(folder: Path) -> None:
+    """Write four simple drawings of a horse on a hill into a new folder."""
     folder.mkdir(parents=True)
     for number, (sky, ground, coat) in enumerate(COLORS):
         image = Image.new("RGB", (800, 600), sky)
         pen = ImageDraw.Draw(image)
         pen.ellipse((-400 + 100 * number, 330 + 25 * number, 1100 + 100 * number, 900), ground)
         pen.polygon(HORSE, coat)
-        (ImageOps.mirror(image) if number in (1, 2) else image).save(folder / f"{number}.png")
+        if number in (1, 2):
+            image = ImageOps.mirror(image)
+        image.save(folder / f"{number}.png")
 
 
 def capture() -> Image.Image:
+    """Build the sample, answer the first class in a browser, and photograph the second."""
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         imagenet_wiki.build("sample", offline=True, workers=1)
         draw_horses(Path("photos", SORREL))

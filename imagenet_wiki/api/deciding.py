@@ -1,18 +1,25 @@
-"""Recording decisions."""
+"""The public functions that record which articles a class has, without a review screen.
+
+All of them work on the last build, and share four keywords. `reviewer` is the name to record, by
+default the user's login. `work` is the build's work folder. `curation` is the folder of decision
+logs, by default the build's. With `offline`, no connection is opened.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from imagenet_wiki.classes import find_class
+from imagenet_wiki.classes import ImageClass, find_class
 from imagenet_wiki.decisions.answers import Answer, Outcome, check_answers, record_answers
-from imagenet_wiki.decisions.entries import UNDO, written
+from imagenet_wiki.decisions.entries import BULK, UNDO, written
 from imagenet_wiki.decisions.lists import read_list
 from imagenet_wiki.decisions.sheet import read_sheet
-from imagenet_wiki.decisions.titles import read_written
-from imagenet_wiki.matching.result import Relation
+from imagenet_wiki.decisions.status import Status
+from imagenet_wiki.decisions.titles import chosen_page, read_written
+from imagenet_wiki.matching.result import Candidate, Relation
+from imagenet_wiki.review.candidates import look_up_candidates
 from imagenet_wiki.review.live import LiveBuild
-from imagenet_wiki.review.queue import Filters, accept_in_bulk
+from imagenet_wiki.review.queue import Filters, Order, select_queue, select_scope
 from imagenet_wiki.support import WORK, Error, StrPath
 from imagenet_wiki.workspace import Workspace, open_workspace
 
@@ -28,17 +35,20 @@ def decide(
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> Outcome:
-    """Give a class, by id or name, its articles: `[]` for no article, None for a note alone.
+    """Give the class with this name or id its articles, and return what was recorded.
 
-    `Title#Heading` is a section. With `broader`, the articles are on more than the class.
+    `titles` is one title or several, where `Title#Heading` means one section. An empty list
+    decides that the class has no article, and None records only the `note`. With `broader`, the
+    articles are recorded as being about something more general than the class.
     """
     if titles is not None:
         titles = (titles,) if isinstance(titles, str) else tuple(titles)
-    if broader and (not titles or any("#" in title for title in titles)):
-        raise Error("--broader goes with the titles of whole articles.")
     if broader:
-        titles = tuple(written(read_written(t).title, Relation.BROADER) for t in titles or ())
-    return _record(open_workspace(work, curation, offline), [Answer(name, titles, note)], reviewer)
+        if not titles or any("#" in title for title in titles):
+            raise Error("--broader goes with the titles of whole articles.")
+        titles = tuple(written(read_written(title).title, Relation.BROADER) for title in titles)
+    workspace = open_workspace(work, curation, offline)
+    return _check_and_record(workspace, [Answer(name, titles, note)], reviewer)
 
 
 def decide_from(
@@ -51,25 +61,31 @@ def decide_from(
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> Outcome:
-    """Record a sheet, or a list in the published form. One bad row, and nothing is recorded.
+    """Record the decisions in a file, and return what was recorded. One bad row stops them all.
 
-    The lines that `export --csv` wrote count only if they were changed, or are `checked`.
-    With `force`, the file's answers also replace decisions that were made after it was written.
+    The file is a sheet with a `decision` column, as `export --sheet` writes, or a list with lines
+    such as `n01440764, Tench`. A line that is still as `export --csv` wrote it is no decision,
+    unless `checked` says that a person has checked it. With `force`, the file's answers also
+    replace decisions that were made after the file was written.
     """
-    path, unchecked = Path(path), 0
+    path = Path(path)
     answers = read_sheet(path)
     workspace = open_workspace(work, curation, offline)
+    unchecked_lines = 0
     if answers is None:
-        listed = read_list(path, workspace.log(), checked)
-        answers, unchecked = listed.answers, listed.unchecked
+        # The file is not a sheet, so it must be a list.
+        title_list = read_list(path, workspace.log(), checked)
+        answers = title_list.answers
+        unchecked_lines = title_list.unchecked
     elif checked:
         raise Error(f"--checked is for a list. In the sheet {path}, write `ok` where you agree.")
-    if not (answers or unchecked):
+    if not answers and not unchecked_lines:
         raise Error(
             f"{path} holds no decision. Fill in a sheet's `decision` column, "
             "or give lines such as `n01440764, Tench`."
         )
-    return replace(_record(workspace, answers, reviewer, path, force), unchecked=unchecked)
+    outcome = _check_and_record(workspace, answers, reviewer, path, force)
+    return replace(outcome, unchecked=unchecked_lines)
 
 
 def undo_decision(
@@ -80,20 +96,20 @@ def undo_decision(
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> tuple[str, ...]:
-    """Take back a class's standing decision, and return its titles."""
+    """Take back the decision in force on the class with this name or id, and return its titles."""
     workspace = open_workspace(work, curation, offline)
-    c = find_class(workspace.classes, name)
+    image_class = find_class(workspace.classes, name)
     log = workspace.log()
-    if not (standing := log.decisions(c.wnid)[-1:]):
-        raise Error(f"{log.path} has no decision on {c.names[0]} ({c.wnid}).")
-    author = workspace.author(reviewer)
-    log.append([author.record(UNDO, c, replaces=standing)])
-    return standing[0].written
+    decisions = log.decisions(image_class.wnid)
+    if not decisions:
+        raise Error(f"{log.path} has no decision on {image_class.names[0]} ({image_class.wnid}).")
+    in_force = decisions[-1]
+    log.append([workspace.author(reviewer).record(UNDO, image_class, replaces=[in_force])])
+    return in_force.written
 
 
 def accept_above(
     confidence: float,
-    filters: Filters | None = None,
     *,
     names: str | Sequence[str] = (),
     classes: StrPath | None = None,
@@ -109,24 +125,77 @@ def accept_above(
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> Outcome:
-    """Accept in bulk the pending classes' top candidates that have at least this confidence."""
-    chosen = Filters.of(names, classes, split, status, all, disputed, against, under, shard)
-    if filters and chosen != Filters():
-        raise Error("Choose the classes with `filters` or with keywords, and not both.")
-    workspace = open_workspace(work, curation, offline)
-    filters = filters or chosen
-    if filters.audit:
-        raise Error("An audit is done by looking: give --audit or --accept-above, and not both.")
-    return accept_in_bulk(LiveBuild(workspace, filters.against), confidence, filters, reviewer)
+    """Accept each pending class's top candidate if it has at least this confidence.
+
+    Return what was recorded. The accepted classes count as automatic, and not as reviewed. The
+    keywords from `names` to `shard` narrow down the classes, as the flags of `review` do.
+    """
+    filters = Filters.from_options(
+        names=names,
+        classes=classes,
+        split=split,
+        status=status,
+        all=all,
+        disputed=disputed,
+        against=against,
+        under=under,
+        shard=shard,
+        order=Order.ID,
+    )
+    live = LiveBuild(open_workspace(work, curation, offline), filters.against)
+    accepted = {}
+    for image_class in select_queue(live, filters, select_scope(live, filters)):
+        candidate = _candidate_to_accept(live, image_class, confidence)
+        if candidate:
+            accepted[image_class] = candidate
+    return _record_in_bulk(live, accepted, reviewer)
 
 
-def _record(
+def _candidate_to_accept(
+    live: LiveBuild, image_class: ImageClass, min_confidence: float
+) -> Candidate | None:
+    """Return a pending class's top candidate if it may be accepted unseen, and otherwise None."""
+    choice = live.choices[image_class.wnid]
+    match = live.workspace.matches[image_class.wnid]
+    if choice.status != Status.PENDING or not match.candidates:
+        return None
+    # A person must look if an earlier choice no longer holds, if someone rejected the candidate in
+    # the browser's grid, or if a proposed title contradicts the matcher.
+    if choice.lapsed or live.log.is_doubted(image_class.wnid) or match.is_disputed:
+        return None
+    top_candidate = match.candidates[0]
+    return top_candidate if top_candidate.confidence >= min_confidence else None
+
+
+def _record_in_bulk(
+    live: LiveBuild, accepted: dict[ImageClass, Candidate], reviewer: str | None
+) -> Outcome:
+    """Log that each class was given its candidate in bulk. Skip articles that the dump lacks."""
+    author = live.workspace.author(reviewer)
+    pages = look_up_candidates(live.workspace, list(accepted.values()), longer_openings=False)
+    entries = []
+    for (image_class, candidate), page in zip(accepted.items(), pages, strict=True):
+        if page:
+            note = f"confidence {candidate.confidence:.3f}"
+            entries.append(author.record(BULK, image_class, [chosen_page(page)], note=note))
+    live.log.append(entries)
+    return Outcome({entry.wnid: entry.written for entry in entries})
+
+
+def _check_and_record(
     workspace: Workspace,
     answers: Sequence[Answer],
     reviewer: str | None,
     file: Path | None = None,
     force: bool = False,
 ) -> Outcome:
-    index, log, author = workspace.index, workspace.log(), workspace.author(reviewer)
-    checked = check_answers(answers, workspace.class_list, index, workspace.origin)
-    return record_answers(checked, index, workspace.choices(), log, author, file, force)
+    """Find each answer's class and articles in the build, and log the answers that are new.
+
+    `file` is the sheet or list that the answers come from, if any. With `force`, they replace even
+    decisions that are newer than that file.
+    """
+    index = workspace.index
+    log = workspace.log()
+    author = workspace.author(reviewer)
+    checked_answers = check_answers(answers, workspace.class_list, index, workspace.origin)
+    return record_answers(checked_answers, index, workspace.choices(), log, author, file, force)

@@ -1,15 +1,17 @@
-"""A class's candidates, looked up before the reviewer gets there."""
+"""Look up, search for and read the articles that a reviewer can choose for a class.
 
-from collections.abc import Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+A candidate is an article in one of three relations to a class: the class's own article, a broader
+article, or one section of an article.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
 from textwrap import shorten
 
 from imagenet_wiki.decisions.entries import written
 from imagenet_wiki.decisions.sections import remember_lengths, sections_of
 from imagenet_wiki.decisions.status import Choice
 from imagenet_wiki.decisions.titles import (
-    MAX_CANDIDATES,
     OPENING_CHARACTERS,
     find_titles,
     load_candidates,
@@ -17,162 +19,148 @@ from imagenet_wiki.decisions.titles import (
     search_candidates,
 )
 from imagenet_wiki.index.articles import render_pages
-from imagenet_wiki.matching.result import Candidate, ChosenBy, Relation
-from imagenet_wiki.support import Error
+from imagenet_wiki.matching.result import Candidate, Relation
+from imagenet_wiki.review import Refusal
 from imagenet_wiki.text import Article
 from imagenet_wiki.text.sections import heading_in
 from imagenet_wiki.workspace import Workspace
 
-LONG_SHOT = 0.1  # A confidence below this is next to none.
-_KEPT = 300  # classes, for undo
+# A candidate with less confidence than this is a "long shot". It is almost always wrong, so the
+# review lists it last and never accepts it by default.
+LONG_SHOT_CONFIDENCE = 0.1
 
 
-class Refusal(Error):
-    """An answer that changed nothing, after which a review can go on."""
+def label_of(candidate: Candidate) -> str:
+    """Return the candidate as people read and type it: `Dog`, `Dog#Breeds` or `Dog [broader]`.
 
-
-@dataclass(frozen=True)
-class Question:
-    """A class, and the answers that it has had."""
-
-    wnid: str
-    choice: Choice
-    named: tuple[Choice, ...]  # by people and lists
-    above: tuple[tuple[str, str], ...]  # the name and the article of each parent that has one
-
-
-@dataclass(frozen=True)
-class Offers:
-    candidates: list[Candidate]
-    missing: dict[str, list[str]]  # by the list's name, its titles that the source lacks
-
-
-class Prefetcher:
-    """A large index is too slow to ask between two screens."""
-
-    def __init__(self, workspace: Workspace, lists: Mapping[str, Mapping[str, Sequence[str]]]):
-        self._workspace, self._lists = workspace, lists
-        self._ahead, self._now = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._started: dict[Question, Future[Offers]] = {}
-
-    def get(self, question: Question) -> Offers:
-        """It does not wait behind those that are being looked up for later."""
-        future = self._started.pop(question, None)
-        if future is None or future.cancel():
-            future = self._now.submit(self._load, question)
-        offers = future.result()
-        self._started[question] = future
-        return offers
-
-    def start(self, questions: Sequence[Question]) -> None:
-        for question in questions:
-            if question not in self._started:
-                self._started[question] = self._ahead.submit(self._load, question)
-        for oldest in list(self._started)[:-_KEPT]:
-            del self._started[oldest]
-
-    def close(self) -> None:
-        self._ahead.shutdown(cancel_futures=True)
-        self._now.shutdown()
-
-    def _load(self, question: Question) -> Offers:
-        """The class's present articles, then the matcher's, with room kept for others' picks."""
-        index, match = self._workspace.index, self._workspace.matches[question.wnid]
-        own, ranked = stubs(question.choice), list(match.candidates)
-        named = [stub for choice in question.named for stub in stubs(choice)]
-        offered = {candidate.title for candidate in match.broader}
-        likely = [c for c in ranked if c.confidence >= LONG_SHOT and c.title not in offered]
-        broader = list(match.broader) or [
-            Candidate(title, 0, f"the article of its parent, {name}", relation=Relation.BROADER)
-            for name, title in question.above[:1]
-            if title not in {candidate.title for candidate in (*own, *likely)}
-        ]
-        # An article that is offered as broader is not offered again as the class's own.
-        rest = [c for c in ranked if c not in likely and c.title not in {b.title for b in broader}]
-        proposed = [c for c in ranked if c.chosen_by != ChosenBy.MATCHER]
-        kept = {label(c) for c in (*own, *likely[:1], *named, *broader, *proposed)}
-        others = [label(c) for c in (*likely, *rest) if label(c) not in kept]
-        kept |= set(others[: max(0, MAX_CANDIDATES - len(kept))])
-        known = {label(c): c for c in (*named, *own, *ranked, *broader)}
-        order = [*own, *likely, *named, *broader, *rest]
-        wanted = [known[name] for name in dict.fromkeys(map(label, order)) if name in kept]
-        index.fetch(candidate.title for candidate in (*own, *named))
-        found = {label(c): c for c in as_parts(self._workspace, wanted) if c}
-        listed = {name: of.get(question.wnid, ()) for name, of in self._lists.items()}
-        present = index.resolve(title for titles in listed.values() for title in titles)
-        missing = {name: [t for t in titles if t not in present] for name, titles in listed.items()}
-        return Offers(list(found.values()), {name: ts for name, ts in missing.items() if ts})
-
-
-def label(candidate: Candidate) -> str:
+    The review takes two candidates with the same label for the same answer.
+    """
     return written(candidate.title, candidate.relation, candidate.section)
 
 
-def stubs(choice: Choice) -> list[Candidate]:
-    return [Candidate(title, 0, relation=r, section=section) for title, r, section in choice.parts]
+def placeholders_for(choice: Choice) -> list[Candidate]:
+    """Return a candidate for each chosen article, with only its title, relation and section.
+
+    `look_up_candidates` fills in the rest.
+    """
+    return [
+        Candidate(title, confidence=0, relation=relation, section=section)
+        for title, relation, section in choice.parts
+    ]
 
 
-def as_parts(
-    workspace: Workspace, wanted: Sequence[Candidate], longer: bool = True
+def look_up_candidates(
+    workspace: Workspace, candidates: Sequence[Candidate], longer_openings: bool = True
 ) -> list[Candidate | None]:
-    """Each as the index has it, or None. A section that proves a mere anchor becomes broader."""
-    pages = load_candidates(workspace.index, (c.title for c in wanted), wanted, longer)
+    """Complete the candidates with their pages' ids, openings and categories from the index.
 
-    def part(c: Candidate) -> Candidate | None:
-        if not (page := pages.get(c.title)):
-            return None
-        page = replace(page, confidence=c.confidence, how=c.how, evidence=c.evidence)
-        if not c.section:
-            return replace(page, relation=c.relation)
-        try:
-            sections = {
-                s.section: s for s in section_candidates(page, read_article(workspace, c.title))
-            }
-        except Refusal:
-            return None
-        if heading := heading_in(sections, c.section):
-            return replace(sections[heading], confidence=c.confidence, how=c.how)
-        return replace(page, relation=Relation.BROADER)
-
-    return list(map(part, wanted))
+    The result has one item for each candidate, in order. An item is None if the dump lacks the
+    article. The matcher keeps only the first sentence of an opening; `longer_openings` adds the
+    sentences after it.
+    """
+    titles = [candidate.title for candidate in candidates]
+    pages = load_candidates(workspace.index, titles, candidates, longer_openings)
+    return [_complete(workspace, candidate, pages.get(candidate.title)) for candidate in candidates]
 
 
-def search(workspace: Workspace, query: str) -> list[Candidate]:
-    """The articles nearest to a title or an address. `Title#Heading` gives that section first."""
-    index, typed = workspace.index, read_written(query)
-    found = search_candidates(index, typed.title or query)
-    if typed.section and (target := find_titles(index, {typed.title}).get(typed.title)):
-        asked = Candidate(target.entry.title, 0, relation=Relation.SECTION, section=typed.section)
-        [part] = as_parts(workspace, [asked])
-        if not (part and part.section):
-            raise Refusal(
-                f"{asked.title} has no section “{typed.section}”. Search for the title alone, "
-                "and list its sections with c."
-            )
-        found.insert(0, part)
-    parts = (as_parts(workspace, [c])[0] if c.section else c for c in found)
-    return list({label(part): part for part in parts if part}.values())
+def _complete(workspace: Workspace, wanted: Candidate, page: Candidate | None) -> Candidate | None:
+    """Combine `wanted`'s relation and evidence with `page`, the whole article from the index.
+
+    Return None if there is no page, or if a section is wanted and the page cannot be rendered.
+    """
+    if page is None:
+        return None
+    page = replace(page, confidence=wanted.confidence, how=wanted.how, evidence=wanted.evidence)
+    if not wanted.section:
+        return replace(page, relation=wanted.relation)
+    try:
+        article = read_article(workspace, wanted.title)
+    except Refusal:
+        return None
+    by_heading = {section.section: section for section in section_candidates(page, article)}
+    if heading := heading_in(by_heading, wanted.section):
+        return replace(by_heading[heading], confidence=wanted.confidence, how=wanted.how)
+    # A redirect can point to an anchor that is no heading. The article then covers the class
+    # among other things.
+    return replace(page, relation=Relation.BROADER)
+
+
+def search_articles(workspace: Workspace, query: str) -> list[Candidate]:
+    """Return the articles whose titles are nearest to `query`, a title or a pasted address.
+
+    For `Title#Heading`, that section comes first. Raise Refusal if the article lacks the section.
+    """
+    typed = read_written(query)
+    hits = search_candidates(workspace.index, typed.title or query)
+    if typed.section:
+        section = _find_section(workspace, typed.title, typed.section)
+        if section:
+            hits.insert(0, section)
+    by_label = {}
+    for hit in hits:
+        # The search knows only a section's heading, and not its text.
+        candidate = look_up_candidates(workspace, [hit])[0] if hit.section else hit
+        if candidate:
+            by_label[label_of(candidate)] = candidate
+    return list(by_label.values())
+
+
+def _find_section(workspace: Workspace, title: str, heading: str) -> Candidate | None:
+    """Return the section that a reviewer typed, or None if no page has the title.
+
+    Raise Refusal if the page exists and has no such heading.
+    """
+    target = find_titles(workspace.index, {title}).get(title)
+    if not target:
+        return None
+    wanted = Candidate(target.entry.title, confidence=0, relation=Relation.SECTION, section=heading)
+    [section] = look_up_candidates(workspace, [wanted])
+    if section is None or not section.section:
+        raise Refusal(
+            f"{wanted.title} has no section “{heading}”. Search for the title alone, "
+            "and list its sections with c."
+        )
+    return section
 
 
 def read_article(workspace: Workspace, title: str) -> Article:
+    """Render the article with this exact title. Raise Refusal if it is missing or unreadable."""
     index = workspace.index
-    if not (pages := list(index.choosable([title]).values())):
+    pages = list(index.choosable([title]).values())
+    if not pages:
         raise Refusal(f"{title} is not an article of this dump.")
     rendered = render_pages(index.dump, workspace.origin.markup, pages)
+    # Later commands need the sections' lengths, and would have to render the page again.
     remember_lengths(index, rendered)
-    if isinstance(article := rendered[title], str):
-        raise Refusal(f"{title} cannot be shown: {article}")
-    return article
+    article_or_reason = rendered[title]
+    if isinstance(article_or_reason, str):
+        raise Refusal(f"{title} cannot be shown: {article_or_reason}")
+    return article_or_reason
 
 
 def section_candidates(page: Candidate, article: Article) -> list[Candidate]:
-    plain = replace(page, confidence=0, how="", evidence={}, category_path=(), categories=())
+    """Return a candidate for each section of `article` that can be chosen.
+
+    `page` is the candidate for the whole article. The sections take its title and ids, but not
+    the matcher's confidence and evidence, which were about the whole.
+    """
+    unranked = replace(page, confidence=0, how="", evidence={}, category_path=(), categories=())
     return [
         replace(
-            plain,
-            opening=shorten(part.text, OPENING_CHARACTERS, placeholder=" …"),
+            unranked,
+            opening=shorten(section.text, OPENING_CHARACTERS, placeholder=" …"),
             relation=Relation.SECTION,
             section=heading,
         )
-        for heading, part in sections_of(article).items()
+        for heading, section in sections_of(article).items()
     ]
+
+
+def wiki_address(workspace: Workspace, candidate: Candidate) -> str:
+    """Return the permanent link to the revision of the candidate's article that the dump has."""
+    return workspace.index.site.permalink(candidate.title, candidate.revision_id)
+
+
+def is_web_address(address: str) -> bool:
+    """Tell whether a browser may be given this address, which a dump's header can make up."""
+    return address.startswith(("http://", "https://"))

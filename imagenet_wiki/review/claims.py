@@ -1,6 +1,7 @@
-"""Which classes each reviewer has open, so that no two on one log are handed the same.
+"""Reserve the classes that each reviewer has open, so that no two are handed the same class.
 
-This lies beside the log, since reviewers may each have their own work folder. Git ignores it.
+A claim is one reviewer's reservation. All the claims on a decision log are in one JSON file,
+which git ignores. It lies beside the log, since each reviewer may have their own work folder.
 """
 
 import json
@@ -10,60 +11,91 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from filelock import FileLock
 
 from imagenet_wiki.support import replacing
 
-LEASE_SECONDS = 15 * 60
-_PATIENCE_SECONDS = 2
+# A claim ends this long after it was last renewed, so that someone who walks away blocks no one.
+_CLAIM_SECONDS = 15 * 60
+# After waiting this long for the file's lock, a review goes on without the lock.
+_LOCK_TIMEOUT_SECONDS = 2
+# Reviewers with different logins share the lock file.
+_WRITABLE_BY_ALL = 0o666
+
+
+class _Claim(TypedDict):
+    by: str  # the reviewer's name
+    host: str
+    pid: int
+    until: float  # when it expires, in seconds since the epoch
+    wnids: list[str]  # the ids of the reserved classes
 
 
 class Claims:
-    """One reviewer's. Where the file cannot be written, a review goes on without it."""
+    """One reviewer's access to the claims. If the file is unusable, a review goes on without it."""
 
-    def __init__(self, log: Path, holder: str):
-        self._path, self._holder = log.parent / ".reviewing" / f"{log.stem}.json", holder
-        self._lock = FileLock(self._path.with_suffix(".lock"), _PATIENCE_SECONDS, mode=0o666)
-        self._others: dict[str, Any] = {}
+    def __init__(self, log_path: Path, holder_id: str):
+        """`holder_id` is unique to this reviewer's session, and is the key of its claim."""
+        self._path = log_path.parent / ".reviewing" / f"{log_path.stem}.json"
+        self._holder_id = holder_id
+        lock_path = self._path.with_suffix(".lock")
+        self._lock = FileLock(lock_path, _LOCK_TIMEOUT_SECONDS, mode=_WRITABLE_BY_ALL)
+        self._other_claims: dict[str, _Claim] = {}  # by holder id
 
     @contextmanager
-    def of_others(self) -> Iterator[dict[str, str]]:
-        """By wnid, who has it. No one else claims a class until the block ends."""
+    def locked(self) -> Iterator[dict[str, str]]:
+        """Lock the file, and yield what others have reserved: the reviewer's name by class id."""
         with ExitStack() as stack:
-            with suppress(OSError):  # So is a Timeout.
-                if not (ignore := self._path.with_name(".gitignore")).exists():
-                    ignore.parent.mkdir(parents=True, exist_ok=True)
-                    ignore.write_text("*\n")
+            # The lock's Timeout is an OSError too.
+            with suppress(OSError):
+                self._make_folder()
                 stack.enter_context(self._lock)
-            yield self.peek()
+            yield self._read_others()
 
-    def peek(self) -> dict[str, str]:
-        self._others = {}
-        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-            claims = json.loads(self._path.read_bytes()).items()
-            others = {h: claim for h, claim in claims if h != self._holder and _is_alive(claim)}
-            held = {wnid: claim["by"] for claim in others.values() for wnid in claim["wnids"]}
-            self._others = others
-            return held
-        return {}
-
-    def hold(self, name: str, wnids: Iterable[str]) -> None:
-        """These and no others. Call it within `of_others`."""
-        mine = {
-            "by": name,
-            "host": socket.gethostname(),
-            "pid": os.getpid(),
-            "until": time.time() + LEASE_SECONDS,
-            "wnids": list(wnids),
-        }
-        claims = self._others | ({self._holder: mine} if mine["wnids"] else {})
+    def reserve(self, reviewer: str, wnids: Iterable[str]) -> None:
+        """Replace this reviewer's claim with a claim on these classes. Call it within `locked`."""
+        own_claim = _Claim(
+            by=reviewer,
+            host=socket.gethostname(),
+            pid=os.getpid(),
+            until=time.time() + _CLAIM_SECONDS,
+            wnids=list(wnids),
+        )
+        claims = dict(self._other_claims)
+        if own_claim["wnids"]:
+            claims[self._holder_id] = own_claim
         with suppress(OSError), replacing(self._path) as temporary:
             temporary.write_text(json.dumps(claims))
 
+    def _make_folder(self) -> None:
+        """Create the folder of the claims, with a .gitignore that hides all of it from git."""
+        gitignore = self._path.with_name(".gitignore")
+        if not gitignore.exists():
+            gitignore.parent.mkdir(parents=True, exist_ok=True)
+            gitignore.write_text("*\n")
 
-def _is_alive(claim: dict[str, Any]) -> bool:
+    def _read_others(self) -> dict[str, str]:
+        """Load the others' active claims, and return the reviewer's name by class id.
+
+        A missing or damaged file counts as empty.
+        """
+        try:
+            self._other_claims = {
+                holder_id: claim
+                for holder_id, claim in json.loads(self._path.read_bytes()).items()
+                if holder_id != self._holder_id and _is_active(claim)
+            }
+            claims = self._other_claims.values()
+            return {wnid: claim["by"] for claim in claims for wnid in claim["wnids"]}
+        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+            self._other_claims = {}
+            return {}
+
+
+def _is_active(claim: _Claim) -> bool:
+    """Tell whether a claim has not expired, and its process still runs as far as we can see."""
     if claim["until"] < time.time():
         return False
     if claim["host"] != socket.gethostname() or claim["pid"] == os.getpid():
@@ -72,5 +104,8 @@ def _is_alive(claim: dict[str, Any]) -> bool:
 
     try:
         return psutil.Process(claim["pid"]).status() != psutil.STATUS_ZOMBIE
-    except psutil.Error as error:
-        return isinstance(error, psutil.AccessDenied)
+    except psutil.AccessDenied:
+        # The process exists, and belongs to another user.
+        return True
+    except psutil.Error:
+        return False

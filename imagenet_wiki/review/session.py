@@ -1,4 +1,11 @@
-"""One reviewer's pass through the queue: what they are handed, and what each answer writes."""
+"""One reviewer's pass through the queue: which class they get next, and what each answer writes.
+
+A class that a reviewer has been shown is reserved, and no one else is handed it until they leave.
+
+In the browser, a grid shows a screenful of classes with their likely answers. The reviewer rejects
+("clicks out") the wrong ones, and confirms the others together. A rejected class is "doubted"
+until someone decides it. A log entry that was written from a grid has `via` set.
+"""
 
 import time
 import uuid
@@ -13,26 +20,39 @@ from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.decisions.entries import ACTIONS, CHOOSE, GRID, NOTE, UNDO, LogEntry
 from imagenet_wiki.decisions.titles import chosen_page
 from imagenet_wiki.matching.result import Candidate
-from imagenet_wiki.review.candidates import Refusal, label
+from imagenet_wiki.review import Refusal
+from imagenet_wiki.review.candidates import label_of
 from imagenet_wiki.review.claims import Claims
 from imagenet_wiki.review.live import LiveBuild
 from imagenet_wiki.review.queue import Bookmarks, Filters
 
-_AHEAD = 8
-_PACE_OVER_CLASSES = 30
-_PAUSE_SECONDS = 60  # Longer on one class is a break, and counts as no more.
+# The key under which `Session.action_counts` counts skips. A skip writes nothing to the log.
+SKIP = "skip"
+
+# So many classes after the current class are looked up in advance, for a fast reviewer.
+_PREFETCHED_CLASSES = 8
+# The reviewer's pace is the mean over this many of the latest classes.
+_PACE_WINDOW_CLASSES = 30
+# With fewer classes than this, the pace is too uncertain to show.
+_PACE_MIN_CLASSES = 3
+# A longer time on one class is taken for a break, and counts as only this long.
+_MAX_SECONDS_PER_CLASS = 60
 
 
 @dataclass(frozen=True)
 class Step:
-    """What one undo takes back."""
+    """What one undo takes back: a decision, a note, a skip, or a whole grid."""
 
-    c: ImageClass
-    entries: tuple[LogEntry, ...] = ()  # none for a skip; several for a grid
+    image_class: ImageClass  # the first class, in the case of a grid
+    entries: tuple[LogEntry, ...] = ()  # none for a skip, and one for each class of a grid
+
+    @property
+    def is_grid(self) -> bool:
+        return bool(self.entries and self.entries[0].via)
 
 
 class Session:
-    """A class that a reviewer has been shown is handed to no one else until they leave."""
+    """One reviewer's queue, place, reserved classes and steps to undo."""
 
     def __init__(
         self,
@@ -41,209 +61,295 @@ class Session:
         queue: Sequence[ImageClass],
         reviewer: str | None = None,
         scope: Sequence[ImageClass] = (),
-        browser: str = "",
+        browser_id: str = "",
     ):
-        """A class of `scope` joins the queue when someone clicks it out of a grid.
+        """Begin a pass through `queue`. There is no current class until `resume` is called.
 
-        `browser` starts the id of each line that is written, so that two people who give one
-        name do not undo each other's work.
+        `scope` holds all the classes that the filters allow. Any of them joins the queue when it
+        becomes doubted. `browser_id` is empty in a terminal. Otherwise it starts the id of each
+        log entry, so that two people who give one name do not undo each other's work.
         """
-        self.live, self.workspace, self.filters = live, live.workspace, filters
+        self.live = live
+        self.workspace = live.workspace
+        self.filters = filters
         self.author = live.workspace.author(reviewer)
-        self._bookmarks = Bookmarks(live.workspace.work, filters.order)
-        self.queue = list(queue) if filters.names else self._bookmarks.in_order(queue)
-        self._queued = {c.wnid for c in queue}
-        self._sample = set(self._queued) if filters.audit else set()
         self.current: ImageClass | None = None
-        self.held: dict[str, str] = {}  # by wnid, the other reviewer who has it
-        self._shown: set[str] = set()
+        self.reserved_by_others: dict[str, str] = {}  # the other reviewer's name, by class id
+        self.receipt = ""  # the id that the browser gave the answer that is being written
+
+        self._bookmarks = Bookmarks(live.workspace.work, filters.order)
+        self.queue = list(queue) if filters.names else self._bookmarks.put_passed_last(queue)
+        self._queued_wnids = {c.wnid for c in queue}
+        self._audited_wnids = set(self._queued_wnids) if filters.audit else set()
+        self._wnids_to_queue_if_doubted: set[str] = set()
+        if filters.includes_doubted:
+            self._wnids_to_queue_if_doubted = {c.wnid for c in scope}
+        self._changes_seen = 0  # how much of `live.changed_wnids` was checked for doubted classes
+
+        self._claims = Claims(live.log.path, holder_id=uuid.uuid4().hex)
+        self._shown_wnids: set[str] = set()
+        self._skipped_wnids: set[str] = set()
         self._grid: list[ImageClass] = []
-        self._skipped: set[str] = set()
         self._steps: list[Step] = []
-        self._claims = Claims(live.log.path, uuid.uuid4().hex)
-        self._seconds: deque[float] = deque(maxlen=_PACE_OVER_CLASSES)
-        self._shown_at, self._began = time.monotonic(), datetime.now(UTC)
-        self._scope = {c.wnid for c in scope} if filters.takes_doubted else set()
-        self._changes_read = 0
-        self._browser = browser
-        self.receipt = ""  # the page's name for the answer that is being written
+        self._browser_id = browser_id
+        self._started_at = datetime.now(UTC)
+        self._shown_at = time.monotonic()  # when the current class appeared
+        self._recent_seconds: deque[float] = deque(maxlen=_PACE_WINDOW_CLASSES)
 
     @property
-    def position(self) -> int:
-        """How many classes of the queue anyone has decided, or this reviewer has skipped."""
-        return len(self._queued & self.live.decided) + len(
-            self._queued & self._skipped - self.live.decided
-        )
+    def done_count(self) -> int:
+        """Count the classes of the queue that anyone has decided, or this reviewer has skipped."""
+        return len(self._queued_wnids & (self.live.newly_decided | self._skipped_wnids))
 
     @property
     def seconds_per_class(self) -> float | None:
-        return sum(self._seconds) / len(self._seconds) if len(self._seconds) >= 3 else None
+        """Return the mean time that the latest classes took, or None if there are too few."""
+        if len(self._recent_seconds) < _PACE_MIN_CLASSES:
+            return None
+        return sum(self._recent_seconds) / len(self._recent_seconds)
 
     @property
-    def tally(self) -> Counter[str]:
-        actions = ([entry.action for entry in step.entries] or ["skip"] for step in self._steps)
-        return Counter(action for of_step in actions for action in of_step)
+    def action_counts(self) -> Counter[str]:
+        """Count this session's decisions (CHOOSE), notes (NOTE) and skips (SKIP) that stand."""
+        counts = Counter[str]()
+        for step in self._steps:
+            if step.entries:
+                counts.update(entry.action for entry in step.entries)
+            else:
+                counts[SKIP] += 1
+        return counts
 
     def resume(self) -> None:
-        """Stay on the current class if it is still to do, and else take the next."""
-        with self._claiming():
+        """Stay on the current class if it is still to do, and otherwise move to the next class.
+
+        `current` becomes None when no class is left.
+        """
+        with self._updating_reservations():
             self._grid = []
-            self._queue_the_doubted()
-            if not (self.current and self._is_free(self.current)):
-                self.current = next(filter(self._is_free, self.queue), None)
+            self._queue_newly_doubted()
+            if self.current is None or not self._is_available(self.current):
+                self.current = next(filter(self._is_available, self.queue), None)
                 self._shown_at = time.monotonic()
 
-    def return_to(self, c: ImageClass | None) -> None:
-        """The class that a page still shows, whoever has decided or taken it since."""
-        with self._claiming():
-            self._grid, self.current = [], c
+    def return_to(self, image_class: ImageClass | None) -> None:
+        """Make current the class that a page still shows, even if it was decided or taken since."""
+        with self._updating_reservations():
+            self._grid = []
+            self.current = image_class
 
-    def sign(self, name: str) -> None:
-        """Another person at the same browser has none of the last one's steps to undo."""
+    def set_reviewer(self, name: str) -> None:
+        """Sign later answers with this name. A new person cannot undo the last person's steps."""
         if name != self.author.name:
-            self.author, self._steps = replace(self.author, name=name), []
+            self.author = replace(self.author, name=name)
+            self._steps = []
 
-    def renew(self, on_screen: Sequence[ImageClass] = ()) -> None:
-        """After a restart, a page that is still open says which classes it has."""
-        with self._claiming():
-            if not (self._shown or self._grid or self._steps):
+    def renew_reservations(self, on_screen: Sequence[ImageClass] = ()) -> None:
+        """Keep this reviewer's classes reserved for longer.
+
+        `on_screen` holds the classes that the page shows. They matter only to a session that has
+        done nothing yet, which is what a page finds after the server was restarted.
+        """
+        with self._updating_reservations():
+            if not (self._shown_wnids or self._grid or self._steps):
                 self._grid = list(on_screen)
 
     def close(self) -> None:
-        with self._claims.of_others():
-            self._claims.hold(self.author.name, ())
+        """Release all the classes that this reviewer has reserved."""
+        with self._claims.locked():
+            self._claims.reserve(self.author.name, ())
 
-    def look_ahead(self) -> None:
-        self.live.look_ahead(islice(filter(self._is_free, self.queue), 1 + _AHEAD))
+    def prefetch_next_classes(self) -> None:
+        """Start looking up the candidates of the current class and the next few."""
+        available = filter(self._is_available, self.queue)
+        self.live.prefetch_offers(islice(available, 1 + _PREFETCHED_CLASSES))
 
-    def decide(self, c: ImageClass, candidates: Sequence[Candidate]) -> None:
-        before = self.live.log.decisions(c.wnid)
-        entry = self.author.record(CHOOSE, c, list(map(chosen_page, candidates)), before)
-        audit = self.filters.audit if c.wnid in self._sample else 0
-        self._write(c, [replace(entry, audit=audit or 0)])
-        self._pass(c)
+    def decide(self, image_class: ImageClass, candidates: Sequence[Candidate]) -> None:
+        """Record that the class has these articles. An empty list means that it has no article."""
+        entry = self._decision_entry(image_class, candidates)
+        if self.filters.audit and image_class.wnid in self._audited_wnids:
+            entry = replace(entry, audit=self.filters.audit)
+        self._write_step(image_class, [entry])
+        self._move_past(image_class)
 
-    def note(self, c: ImageClass, text: str) -> None:
-        last = [(note.by, note.note) for note in self.live.log.notes(c.wnid)[-1:]]
-        if last != [(self.author.name, text)]:
-            self._write(c, [self.author.record(NOTE, c, note=text)])
+    def add_note(self, image_class: ImageClass, text: str) -> None:
+        """Record a note on the class, unless it repeats this reviewer's note just before it."""
+        notes = self.live.log.notes(image_class.wnid)
+        if notes and notes[-1].by == self.author.name and notes[-1].note == text:
+            return
+        self._write_step(image_class, [self.author.record(NOTE, image_class, note=text)])
 
-    def skip(self, c: ImageClass) -> None:
-        self._steps.append(Step(c))
-        self._skipped.add(c.wnid)
-        self._pass(c)
+    def skip(self, image_class: ImageClass) -> None:
+        """Move past the class without deciding it."""
+        self._steps.append(Step(image_class))
+        self._skipped_wnids.add(image_class.wnid)
+        self._move_past(image_class)
 
-    def take_grid(self, classes: Iterable[ImageClass], size: int) -> list[ImageClass]:
-        """The first of these that no one else has."""
-        with self._claiming():
-            self._grid = list(islice(filter(self._is_free, classes), size))
+    def reserve_grid(self, classes: Iterable[ImageClass], size: int) -> list[ImageClass]:
+        """Reserve and return the first `size` of these classes that are still available."""
+        with self._updating_reservations():
+            self._grid = list(islice(filter(self._is_available, classes), size))
         return self._grid
 
     def decide_grid(
-        self, answers: Mapping[str, Sequence[Candidate]], wrong: Collection[str]
+        self, answers: Mapping[str, Sequence[Candidate]], rejected: Collection[str]
     ) -> None:
-        """A class that was clicked out gets a note that says so, and comes first for everyone."""
-        entries = []
-        for wnid, candidates in answers.items():
-            c = self.live.classes[wnid]
-            if wnid in wrong:
-                note = f"Clicked out of the grid: {titles_text(list(map(label, candidates)))}"
-                entries.append(self.author.record(NOTE, c, note=note))
-            else:
-                pages, before = list(map(chosen_page, candidates)), self.live.log.decisions(wnid)
-                entries.append(self.author.record(CHOOSE, c, pages, before))
-        if not entries:
+        """Record a grid as one step. `answers` has the articles that it showed, by class id.
+
+        Each class gets those articles, unless its id is in `rejected`. A rejected class gets a
+        note instead, which makes it doubted, and it moves to the front of the queue.
+        """
+        if not answers:
             return
-        # One time for the screenful, by which a later undo knows what belongs to it.
+        classes = [self.live.classes[wnid] for wnid in answers]
+        entries = []
+        for image_class in classes:
+            candidates = answers[image_class.wnid]
+            if image_class.wnid in rejected:
+                note = f"Clicked out of the grid: {join_labels(map(label_of, candidates))}"
+                entries.append(self.author.record(NOTE, image_class, note=note))
+            else:
+                entries.append(self._decision_entry(image_class, candidates))
+        # The entries share one time, by which a later review's undo knows them for one grid.
         entries = [replace(entry, via=GRID, at=entries[0].at) for entry in entries]
-        self._write(self.live.classes[entries[0].wnid], entries)
-        if doubted := [self.live.classes[wnid] for wnid in answers if wnid in wrong]:
+        self._write_step(classes[0], entries)
+        doubted = [c for c in classes if c.wnid in rejected]
+        if doubted:
             self._put_first(doubted)
-            self._shown -= set(wrong)
+            self._shown_wnids -= set(rejected)
             self.current = None
 
     def undo(self, keep_place: bool = False) -> Step:
-        """Go back a step, and return what was taken back. A log line says so; none is erased."""
-        step = self._steps[-1] if self._steps else self._earlier_step()
-        classes = self.live.classes
-        with self._claiming():
-            undone = [self.author.record(UNDO, classes[e.wnid], (), [e]) for e in step.entries]
-            self.live.write(self._identified(undone))
-            del self._steps[-1:]
+        """Take back the reviewer's last step, and return it. Raise Refusal if there is none.
+
+        An undo is a further entry in the log, and erases nothing. The step's class becomes the
+        current class, unless `keep_place` is set.
+        """
+        step = self._steps[-1] if self._steps else self._last_step_of_earlier_review()
+        image_class = step.image_class
+        with self._updating_reservations():
+            undo_entries = [
+                self.author.record(UNDO, self.live.classes[entry.wnid], replaces=[entry])
+                for entry in step.entries
+            ]
+            self.live.write(self._with_browser_ids(undo_entries))
+            if self._steps:
+                self._steps.pop()
             if not step.entries or step.entries[0].action == CHOOSE:
-                self._skipped.discard(step.c.wnid)
-            if step.c.wnid not in self._queued and not (step.entries and step.entries[0].via):
-                self._put_first([step.c])
+                self._skipped_wnids.discard(image_class.wnid)
+            if image_class.wnid not in self._queued_wnids and not step.is_grid:
+                self._put_first([image_class])
             if not keep_place:
-                self.current, self._shown_at = step.c, time.monotonic()
-        self._bookmarks.mark(step.c.wnid, passed=False)
+                self.current = image_class
+                self._shown_at = time.monotonic()
+        self._bookmarks.mark(image_class.wnid, passed=False)
         return step
 
-    def _earlier_step(self) -> Step:
-        """With no step left in this review, the reviewer's latest earlier decision, or grid."""
+    def entries_for_receipt(self, receipt: str) -> list[LogEntry]:
+        """Return what was written for the answer to which this browser gave the id `receipt`."""
+        prefix = f"{self._browser_id}-{receipt}-"
+        return [entry for entry in self.live.log.live(*ACTIONS) if entry.id.startswith(prefix)]
+
+    def is_own_entry(self, entry: LogEntry) -> bool:
+        """Tell whether this reviewer wrote a log entry, and not someone else with the same name."""
+        if entry.by != self.author.name:
+            return False
+        entry_browser_id = entry.id.partition("-")[0] if "-" in entry.id else ""
+        if entry_browser_id and self._browser_id:
+            return entry_browser_id == self._browser_id
+        # An entry that arrived from elsewhere while this review was open is a namesake's.
+        return entry.at < self._started_at
+
+    def _last_step_of_earlier_review(self) -> Step:
+        """Find this reviewer's latest decision or grid in the log. Raise Refusal if none stands."""
         log = self.live.log
-        mine = [e for e in log.standing().values() if e.action == CHOOSE]
-        mine += [e for e in log.live(NOTE) if e.via]
-        mine = [e for e in mine if self.is_mine(e) and e.wnid in self.live.classes]
-        if not mine:
+        decisions = [entry for entry in log.standing().values() if entry.action == CHOOSE]
+        grid_rejections = [entry for entry in log.live(NOTE) if entry.via]
+        own_entries = [
+            entry
+            for entry in decisions + grid_rejections
+            if self.is_own_entry(entry) and entry.wnid in self.live.classes
+        ]
+        if not own_entries:
             raise Refusal("There is nothing to undo.")
-        last = max(mine, key=lambda entry: entry.at)
-        entries = [e for e in mine if e.via and e.at == last.at] if last.via else [last]
-        return Step(self.live.classes[last.wnid], tuple(entries))
+        latest = max(own_entries, key=lambda entry: entry.at)
+        entries = [latest]
+        if latest.via:
+            entries = [entry for entry in own_entries if entry.via and entry.at == latest.at]
+        return Step(self.live.classes[latest.wnid], tuple(entries))
 
-    def written_for(self, receipt: str) -> list[LogEntry]:
-        start = f"{self._browser}-{receipt}-"
-        return [e for e in self.live.log.live(*ACTIONS) if e.id.startswith(start)]
+    def _decision_entry(self, image_class: ImageClass, candidates: Sequence[Candidate]) -> LogEntry:
+        """Make a log entry that gives the class these articles, in place of earlier decisions."""
+        pages = [chosen_page(candidate) for candidate in candidates]
+        earlier_decisions = self.live.log.decisions(image_class.wnid)
+        return self.author.record(CHOOSE, image_class, pages, earlier_decisions)
 
-    def is_mine(self, entry: LogEntry) -> bool:
-        """One that came from elsewhere while this review was open is a namesake's."""
-        browser = entry.id.partition("-")[0] if "-" in entry.id else ""
-        if browser and self._browser:
-            return entry.by == self.author.name and browser == self._browser
-        return entry.by == self.author.name and entry.at < self._began
-
-    def _identified(self, entries: Sequence[LogEntry]) -> list[LogEntry]:
-        if not self._browser:
+    def _with_browser_ids(self, entries: Sequence[LogEntry]) -> list[LogEntry]:
+        """Give entries from a browser the ids BROWSER-RECEIPT-0, BROWSER-RECEIPT-1, and so on."""
+        if not self._browser_id:
             return list(entries)
-        start = f"{self._browser}-{self.receipt}"
-        return [replace(entry, id=f"{start}-{n}") for n, entry in enumerate(entries)]
+        return [
+            replace(entry, id=f"{self._browser_id}-{self.receipt}-{number}")
+            for number, entry in enumerate(entries)
+        ]
 
-    def _queue_the_doubted(self) -> None:
-        live = self.live
-        changed, self._changes_read = live.changes[self._changes_read :], len(live.changes)
-        new = (w for w in dict.fromkeys(changed) if w in self._scope and live.log.is_doubted(w))
-        if doubted := [live.classes[wnid] for wnid in new]:
-            self._put_first(doubted)
+    def _write_step(self, image_class: ImageClass, entries: Sequence[LogEntry]) -> None:
+        """Write entries to the log, and remember them as one step to undo."""
+        entries = self._with_browser_ids(entries)
+        self.live.write(entries)
+        self._steps.append(Step(image_class, tuple(entries)))
 
-    @contextmanager
-    def _claiming(self) -> Iterator[None]:
-        """The log is read under the lock: a class is decided before its reviewer lets go of it."""
-        with self._claims.of_others() as self.held:
-            self.live.refresh()
-            yield
-            self._shown |= {self.current.wnid} if self.current else set()
-            mine = self._shown | {c.wnid for c in self._grid}
-            self._claims.hold(self.author.name, mine - self.live.decided - self.held.keys())
-
-    def _is_free(self, c: ImageClass) -> bool:
-        is_held = c.wnid in self.held and not self.filters.names  # One that is asked for is shown.
-        return not (is_held or c.wnid in self.live.decided or c.wnid in self._skipped)
-
-    def _put_first(self, classes: Sequence[ImageClass]) -> None:
-        first = {c.wnid for c in classes}
-        self._queued |= first
-        self.queue = [*classes, *(c for c in self.queue if c.wnid not in first)]
-
-    def _write(self, c: ImageClass, entries: Sequence[LogEntry]) -> None:
-        self.live.write(entries := self._identified(entries))
-        self._steps.append(Step(c, tuple(entries)))
-
-    def _pass(self, c: ImageClass) -> None:
-        self._bookmarks.mark(c.wnid)
-        if c is self.current:
-            self._seconds.append(min(time.monotonic() - self._shown_at, _PAUSE_SECONDS))
+    def _move_past(self, image_class: ImageClass) -> None:
+        """Bookmark a class that was decided or skipped. If it is current, time it and leave it."""
+        self._bookmarks.mark(image_class.wnid)
+        if image_class is self.current:
+            seconds = time.monotonic() - self._shown_at
+            self._recent_seconds.append(min(seconds, _MAX_SECONDS_PER_CLASS))
             self.current = None
 
+    def _queue_newly_doubted(self) -> None:
+        """Put first in the queue the classes that anyone rejected in a grid since the last call."""
+        changed = dict.fromkeys(self.live.changed_wnids[self._changes_seen :])
+        self._changes_seen = len(self.live.changed_wnids)
+        doubted = [
+            self.live.classes[wnid]
+            for wnid in changed
+            if wnid in self._wnids_to_queue_if_doubted and self.live.log.is_doubted(wnid)
+        ]
+        if doubted:
+            self._put_first(doubted)
 
-def titles_text(titles: Sequence[str]) -> str:
-    return " + ".join(titles) or "no article"
+    def _put_first(self, classes: Sequence[ImageClass]) -> None:
+        """Move these classes to the front of the queue, and add any that it lacks."""
+        wnids = {c.wnid for c in classes}
+        self._queued_wnids |= wnids
+        self.queue = [*classes, *(c for c in self.queue if c.wnid not in wnids)]
+
+    @contextmanager
+    def _updating_reservations(self) -> Iterator[None]:
+        """Lock the reservations and read the log. After the block, reserve what was shown.
+
+        The log is read under the lock because a reviewer decides a class before releasing it. So
+        a class that is neither reserved nor decided is really free.
+        """
+        with self._claims.locked() as reserved_by_others:
+            self.reserved_by_others = reserved_by_others
+            self.live.refresh()
+            yield
+            if self.current:
+                self._shown_wnids.add(self.current.wnid)
+            shown = self._shown_wnids | {c.wnid for c in self._grid}
+            undecided = shown - self.live.newly_decided
+            self._claims.reserve(self.author.name, undecided - reserved_by_others.keys())
+
+    def _is_available(self, image_class: ImageClass) -> bool:
+        """Tell whether the class is still to do, and may be handed to this reviewer."""
+        wnid = image_class.wnid
+        if wnid in self.live.newly_decided or wnid in self._skipped_wnids:
+            return False
+        # Classes that were asked for by name are shown even if someone else has them open.
+        return bool(self.filters.names) or wnid not in self.reserved_by_others
+
+
+def join_labels(labels: Iterable[str]) -> str:
+    """Write an answer's articles as "Hoist + Crane (machine)", or "no article" if it has none."""
+    return " + ".join(labels) or "no article"

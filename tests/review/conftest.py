@@ -19,7 +19,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens an address in a profile of its own."""
+    """Yield a function that opens an address in a new profile. A script error fails the test."""
     pages = []
 
     def open_address(address, **options):

@@ -3,22 +3,27 @@
 from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
-DOUBLE_MS = 650  # After this long, a second Enter is no longer taken for a bounce.
+# After some events the page ignores keys for 600 ms. This is a little longer.
+INPUT_PAUSE_MS = 650
 
 
 def shows(page, wnid):
+    """Wait until the class with this id is on screen."""
     expect(page.locator(".review")).to_have_attribute("data-id", wnid)
 
 
-def says(page, text, place="#message"):
-    expect(page.locator(place)).to_contain_text(text)
+def says(page, text, selector="#message"):
+    """Wait until an element contains the text. By default that is the footer's message."""
+    expect(page.locator(selector)).to_contain_text(text)
 
 
 def settle(page):
+    """Wait until the server has answered every key and click."""
     expect(page.locator("main")).to_have_attribute("aria-busy", "false")
 
 
 def press(page, keys):
+    """Press keys that are given by name, with spaces between, such as "m 3 Enter"."""
     for key in keys.split():
         page.keyboard.press(key)
 
@@ -34,7 +39,7 @@ def give_name(page, name):
 
 
 def cut_off(page):
-    """Until the page has noticed; and then until it is back."""
+    """Cut the connection until the page notices, restore it, and wait until it notices that."""
     page.context.set_offline(True)
     says(page, "The server has gone", "#gone")
     page.context.set_offline(False)

@@ -8,12 +8,15 @@ import pyte
 
 from tests.helpers import COMMAND
 
-_PATIENCE_SECONDS = 90
+# A busy machine may need this long to start the command.
+_TIMEOUT_SECONDS = 90
 
 
 class Terminal:
     def __init__(self, *arguments, columns=80, rows=24, env=None):
-        inherited = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
+        inherited = {
+            name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")
+        }
         self.screen = pyte.Screen(columns, rows)
         self.output = b""
         self._stream = pyte.ByteStream(self.screen)
@@ -36,11 +39,13 @@ class Terminal:
         return "\n".join(self.screen.display)
 
     def press(self, keys, *expected):
+        """Type these characters, and wait until the screen shows all the `expected` texts."""
         self.process.send(keys.encode())
         return self.wait_for(*expected)
 
     def wait_for(self, *expected):
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        """Wait until the screen shows all these texts, and return the whole screen."""
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
         while not all(text in self.text for text in expected):
             assert time.monotonic() < deadline and self._read(), f"No {expected} in:\n{self.text}"
         return self.text
@@ -57,11 +62,12 @@ class Terminal:
         self.process.setwinsize(rows, columns)
 
     def exit_code(self):
-        self.process.expect(pexpect.EOF, timeout=_PATIENCE_SECONDS)
+        self.process.expect(pexpect.EOF, timeout=_TIMEOUT_SECONDS)
         self.output += self.process.before
         return self.process.wait()
 
     def _read(self):
+        """Feed any new output to the screen. Return False if the command has ended."""
         try:
             data = self.process.read_nonblocking(2**16, timeout=0.5)
         except pexpect.TIMEOUT:

@@ -102,7 +102,8 @@ def test_by_mouse_through_the_grids_to_the_table_and_an_export(built, visit):
 
 
 def test_a_lab_of_two_through_a_killed_server(built, visit):
-    lab, env = ("--offline", "--host", "127.0.0.1"), {"IMAGENET_WIKI_TOKEN": "t" * 16}
+    lab = ("--offline", "--host", "127.0.0.1")
+    env = {"IMAGENET_WIKI_TOKEN": "t" * 16}
     with Server(*lab, env=env) as server:
         ada, bob = visit(server.address), visit(server.address)
         for page, name, first in ((ada, "ada", CRANE), (bob, "Bob Ö", HOIST)):
@@ -134,13 +135,14 @@ def test_a_lab_of_two_through_a_killed_server(built, visit):
 
 
 class Wiki(BaseHTTPRequestHandler):
-    """It answers as the PageImages extension does."""
+    """A wiki's API that gives every title the same picture, as the PageImages extension would."""
 
     def do_GET(self):
-        body, query = Path("photos/hat/0.png").read_bytes(), parse_qs(urlsplit(self.path).query)
+        body = Path("photos/hat/0.png").read_bytes()
         if self.path.startswith("/w/api.php"):
             picture = {"source": f"http://{self.headers['Host']}/hat.png"}
-            pages = [{"title": t, "thumbnail": picture} for t in query["titles"][0].split("|")]
+            titles = parse_qs(urlsplit(self.path).query)["titles"][0].split("|")
+            pages = [{"title": title, "thumbnail": picture} for title in titles]
             body = json.dumps({"query": {"pages": pages}}).encode()
         self.send_response(200)
         self.send_header("Access-Control-Allow-Origin", "*")

@@ -35,13 +35,19 @@ def build():
     world.build(classes=CLASSES, matches={c[0]: world.MATCHES[HOIST] for c in CLASSES})
 
 
+def as_typed_in_a_terminal(key):
+    """Turn a key's name, or a search such as "/tench", into the characters to send."""
+    if key.startswith("/"):
+        return f"{key}\r"
+    return IN_A_TERMINAL.get(key, key)
+
+
 def test_in_a_terminal():
     build()
     with Terminal("review", "--order", "id") as terminal:
         terminal.wait_for("crane 00")
         for keys in SEQUENCES:
-            typed = (f"{k}\r" if k[0] == "/" else IN_A_TERMINAL.get(k, k) for k in keys.split())
-            terminal.press("".join(typed))
+            terminal.press("".join(map(as_typed_in_a_terminal, keys.split())))
         terminal.press("q")
         assert terminal.exit_code() == 0
     assert reviewed() == EXPECTED
@@ -53,8 +59,11 @@ def test_in_a_browser(visit):
         page = visit(server.address)
         shows(page, "c00")
         for key in " ".join(SEQUENCES).split():
-            if key[0] == "/":  # The box keeps the focus, so that a typo can be mended.
+            if key.startswith("/"):
                 page.keyboard.type(f"{key}\n")
-            page.keyboard.press("Escape" if key[0] == "/" else key)
+                # The box keeps the focus, so that a typo can be mended.
+                page.keyboard.press("Escape")
+            else:
+                page.keyboard.press(key)
             settle(page)
     assert reviewed() == EXPECTED

@@ -10,7 +10,7 @@ from imagenet_wiki.matching.result import Candidate, Match
 from tests.review import world
 from tests.review.browser import Server
 from tests.review.page import (
-    DOUBLE_MS,
+    INPUT_PAUSE_MS,
     await_ping,
     click,
     cut_off,
@@ -22,12 +22,14 @@ from tests.review.page import (
 )
 from tests.review.world import COSY, CRANE, HOIST, SORREL, TENCH, logged, reviewed
 
-FIXED = {"IMAGENET_WIKI_TOKEN": "t" * 16}
-SURE = {w: Match((Candidate("Hoist", 0.99),), automatic=True) for w in (CRANE, HOIST, TENCH)}
+FIXED_TOKEN = {"IMAGENET_WIKI_TOKEN": "t" * 16}
+SURE_MATCHES = {
+    wnid: Match((Candidate("Hoist", 0.99),), automatic=True) for wnid in (CRANE, HOIST, TENCH)
+}
 
 
 def test_a_restart_changes_nothing_under_an_open_article_or_its_ticks(built, visit):
-    with Server("--offline", env=FIXED) as server:
+    with Server("--offline", env=FIXED_TOKEN) as server:
         page = visit(server.address)
         shows(page, CRANE)
         press(page, "s")
@@ -36,7 +38,7 @@ def test_a_restart_changes_nothing_under_an_open_article_or_its_ticks(built, vis
         says(page, "a machine that lifts", "dialog")
         server.kill()
         says(page, "The server has gone", "#gone")
-    with Server("--offline", port=server.port, env=FIXED):
+    with Server("--offline", port=server.port, env=FIXED_TOKEN):
         says(page, "The server is back")
         click(page, "Choose this article")
         says(page, "→")
@@ -58,14 +60,14 @@ def test_typing_is_never_taken_for_answers(built, visit):
 
         page.locator("#reviewer").click()
         give_name(page, "bob")
-        page.wait_for_timeout(DOUBLE_MS)
+        page.wait_for_timeout(INPUT_PAUSE_MS)
         press(page, "Enter")
         says(page, "crane → Tea warmer")
     assert [line["by"] for line in logged()] == ["bob"]
 
 
 def test_click_outs_outlast_a_lost_connection_a_reload_and_a_small_window(visit):
-    world.build(matches=SURE | {SORREL: SURE[HOIST]})
+    world.build(matches=SURE_MATCHES | {SORREL: SURE_MATCHES[HOIST]})
     with Server("--offline") as server:
         page = visit(server.address.replace("/?", "/grid/matches?"))
         for wnid in (CRANE, TENCH):
@@ -83,7 +85,7 @@ def test_click_outs_outlast_a_lost_connection_a_reload_and_a_small_window(visit)
 
 
 def test_a_grid_stays_its_reviewers_and_what_they_click_out_reaches_everyone(visit):
-    world.build(matches=SURE)
+    world.build(matches=SURE_MATCHES)
     with Server("--offline") as server:
         grid = server.address.replace("/?", "/grid/matches?")
         ada = visit(grid)
@@ -165,7 +167,7 @@ def test_stale_tabs_namesakes_and_double_clicks(built, visit):
         says(one, "sorrel → Sorrel (horse)")
         press(other, "n")
         says(other, "ada has decided sorrel: Sorrel (horse). Nothing was saved.")
-        other.wait_for_timeout(DOUBLE_MS)
+        other.wait_for_timeout(INPUT_PAUSE_MS)
         press(other, "u")
         says(other, "There is nothing to undo")
 

@@ -10,11 +10,11 @@ import imagenet_wiki
 from imagenet_wiki.decisions.titles import search_candidates
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import Candidate, Match
-from imagenet_wiki.review.actions import ReviewState
 from imagenet_wiki.review.live import LiveBuild
-from imagenet_wiki.review.queue import Filters, in_scope, select_classes
+from imagenet_wiki.review.queue import Filters, select_queue, select_scope
 from imagenet_wiki.review.session import Session
-from imagenet_wiki.review.terminal.screen import body
+from imagenet_wiki.review.state import ReviewState
+from imagenet_wiki.review.terminal.screen import body_lines
 from imagenet_wiki.sources.source import ONLY_CHOSEN
 from imagenet_wiki.workspace import open_workspace
 from tests.review import world
@@ -23,11 +23,15 @@ from tests.review.world import COSY, CRANE, HOIST, LOG, SORREL, TENCH, logged, r
 
 def session_of(filters, reviewer=None):
     live = LiveBuild(open_workspace())
-    return Session(live, filters, select_classes(live, filters, in_scope(live, filters)), reviewer)
+    return Session(
+        live, filters, select_queue(live, filters, select_scope(live, filters)), reviewer
+    )
 
 
 @pytest.fixture
 def queue(cli):
+    """Return a function that lists the ids of the classes that `review` shows with some options."""
+
     def shown(*options):
         for bookmarks in Path(".imagenet-wiki").glob("review-passed*"):
             bookmarks.unlink()
@@ -46,7 +50,7 @@ def test_piped_answers_and_the_end_of_the_input(built, cli):
     }
     assert "listed on Crane" in result.stdout and "A narrower or a broader" in result.stdout
     assert "'nonsense' is not an answer" in result.stderr and "oldid=1005" in result.stderr
-    assert "Decided 3, skipped 0. Pending or unmatched: 1." in result.stderr
+    assert "Decided 3. Still pending or unmatched: 1." in result.stderr
 
 
 def test_an_endless_run_of_bad_answers_stops(built, cli):
@@ -112,6 +116,13 @@ def test_bulk_acceptance_is_not_a_review(built, cli):
     assert open_workspace().choices()[CRANE].status == "published"
 
 
+def test_bulk_acceptance_takes_the_filters_but_no_audit(built, cli):
+    assert "not both" in cli("review", "--accept-above", 0.5, "--audit", 1, code=1).stderr
+    assert "No pending class" in cli("review", "--accept-above", 0.5, "--split", "test").stdout
+    cli("review", "crane", "sorrel", "--accept-above", 0.5, "--under", "animal", "--order", "tree")
+    assert [line["wnid"] for line in logged()] == [CRANE, SORREL]
+
+
 def test_a_source_of_chosen_articles_says_that_it_is_one(cli):
     world.build(limitation=ONLY_CHOSEN)
     assert "This build holds only" in cli("review", "cosy").stdout
@@ -120,7 +131,9 @@ def test_a_source_of_chosen_articles_says_that_it_is_one(cli):
 
 def test_the_index_is_not_asked_between_two_screens(built, monkeypatch):
     session = session_of(Filters())
-    state, askers, sql = ReviewState(session), set(), Index.sql
+    state = ReviewState(session)
+    askers = set()
+    sql = Index.sql
 
     def spy(*arguments, **tables):
         askers.add(threading.current_thread())
@@ -129,17 +142,17 @@ def test_the_index_is_not_asked_between_two_screens(built, monkeypatch):
     monkeypatch.setattr(Index, "sql", spy)
     for answer in (state.accept, state.skip, state.undo, state.accept):
         answer()
-        assert body(state, 80, 20)
+        assert body_lines(state, 80, 20)
     session.close()
     assert threading.current_thread() not in askers
 
 
 def test_marks_last_through_a_search(built):
     state = ReviewState(session_of(Filters(names=["sorrel"])))
-    state.toggle(2)
+    state.toggle_mark(2)
     state.search("https://test.invalid/wiki/Tea_warmer")
-    state.toggle()
-    state.back()
+    state.toggle_mark()
+    state.go_back()
     state.accept()
     state.session.close()
     assert reviewed() == {SORREL: ("Sorrel (horse)", "Tea warmer")}

@@ -12,10 +12,11 @@ from tests.review.browser import Server
 from tests.review.page import give_name, says, settle
 from tests.review.world import HOIST, logged
 
-STEPS, SEED = 120, 0
+STEPS = 120
+SEED = 0
 KEYS = ["1", "2", "3", "Enter", "Enter", "n", "b", "s", "u", "j", "k", "m", "Space", "c", "Escape"]
 CLASSES = [(f"c{n}", f"hat{n}", "lifts", "train") for n in range(60)]
-# It keeps each message that the page shows, through reloads.
+# This script keeps each message that the page shows, through reloads.
 LISTENER = """addEventListener("DOMContentLoaded", () => new MutationObserver((changes) => {
   const said = changes.flatMap((change) => [...change.addedNodes].map((node) => node.data));
   sessionStorage.said = JSON.stringify([...JSON.parse(sessionStorage.said ?? "[]"), ...said]);
@@ -26,21 +27,23 @@ def messages(page):
     return page.evaluate("JSON.parse(sessionStorage.said ?? '[]')")
 
 
-def saved(said):
-    found = (re.fullmatch(r"(?:Saved, .*?: )?(hat\d+) → (.*)", message) for message in said)
-    return [match.groups() for match in found if match]
+def saved(page_messages):
+    """Return the class's name and the answer of each message that confirms a decision."""
+    matches = (re.fullmatch(r"(?:Saved, .*?: )?(hat\d+) → (.*)", text) for text in page_messages)
+    return [match.groups() for match in matches if match]
 
 
 def press(page, key):
-    """Whatever it saves is for the class that was on screen."""
-    names, before = page.locator(".class h1").all_inner_texts(), len(messages(page))
+    """Press a key, and check that whatever it saves is for the class that was on screen."""
+    names = page.locator(".class h1").all_inner_texts()
+    before = len(messages(page))
     page.keyboard.press(key)
     settle(page)
     assert {name for name, _ in saved(messages(page)[before:])} <= set(names)
 
 
 def lose(page, key, is_delivered):
-    """The request is lost on its way there, or its reply on the way back."""
+    """Press a key, and lose its request on the way there, or if `is_delivered` its reply."""
 
     def cut(route):
         if is_delivered:
@@ -57,7 +60,8 @@ def lose(page, key, is_delivered):
 
 def test_the_log_holds_exactly_what_was_shown_as_saved(visit):
     world.build(classes=CLASSES, matches={c[0]: world.MATCHES[HOIST] for c in CLASSES})
-    chance, env = random.Random(SEED), {"IMAGENET_WIKI_TOKEN": "t" * 16}
+    chance = random.Random(SEED)
+    env = {"IMAGENET_WIKI_TOKEN": "t" * 16}
     with ExitStack() as stack:
         server = stack.enter_context(Server("--offline", "--host", "127.0.0.1", env=env))
         pages = {name: visit("about:blank") for name in ("ada", "bob")}
@@ -77,20 +81,27 @@ def test_the_log_holds_exactly_what_was_shown_as_saved(visit):
             elif step % 15 == 0:
                 lose(page, chance.choice("12n"), is_delivered=step % 45 != 0)
             elif (draw := chance.random()) < 0.15:
-                page.goto(page.url if draw < 0.05 else other.url if draw < 0.11 else server.origin)
+                if draw < 0.05:
+                    page.goto(page.url)
+                elif draw < 0.11:
+                    page.goto(other.url)
+                else:
+                    page.goto(server.origin)
                 settle(page)
             else:
                 press(page, chance.choice(KEYS))
-        said = {name: messages(page) for name, page in pages.items()}
-    shown = Counter((by, *answer) for by, of in said.items() for answer in saved(of))
+        messages_by_name = {name: messages(page) for name, page in pages.items()}
+    shown = Counter(
+        (name, *answer) for name, texts in messages_by_name.items() for answer in saved(texts)
+    )
+    log = world.open_workspace().log()
     assert shown == Counter(
         (entry.by, entry.name, " + ".join(entry.written) or "no article")
-        for log in [world.open_workspace().log()]
         for wnid in log.wnids()
         for entry in log.history(wnid)
         if entry.action == "choose"
     )
-    everything = "\n".join(message for of in said.values() for message in of)
+    everything = "\n".join(text for texts in messages_by_name.values() for text in texts)
     undone = len(re.findall(r"(?m)^Undid hat", everything))
     assert undone == sum(line["action"] == "undo" for line in logged())
     assert shown.total() > 20 and "though the reply was lost" in everything

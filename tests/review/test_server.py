@@ -22,7 +22,8 @@ def test_the_guards(built, cli):
     (folder / "link.jpg").symlink_to(Path("outside.jpg").absolute())
     Path("photos", HOIST).symlink_to(Path.cwd())
     with Server("--offline", "--images", "photos") as server:
-        stranger, client = server.client(is_let_in=False), server.client()
+        stranger = server.client(has_token=False)
+        client = server.client()
         [photo] = client.show()["c"]["photos"]
         for path in ("/", "/static/main.js", "/api/table", "/download/list.csv", photo):
             assert client.get(path).status_code == 200
@@ -47,6 +48,7 @@ def test_the_guards(built, cli):
             assert client.post("/api/note", content=content).status_code == 413
         for content in (b"{", b"[" * 100_000, b"\xff", b'{"id": "\\ud800"}', b"[]", b'{"id": 1}'):
             assert client.post("/api/note", content=content).status_code == 400
+        assert client.post("/api/export", json={"best_gues": True}).status_code == 400
         for part in ({"title": "Crane"}, {"title": "Hoist", "relation": "section", "section": "X"}):
             shown = client.show()["shown"] | {"candidates": [part]}
             assert client.press({"shown": shown}, "1")["outcome"] == "stale"
@@ -56,7 +58,7 @@ def test_the_guards(built, cli):
         assert "script-src 'self';" in policy and "http" not in policy
         assert "is in use" in cli("review", "--web", "--port", server.port, code=1).stderr
         server.process.send_signal(signal.SIGINT)
-        assert server.process.wait() == 0 and "Decided 0" in server.said
+        assert server.process.wait() == 0 and "No class was decided." in server.stderr
     assert not LOG.exists()
 
 
@@ -77,7 +79,8 @@ def test_reviewers_on_two_servers_never_meet():
     world.build({"Hat": "A hat."}, classes, {})
 
     def review(server):
-        client, seen = server.client(), []
+        client = server.client()
+        seen = []
         screen = client.show()
         while screen["c"]:
             seen.append(screen["shown"]["id"])
@@ -86,7 +89,7 @@ def test_reviewers_on_two_servers_never_meet():
 
     with Server("--offline") as one, Server("--offline") as other, ThreadPoolExecutor(4) as pool:
         assert one.token != other.token
-        seen = [wnid for of in pool.map(review, [one, other] * 2) for wnid in of]
+        seen = [wnid for wnids in pool.map(review, [one, other] * 2) for wnid in wnids]
     assert sorted(seen) == sorted(reviewed()) and len(logged()) == 40
 
 
@@ -97,8 +100,8 @@ def test_the_table_and_answers_that_come_late(cli):
         client = server.client()
 
         def rows(**query):
-            found = client.get("/api/table", params=query).json()
-            return [row["brief"]["id"] for row in found["rows"]]
+            reply = client.get("/api/table", params=query).json()
+            return [row["brief"]["id"] for row in reply["rows"]]
 
         assert rows(q="CRANE bird") == [CRANE] and rows(split="test") == [COSY]
         assert rows(under="animal", status="pending", sort="name", descending=1) == [SORREL, CRANE]
@@ -122,15 +125,18 @@ def test_the_table_and_answers_that_come_late(cli):
 
         late = client.press(screen, "n")
         assert late["outcome"] == "stale" and "bob has decided crane: Hoist" in late["message"]
-        said = client.answer("confirm", cards=list(map(answer_to, grid))).json()["message"]
-        assert said == "Confirmed 0. Changed by someone else meanwhile, and not saved: cosy."
+        message = client.answer("confirm", cards=list(map(answer_to, grid))).json()["message"]
+        assert message == "Changed by someone else meanwhile, and not saved: cosy."
         assert reviewed()[HOIST] == reviewed()[COSY] == ("Hoist",)
 
 
 def answer_to(card, is_wrong=False):
-    articles = [one["part"] for one in card["candidates"]]
-    return {"id": card["brief"]["id"], "stamp": card["stamp"], "articles": articles} | {
-        "is_wrong": is_wrong
+    """Return what the page sends to confirm a grid's card, or to reject it."""
+    return {
+        "id": card["brief"]["id"],
+        "stamp": card["stamp"],
+        "articles": [candidate["part"] for candidate in card["candidates"]],
+        "is_wrong": is_wrong,
     }
 
 
@@ -150,8 +156,8 @@ def test_a_whole_percent_finds_the_rows_that_show_it():
     world.build(matches={CRANE: Match((Candidate("Hoist", 0.796),))})
     with Server("--offline") as server:
         for bound, count in ((0.78, 0), (0.79, 1), (0.8, 0)):
-            found = server.client().get("/api/table", params={"low": bound, "high": bound})
-            assert found.json()["count"] == count
+            response = server.client().get("/api/table", params={"low": bound, "high": bound})
+            assert response.json()["count"] == count
 
 
 def test_a_grid_outlasts_its_server(cli):

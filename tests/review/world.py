@@ -10,7 +10,13 @@ from imagenet_wiki.workspace import Workspace, open_workspace, save_workspace
 from tests.made_dumps import index_of, write_classes, write_dump
 
 LOG = Path("curation/testwiki.jsonl")
-CRANE, HOIST, SORREL, TENCH, COSY = (f"n0000000{n}" for n in range(1, 6))
+
+# These are the ids of the five classes.
+CRANE = "n00000001"
+HOIST = "n00000002"
+SORREL = "n00000003"
+TENCH = "n00000004"
+COSY = "n00000005"
 
 PAGES = {
     "Crane (bird)": "'''Cranes''' are tall wading birds of marshes.\n==Dance==\nPairs leap.",
@@ -24,6 +30,7 @@ PAGES = {
     "Tea warmer": "A '''tea warmer''' is a padded cover for a teapot.",
     "Sorrel, Louisiana": "'''Sorrel''' is a village.",
 }
+# Each class has its id, names, definition, split and ancestors.
 CLASSES = [
     (CRANE, "crane", "large long-necked wading bird", "train", "wading bird; animal"),
     (HOIST, "crane, derrick", "lifts and moves heavy objects", "train", "artifact"),
@@ -41,6 +48,10 @@ MATCHES = {
 
 
 def build(pages=PAGES, classes=CLASSES, matches=MATCHES, published=None, limitation=""):
+    """Leave a finished build in the current folder, without running the matcher.
+
+    `pages` is wikitext by title. `matches` and `published`, a list of titles, are by class id.
+    """
     work = Path(".imagenet-wiki")
     index = index_of(write_dump("dump.xml", pages), work)
     loaded = load_classes(write_classes("classes.csv", classes))
@@ -50,9 +61,11 @@ def build(pages=PAGES, classes=CLASSES, matches=MATCHES, published=None, limitat
 
 
 def reviewed():
+    """Return the articles of each class that a person has decided, by class id."""
     choices = open_workspace().choices()
-    return {wnid: c.written for wnid, c in choices.items() if c.status == "reviewed"}
+    return {wnid: choice.written for wnid, choice in choices.items() if choice.status == "reviewed"}
 
 
 def logged():
+    """Return the decision log's lines, parsed."""
     return [json.loads(line) for line in LOG.read_bytes().splitlines()]

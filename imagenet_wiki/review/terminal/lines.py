@@ -1,71 +1,107 @@
-"""Lines of text for the terminal, in which neither markup nor a control character acts."""
+"""Make, cut and wrap styled lines of text for the terminal.
+
+Text from a wiki or a user is never read as markup here, and its control characters are removed.
+A width is in terminal cells, of which a character such as 帽 takes two.
+"""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from imagenet_wiki.support.progress import printable
 from imagenet_wiki.text import Section
 
-_PROSE_WIDTH = 100
-KEY, WARNING = "bold ansicyan", "ansiyellow"
+# A line is a list of (style, text) pairs, with prompt_toolkit's styles. `Line()` is a blank line.
+Line = list[tuple[str, str]]
 
-Line = list[tuple[str, str]]  # pieces of text, each after its prompt_toolkit style
+ACCENT_STYLE = "bold ansicyan"  # for keys, headings and the class's names
+WARNING_STYLE = "ansiyellow"
+
+# Longer lines of running text are hard to read, however wide the terminal is.
+_MAX_PROSE_WIDTH = 100
+# A narrower line could not hold a character that takes two cells.
+_MIN_WRAP_WIDTH = 2
 
 
-def line(text: str, style: str = "") -> Line:
+def make_line(text: str, style: str = "") -> Line:
+    """Turn any text into one line in one style, with single spaces and no control characters."""
     return [(style, printable(" ".join(text.split())))]
 
 
-def plain(row: Line) -> str:
-    return "".join(text for _, text in row)
+def plain_text(line: Line) -> str:
+    return "".join(text for _style, text in line)
 
 
-def cut(row: Line, width: int) -> Line:
-    """No wider than `width`, with an ellipsis in the place of what is left out."""
-    if cell_len(plain(row)) <= width:
-        return row
-    kept, room = [], max(0, width - 1)
-    for style, text in row:
-        kept.append((style, set_cell_size(text, min(room, cell_len(text)))))
-        room = max(0, room - cell_len(text))
+def truncate(line: Line, width: int) -> Line:
+    """Cut a line down to `width` cells. If anything is lost, the line ends in an ellipsis."""
+    if cell_len(plain_text(line)) <= width:
+        return line
+    kept = []
+    cells_left = max(0, width - 1)
+    for style, text in line:
+        kept.append((style, set_cell_size(text, min(cells_left, cell_len(text)))))
+        cells_left = max(0, cells_left - cell_len(text))
     return [*kept, ("", "…")]
 
 
-def wrapped(text: str, width: int, style: str = "", most: int | None = None) -> list[Line]:
-    """At `most` so many lines, of which the last ends in an ellipsis if there was more."""
-    width, text = max(width, 2), plain(line(text[: most and (most + 1) * width]))
-    rows = textwrap.wrap(text, width, break_on_hyphens=False) if len(text) > width else [text]
-    # textwrap counts characters, but some take two cells.
-    rows = [
-        part for r in rows if r for part in (chop_cells(r, width) if cell_len(r) > width else [r])
-    ]
-    if most and len(rows) > most:
-        rows[most - 1] += " …"
-    return [cut([(style, row)], width) for row in rows[:most]]
+def wrap(text: str, width: int, style: str = "", max_lines: int | None = None) -> list[Line]:
+    """Wrap text into lines of at most `width` cells. Empty text gives no line.
+
+    If there are more than `max_lines`, the last line that is kept ends in an ellipsis.
+    """
+    width = max(width, _MIN_WRAP_WIDTH)
+    if max_lines is not None:
+        # Wrapping is slow, so text that cannot fit is dropped first.
+        text = text[: (max_lines + 1) * width]
+    rows = _break_into_rows(plain_text(make_line(text)), width)
+    if max_lines and len(rows) > max_lines:
+        rows[max_lines - 1] += " …"
+    return [truncate([(style, row)], width) for row in rows[:max_lines]]
 
 
-def spread(left: Line, right: Line, width: int) -> Line:
-    """One line of exactly `width`. Where both do not fit, `left` is cut."""
-    room = max(1, width - cell_len(plain(right)))
-    left = cut(left, room)
-    return [*left, ("", " " * (room - cell_len(plain(left)))), *right]
+def _break_into_rows(text: str, width: int) -> list[str]:
+    """Break text, at spaces where possible, into strings of at most `width` cells."""
+    if not text:
+        return []
+    rows = [text]
+    if len(text) > width:
+        rows = textwrap.wrap(text, width, break_on_hyphens=False)
+    fitting_rows = []
+    for row in rows:
+        # textwrap counts characters, but some characters take two cells.
+        if cell_len(row) > width:
+            fitting_rows.extend(chop_cells(row, width))
+        else:
+            fitting_rows.append(row)
+    return fitting_rows
 
 
-def key_line(keys: str) -> Line:
-    """`Enter accept|n no article` with each first word in bold."""
-    pairs = (item.split(" ", 1) for item in keys.split("|"))
-    return [piece for key, what in pairs for piece in (("", "  "), (KEY, key), ("", f" {what}"))][
-        1:
-    ]
+def align_left_and_right(left: Line, right: Line, width: int) -> Line:
+    """Join two lines into one of `width` cells, with spaces between. `left` is cut to fit."""
+    left_width = max(1, width - cell_len(plain_text(right)))
+    left = truncate(left, left_width)
+    padding = " " * (left_width - cell_len(plain_text(left)))
+    return [*left, ("", padding), *right]
 
 
-def prose(sections: Sequence[Section], width: int) -> Iterator[Line]:
-    width = min(width, _PROSE_WIDTH)
+def key_hints(actions: Mapping[str, str]) -> Line:
+    """Turn `{"n": "no article", "s": "skip"}` into `n no article  s skip`, with the keys bold."""
+    line = Line()
+    for key, action in actions.items():
+        if line:
+            line.append(("", "  "))
+        line += [(ACCENT_STYLE, key), ("", f" {action}")]
+    return line
+
+
+def prose_lines(sections: Sequence[Section], width: int) -> Iterator[Line]:
+    """Yield the headings and wrapped paragraphs of a text, with a blank line after a paragraph."""
+    width = min(width, _MAX_PROSE_WIDTH)
     for section in sections:
-        yield from wrapped(section.heading, width, KEY)
+        yield from wrap(section.heading, width, ACCENT_STYLE)
         for paragraph in section.paragraphs:
+            # A paragraph has line breaks only between the items of a list.
             for item in paragraph.split("\n"):
-                yield from wrapped(item, width)
-            yield []
+                yield from wrap(item, width)
+            yield Line()

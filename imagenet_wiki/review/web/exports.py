@@ -1,83 +1,112 @@
-"""Exporting from the page."""
+"""Export the dataset when the review page asks for it."""
 
 import json
 import subprocess
 import sys
 import threading
-from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from imagenet_wiki.dataset.card_file import OUR_KEY, read_metadata
-from imagenet_wiki.decisions.lists import list_text
-from imagenet_wiki.decisions.sheet import sheet_text
-from imagenet_wiki.review.candidates import Refusal
-from imagenet_wiki.review.web.bodies import Exporting
+from imagenet_wiki.dataset.remembered import ExportOptions
+from imagenet_wiki.review import Refusal
 from imagenet_wiki.review.web.replies import ExportState
 from imagenet_wiki.support import Error
 from imagenet_wiki.workspace import Workspace
 
 
-@dataclass
-class Exports:
-    """One at a time. How the last went is kept, for a page that was closed meanwhile."""
+class _ExportResult(NamedTuple):
+    lines: list[str]  # the report for the page to show
+    has_failed: bool = False
 
-    workspace: Workspace
-    out: Path
-    offline: bool
-    _running: threading.Lock = field(default_factory=threading.Lock)
-    _last: tuple[list[str], bool] = field(default_factory=lambda: ([], False))
 
-    def start(self, options: Exporting) -> None:
+class Exporter:
+    """Runs one export at a time, and keeps its result for a page that was closed meanwhile."""
+
+    def __init__(self, workspace: Workspace, out: Path):
+        """`out` is the folder that the dataset is written to."""
+        self._workspace = workspace
+        self._out = out
+        self._running = threading.Lock()
+        self._last_result = _ExportResult([])
+
+    def start(self, options: ExportOptions) -> None:
+        """Start an export in the background. Raise Refusal if one is running already."""
         if not self._running.acquire(blocking=False):
             raise Refusal("Someone's export is still running.")
-        self._last = [], False
+        self._last_result = _ExportResult([])
         threading.Thread(target=self._run, args=[options], daemon=True).start()
 
     def state(self) -> ExportState:
+        """Report whether an export is running, how the last went, and the dataset's options."""
+        # The lock is read first: once it is free, the result is sure to be that export's.
         is_running = self._running.locked()
-        ours = {}
-        with suppress(Error):  # The export itself will say what is wrong with the card.
-            ours = (read_metadata(self.out) or {}).get(OUR_KEY, {})
-        options = Exporting(**{name: ours.get(name) is True for name in Exporting.model_fields})
-        return ExportState(str(self.out), options, is_running, *self._last)
+        options = _options_of_dataset(self._out)
+        lines, has_failed = self._last_result
+        return ExportState(str(self._out), options, is_running, lines, has_failed)
 
-    def _run(self, options: Exporting) -> None:
+    def _run(self, options: ExportOptions) -> None:
+        """Export, keep the report or the error for `state`, and allow the next export."""
         try:
-            self._last = _export_lines(self.workspace, self.out, options, self.offline), False
+            self._last_result = _ExportResult(self._export_in_subprocess(options))
         except (Error, OSError) as error:
-            self._last = [f"The export failed. {getattr(error, 'strerror', error)}"], True
+            reason = getattr(error, "strerror", error)
+            self._last_result = _ExportResult([f"The export failed. {reason}"], has_failed=True)
         finally:
             self._running.release()
 
+    def _export_in_subprocess(self, options: ExportOptions) -> list[str]:
+        """Run `imagenet-wiki export`, and return its report and warnings as lines of text.
 
-def _export_lines(workspace: Workspace, out: Path, options: Exporting, offline: bool) -> list[str]:
-    """Export, and say how it went. In a process of its own, it holds up no one's next class."""
-    command = [sys.executable, "-P", "-m", "imagenet_wiki", "export", "--json", f"--out={out}"]
-    command += [f"--work={workspace.work}"]
-    command += [f"--curation={workspace.curation}"] if workspace.curation.is_dir() else []
-    command += ["--offline"] if offline else []
+        In a process of its own, the export holds up no reviewer. Raise Error if it fails.
+        """
+        command = _export_command(self._workspace, self._out, options)
+        process = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+        stderr = process.stderr.decode(errors="replace").strip()
+        if process.returncode:
+            raise Error(stderr.rpartition("Error: ")[2] or "The export was stopped.")
+        report = json.loads(process.stdout)
+        warnings = [line for line in stderr.splitlines() if line.startswith("Warning: ")]
+        return _describe_report(report, self._out, len(self._workspace.classes)) + warnings
+
+
+def _options_of_dataset(out: Path) -> ExportOptions:
+    """Return the options that the dataset in `out` was exported with, as its card records them."""
+    try:
+        metadata = read_metadata(out) or {}
+    except Error:
+        # The export itself will say what is wrong with the card.
+        metadata = {}
+    recorded = metadata.get(OUR_KEY, {})
+    return ExportOptions(
+        best_guess=recorded.get("best_guess") is True, broader=recorded.get("broader") is True
+    )
+
+
+def _export_command(workspace: Workspace, out: Path, options: ExportOptions) -> list[str]:
+    """Return the command line that exports this build to `out`, and prints its report as JSON."""
+    # With -P, a folder named imagenet_wiki in the current folder cannot shadow the package.
+    command = [sys.executable, "-P", "-m", "imagenet_wiki", "export", "--json"]
+    command += [f"--out={out}", f"--work={workspace.work}"]
+    if workspace.curation.is_dir():
+        command.append(f"--curation={workspace.curation}")
+    if workspace.web.offline:
+        command.append("--offline")
     command.append("--best-guess" if options.best_guess else "--no-best-guess")
     command.append("--broader" if options.broader else "--no-broader")
-    done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
-    said = done.stderr.decode(errors="replace").strip()
-    if done.returncode:
-        raise Error(said.rpartition("Error: ")[2] or "The export was stopped.")
-    report = json.loads(done.stdout)
+    return command
+
+
+def _describe_report(report: dict[str, Any], out: Path, class_count: int) -> list[str]:
+    """Turn the JSON that `export --json` printed into sentences for the page."""
+    with_text = sum(report["with_text"].values())
     lines = [
-        f"Wrote {out.absolute()}: {sum(report['with_text'].values()):,} of "
-        f"{len(workspace.classes):,} classes have text, from {report['articles']:,} articles."
+        f"Wrote {out.absolute()}: {with_text:,} of {class_count:,} classes have text, "
+        f"from {report['articles']:,} articles."
     ]
     shared = report["shared_across_splits"]
-    lines.append(f"Classes that share a text with a class of another split: {shared:,}.")
+    if shared:
+        lines.append(f"Classes that share a text with a class of another split: {shared:,}.")
     if report["changed"]:
         lines.append(f"Against the export that it replaced, {report['changed']}.")
-    return lines + [line for line in said.splitlines() if line.startswith("Warning: ")]
-
-
-def csv_text(workspace: Workspace, kind: str, options: Exporting) -> str:
-    """What `export --sheet` or `export --csv` writes."""
-    if kind == "sheet":
-        choices = workspace.choices()
-        return sheet_text(workspace.classes, workspace.matches, choices, workspace.log())
-    return list_text(workspace.choices(options.best_guess, options.broader), workspace.log())
+    return lines

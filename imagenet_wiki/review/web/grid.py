@@ -1,4 +1,9 @@
-"""Many classes at once: those whose answer is probably right, to confirm by the screenful."""
+"""The grids, in which a reviewer confirms a screenful of easy classes at once.
+
+There are two kinds. The "matches" grid has classes whose top candidate is probably right, and the
+"none" grid has classes that probably have no article. Each class is a card. The reviewer rejects
+("clicks out") any card that looks wrong, and confirms the others together.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
@@ -6,99 +11,168 @@ from itertools import islice
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.decisions.status import QUEUED, Status
 from imagenet_wiki.matching.result import Candidate
-from imagenet_wiki.review.candidates import LONG_SHOT, Refusal, as_parts, stubs
+from imagenet_wiki.review import Refusal
+from imagenet_wiki.review.candidates import (
+    LONG_SHOT_CONFIDENCE,
+    look_up_candidates,
+    placeholders_for,
+)
 from imagenet_wiki.review.live import LiveBuild
 from imagenet_wiki.review.session import Session
-from imagenet_wiki.review.web.bodies import CardAnswer, GridWanted
+from imagenet_wiki.review.web.bodies import ArticlePart, CardAnswer, GridKind, GridRequest
 from imagenet_wiki.review.web.photos import Photos
 from imagenet_wiki.review.web.replies import Card
-from imagenet_wiki.review.web.state import part_of, stub_of
-from imagenet_wiki.review.web.views import brief, candidate_views
+from imagenet_wiki.review.web.views import candidate_views, class_summary
 from imagenet_wiki.support import some
 
-MATCHES, NONE = "matches", "none"
-_PROBABLE = 0.7
+# A pending class needs this confidence to be in the "matches" grid. A lower value would fill the
+# grid with more cards to reject.
+_MIN_LIKELY_MATCH_CONFIDENCE = 0.7
 
 
 def next_grid(
-    session: Session, scope: Sequence[ImageClass], wanted: GridWanted, photos: Photos
+    session: Session, scope: Sequence[ImageClass], request: GridRequest, photos: Photos
 ) -> list[Card]:
+    """Reserve the next screenful of classes for this reviewer, and return their cards.
+
+    `scope` holds the classes that the review's filters allow, whatever their status.
+    """
     if session.filters.audit:
         raise Refusal("An audit looks at one class at a time, so it has no grid.")
-    live, classes = session.live, _eligible(session, scope, wanted.kind)
-    if place := {wnid: n for n, wnid in enumerate(wanted.first)}:
-        classes = iter(sorted(classes, key=lambda c: place.get(c.wnid, len(place))))
-    offers = {
-        c: stubs(live.choices[c.wnid]) or live.workspace.matches[c.wnid].candidates[:1]
-        for c in session.take_grid(classes, wanted.size)
-    }
+    live = session.live
+    classes = _classes_for_grid(session, scope, request.kind)
+    if request.first:
+        # After a reload, the classes that the page had come first, in their old order.
+        old_places = {wnid: place for place, wnid in enumerate(request.first)}
+        classes = iter(sorted(classes, key=lambda c: old_places.get(c.wnid, len(old_places))))
+    reserved = session.reserve_grid(classes, request.size)
+    articles_by_class = _look_up_together(live, {c: _likely_articles(live, c) for c in reserved})
     return [
         Card(
-            brief=brief(live, c),
-            stamp=live.log.stamp(c.wnid),
-            names=c.names,
-            gloss=c.gloss,
-            photos=photos.addresses(c.wnid)[:1],
-            candidates=candidate_views(live, c, pages),
+            brief=class_summary(live, image_class),
+            stamp=live.log.stamp(image_class.wnid),
+            names=image_class.names,
+            gloss=image_class.gloss,
+            photos=photos.addresses(image_class.wnid)[:1],
+            candidates=candidate_views(live, image_class, articles),
         )
-        for c, pages in _looked_up(live, offers).items()
-        if pages or wanted.kind == NONE
+        for image_class, articles in articles_by_class.items()
+        if articles or request.kind == "none"
     ]
 
 
 def confirm_grid(session: Session, cards: Mapping[ImageClass, CardAnswer]) -> str:
-    """A glance overrides no one who has decided or doubted a class in the meantime."""
+    """Record the reviewer's answers to a grid, and return a message that says what was saved.
+
+    A card gets only a glance, so it overrides no one: it is not saved if its class has changed in
+    the log since the grid was drawn, or if its articles are no longer in the build.
+    """
     live = session.live
-    found = _looked_up(live, {c: list(map(stub_of, card.articles)) for c, card in cards.items()})
-    answers = {
-        c.wnid: found[c]
-        for c, card in cards.items()
-        if card.stamp == live.log.stamp(c.wnid) and list(map(part_of, found[c])) == card.articles
+    placeholders = {
+        image_class: [part.as_placeholder() for part in card.articles]
+        for image_class, card in cards.items()
     }
-    wrong = {card.id for card in cards.values() if card.is_wrong} & answers.keys()
-    session.decide_grid(answers, wrong)
-    message = f"Confirmed {len(answers) - len(wrong)}."
-    if wrong:
-        message += f" Clicked out, and now first in the queue: {len(wrong)}."
-    if late := [c.names[0] for c in cards if c.wnid not in answers]:
-        message += f" Changed by someone else meanwhile, and not saved: {some(late)}."
-    return message
+    answers = {}
+    rejected = set()
+    outdated_names = []
+    for image_class, articles in _look_up_together(live, placeholders).items():
+        card = cards[image_class]
+        has_same_articles = list(map(ArticlePart.from_candidate, articles)) == card.articles
+        if has_same_articles and card.stamp == live.log.stamp(image_class.wnid):
+            answers[image_class.wnid] = articles
+            if card.is_wrong:
+                rejected.add(image_class.wnid)
+        else:
+            outdated_names.append(image_class.names[0])
+    session.decide_grid(answers, rejected)
+    return _describe_result(len(answers) - len(rejected), len(rejected), outdated_names)
 
 
-def _looked_up(
-    live: LiveBuild, wanted: Mapping[ImageClass, Sequence[Candidate]]
+def _describe_result(confirmed: int, rejected: int, outdated_names: Sequence[str]) -> str:
+    """Say how many classes of a grid were confirmed and rejected, and which were not saved."""
+    sentences = []
+    if confirmed:
+        sentences.append(f"Confirmed {confirmed}.")
+    if rejected:
+        sentences.append(f"Clicked out, and now first in the queue: {rejected}.")
+    if outdated_names:
+        sentences.append(
+            f"Changed by someone else meanwhile, and not saved: {some(outdated_names)}."
+        )
+    return " ".join(sentences)
+
+
+def _likely_articles(live: LiveBuild, image_class: ImageClass) -> Sequence[Candidate]:
+    """Return the articles that the class has now, or else the matcher's top candidate if any."""
+    present = placeholders_for(live.choices[image_class.wnid])
+    return present or live.workspace.matches[image_class.wnid].candidates[:1]
+
+
+def _look_up_together(
+    live: LiveBuild, candidates_by_class: Mapping[ImageClass, Sequence[Candidate]]
 ) -> dict[ImageClass, list[Candidate]]:
-    """In one query for the screenful. A page that the index lacks is left out."""
-    found = iter(as_parts(live.workspace, [page for pages in wanted.values() for page in pages]))
-    return {c: list(filter(None, islice(found, len(pages)))) for c, pages in wanted.items()}
+    """Look up all these classes' candidates in one query. Leave out those that the dump lacks."""
+    all_candidates = [page for candidates in candidates_by_class.values() for page in candidates]
+    results = iter(look_up_candidates(live.workspace, all_candidates))
+    looked_up = {}
+    for image_class, candidates in candidates_by_class.items():
+        own_results = islice(results, len(candidates))
+        looked_up[image_class] = [candidate for candidate in own_results if candidate]
+    return looked_up
 
 
-def _eligible(session: Session, scope: Sequence[ImageClass], kind: str) -> Iterator[ImageClass]:
-    live, filters = session.live, session.filters
+def _classes_for_grid(
+    session: Session, scope: Sequence[ImageClass], kind: GridKind
+) -> Iterator[ImageClass]:
+    """Yield the classes that belong in this kind of grid, in the order in which to show them.
+
+    The queue's classes come first, with the surest answer first unless `--order` was given. The
+    "matches" grid goes on with the automatic matches in `scope`, the least sure first.
+    """
+    live = session.live
+    filters = session.filters
     queue = session.queue
     if not filters.order:
-        queue = sorted(queue, key=lambda c: live.best_confidence(c.wnid), reverse=kind == MATCHES)
-    yield from (c for c in queue if _belongs(live, c, kind))
-    # The usual queue leaves the automatic matches out. Here they cost only a glance.
-    if kind == MATCHES and not (filters.statuses or filters.disputed):
-        queued = {c.wnid for c in queue}
-        sure = (c for c in scope if live.choices[c.wnid].status == Status.AUTOMATIC)
-        rest = sorted(
-            (c for c in sure if c.wnid not in queued), key=lambda c: live.best_confidence(c.wnid)
-        )
-        yield from (c for c in rest if _belongs(live, c, kind))
+        queue = sorted(queue, key=lambda c: live.best_confidence(c.wnid), reverse=kind == "matches")
+    yield from (c for c in queue if _belongs_in_grid(live, c, kind))
+
+    # The usual queue leaves the automatic matches out. In a grid they cost only a glance.
+    if kind == "matches" and not (filters.statuses or filters.disputed):
+        queued_wnids = {c.wnid for c in queue}
+        automatic = [
+            c
+            for c in scope
+            if live.choices[c.wnid].status == Status.AUTOMATIC and c.wnid not in queued_wnids
+        ]
+        automatic.sort(key=lambda c: live.best_confidence(c.wnid))
+        yield from (c for c in automatic if _belongs_in_grid(live, c, kind))
 
 
-def _belongs(live: LiveBuild, c: ImageClass, kind: str) -> bool:
-    choice, confidence = live.choices[c.wnid], live.best_confidence(c.wnid)
-    if choice.status not in QUEUED:
-        is_probable = choice.status != Status.REVIEWED and bool(choice.titles) == (kind == MATCHES)
-    elif live.workspace.published.get(c.wnid):  # People chose a title that this dump lacks.
+def _belongs_in_grid(live: LiveBuild, image_class: ImageClass, kind: GridKind) -> bool:
+    """Tell whether the grid's answer is likely for this class, and nothing calls it into doubt."""
+    if not _is_likely_answer(live, image_class, kind):
         return False
-    elif kind == MATCHES:
-        ranked = live.workspace.matches[c.wnid].candidates
-        is_probable = confidence >= _PROBABLE and not live.others_with(c, ranked[0].title)
-    else:
-        # A source of chosen articles has no candidates, whether or not the wiki has an article.
-        is_probable = confidence < LONG_SHOT and not live.workspace.origin.limitation
-    return is_probable and not (choice.lapsed or live.is_disputed(c.wnid))
+    # A lapsed class had articles chosen for it that no longer hold in this dump.
+    return not (live.choices[image_class.wnid].lapsed or live.is_disputed(image_class.wnid))
+
+
+def _is_likely_answer(live: LiveBuild, image_class: ImageClass, kind: GridKind) -> bool:
+    """Tell whether an unreviewed class probably has its top article ("matches"), or has "none"."""
+    wnid = image_class.wnid
+    choice = live.choices[wnid]
+    if choice.status == Status.REVIEWED:
+        return False
+    # The published list or the matcher has given the class an answer, which may be "no article".
+    if choice.status not in QUEUED:
+        return bool(choice.titles) if kind == "matches" else not choice.titles
+    # The published list gives this undecided class a title, so the dump must lack that title.
+    if live.workspace.published.get(wnid):
+        return False
+    confidence = live.best_confidence(wnid)
+    if kind == "none":
+        # A build that holds only chosen articles has no candidates, whatever the wiki has.
+        return confidence < LONG_SHOT_CONFIDENCE and not live.workspace.origin.limitation
+    if confidence < _MIN_LIKELY_MATCH_CONFIDENCE:
+        return False
+    top_candidate = live.workspace.matches[wnid].candidates[0]
+    return not live.other_classes_with(image_class, top_candidate.title)

@@ -1,8 +1,10 @@
-"""The classes' own photographs, as ImageNet and most datasets lie: DIR/ID/*."""
+"""Find the classes' photographs in the `--images` folder, which has a subfolder for each class id.
+
+That is the layout of ImageNet, and of most other image datasets.
+"""
 
 import os
 from collections.abc import Collection
-from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -10,42 +12,73 @@ from urllib.parse import quote
 
 from imagenet_wiki.support import Error, warn
 
-SHOWN = 12
-# Not SVG, which is a document and can hold a script.
-MEDIA_TYPES = {
-    ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".png": "image/png", ".gif": "image/gif",
-    ".webp": "image/webp", ".bmp": "image/bmp", ".avif": "image/avif",
-}  # fmt: skip
+# SVG is left out, since it is a document and can hold a script.
+MEDIA_TYPE_BY_SUFFIX = {
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".png": "image/png",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+    ".bmp": "image/bmp",
+    ".avif": "image/avif",
+}
+# A class may have over a thousand photographs, and the page loads only this many.
+_MAX_PHOTOS_PER_CLASS = 12
+# This bounds the memory that the lists of addresses take.
+_MAX_CACHED_CLASSES = 4096
 
 
 class Photos:
     def __init__(self, folder: Path | None, wnids: Collection[str]):
-        self.addresses = lru_cache(4096)(self._addresses)
-        self._root, self._wnids = folder and folder.resolve(), wnids
-        if folder is None:
-            return
-        if not folder.is_dir():
-            raise Error(f"--images {folder}: there is no such folder.")
-        if not any(self.addresses(path.name) for path in folder.iterdir() if path.name in wnids):
-            warn(
-                f"--images {folder} has no picture of any class. They are looked for as "
-                f"{folder / next(iter(wnids)) / '*.jpg'}, and links that lead out are not followed."
-            )
+        """`wnids` are the ids of the build's classes. Without `folder`, there are no pictures."""
+        self._root = folder.resolve() if folder else None
+        self._wnids = wnids
+        self.addresses = lru_cache(_MAX_CACHED_CLASSES)(self._list_addresses)
+        if folder:
+            self._check_folder(folder)
 
-    def file(self, wnid: str, name: str) -> Path | None:
-        """None unless it is a picture of a class, and lies inside the folder."""
-        if not (self._root and wnid in self._wnids) or name[:1] == "." or name != Path(name).name:
+    def find_file(self, wnid: str, file_name: str) -> Path | None:
+        """Return the path of a class's photograph, or None if that file must not be served.
+
+        Both arguments come from a request. The file must be a readable picture that is not hidden,
+        and must lie inside the folder even after symbolic links are followed.
+        """
+        if self._root is None or wnid not in self._wnids:
             return None
-        with suppress(OSError, ValueError, RuntimeError):
-            path = (self._root / wnid / name).resolve()
-            is_picture = path.suffix.lower() in MEDIA_TYPES and path.is_file()
+        if file_name.startswith(".") or file_name != Path(file_name).name:
+            return None
+        try:
+            path = (self._root / wnid / file_name).resolve()
+            is_picture = path.suffix.lower() in MEDIA_TYPE_BY_SUFFIX and path.is_file()
             if is_picture and path.is_relative_to(self._root) and os.access(path, os.R_OK):
                 return path
+        except (OSError, ValueError, RuntimeError):
+            # A null byte in a name raises ValueError, and a loop of links raises RuntimeError.
+            pass
         return None
 
-    def _addresses(self, wnid: str) -> list[str]:
-        names: list[str] = []
-        with suppress(OSError, ValueError):
-            names = sorted(os.listdir(self._root / wnid)) if self._root else []  # noqa: PTH208
-        pictures = (name for name in names if name.isprintable() and self.file(wnid, name))
-        return [f"/images/{quote(wnid)}/{quote(name)}" for name in islice(pictures, SHOWN)]
+    def _list_addresses(self, wnid: str) -> list[str]:
+        """Return the addresses on our server of the class's first photographs, by file name."""
+        if self._root is None:
+            return []
+        try:
+            file_names = sorted(os.listdir(self._root / wnid))  # noqa: PTH208
+        except (OSError, ValueError):
+            return []
+        pictures = (
+            name for name in file_names if name.isprintable() and self.find_file(wnid, name)
+        )
+        first_pictures = islice(pictures, _MAX_PHOTOS_PER_CLASS)
+        return [f"/images/{quote(wnid)}/{quote(name)}" for name in first_pictures]
+
+    def _check_folder(self, folder: Path) -> None:
+        """Raise Error if the folder is missing, and warn if it has no picture of any class."""
+        if not folder.is_dir():
+            raise Error(f"--images {folder}: there is no such folder.")
+        wnids_with_folder = (path.name for path in folder.iterdir() if path.name in self._wnids)
+        if not any(map(self.addresses, wnids_with_folder)):
+            example = folder / next(iter(self._wnids)) / "*.jpg"
+            warn(
+                f"--images {folder} has no picture of any class. They are looked for as "
+                f"{example}, and links that lead out of the folder are not followed."
+            )

@@ -1,251 +1,377 @@
-"""The dataset as a whole: a row for every class, who has done what, and what looks wrong."""
+"""The page's table of all classes: its rows, filters and order, and the summary above it.
 
+A class can have these flags, which the page calls problems:
+
+- "shared": another class has the same text.
+- "leak": a class of another split has the same text.
+- "short": its text has very few characters.
+- "disputed": reviewers, lists or the matcher disagree about its article.
+- "lapsed": articles were chosen for it that no longer hold in this dump.
+- "noted": it has a note.
+"""
+
+import math
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
-from typing import Any, Literal
-
-from pydantic import Field
+from typing import Any
 
 from imagenet_wiki.classes import SPLITS, ImageClass
 from imagenet_wiki.dataset.leaks import shared_texts
 from imagenet_wiki.decisions.audit import Audit, audited_precision
 from imagenet_wiki.decisions.entries import BULK, LogEntry
 from imagenet_wiki.decisions.sections import known_lengths, remember_lengths, section_lengths
-from imagenet_wiki.decisions.status import QUEUED, STATUSES, Choice, Status
+from imagenet_wiki.decisions.status import QUEUED, STATUSES, Choice
 from imagenet_wiki.index.articles import fetch_articles
-from imagenet_wiki.review.candidates import label
+from imagenet_wiki.review.candidates import label_of
 from imagenet_wiki.review.live import LiveBuild
 from imagenet_wiki.review.tree import Subtree, key_of
 from imagenet_wiki.review.web import replies
-from imagenet_wiki.review.web.views import brief
+from imagenet_wiki.review.web.bodies import TableQuery
+from imagenet_wiki.review.web.views import class_summary
 from imagenet_wiki.support import Error
-from imagenet_wiki.support.validation import Strict
 from imagenet_wiki.text.sections import heading_in
 from imagenet_wiki.workspace import Workspace
 
-SHORT_TEXT = 200  # characters
-PAGE = 50
-_PERCENT, _ROUNDING = 0.01, 1e-8
-_FEW, _MEASURED_AT_ONCE, _MEASURING_SECONDS = 40, 1000, 0.02
+_ROWS_PER_PAGE = 50
+# A text with fewer characters, which is only a sentence or two, gets the flag "short".
+_SHORT_TEXT_CHARACTERS = 200
+# The summary counts each reviewer's decisions within this time as recent.
+_RECENT_PERIOD = timedelta(days=1)
+# When the table is filtered by one of these flags, this column brings like rows together.
+_DEFAULT_SORT_BY_FLAG = {"leak": "article", "shared": "article", "short": "length"}
 
+_ONE_PERCENT = 0.01
+# This keeps floating-point error from moving a confidence such as 0.79 across a filter's bound.
+_ROUNDING_TOLERANCE = 1e-8
 
-class TableQuery(Strict):
-    q: str = Field("", max_length=255)
-    status: Status | None = None
-    split: Literal["train", "validation", "test", "extra"] | None = None
-    under: str = Field("", max_length=255)
-    low: float | None = Field(None, ge=0, le=1)  # of the confidence
-    high: float | None = Field(None, ge=0, le=1)
-    by: str | None = None
-    problem: Literal["leak", "shared", "short", "disputed", "lapsed", "noted"] | None = None
-    sort: Literal["", "id", "name", "split", "status", "article", "confidence", "length", "by"] = ""
-    descending: bool = False
-    page: int = Field(1, ge=1)
-    known: str = ""  # the version whose summary the page has
+# Articles are rendered in batches of this size, so that their lengths appear as they come.
+_ARTICLES_PER_BATCH = 1000
+# A larger batch goes to other processes, since in this one every key would wait for it.
+_MAX_ARTICLES_IN_PROCESS = 40
+_RENDERING_PROCESSES = 2
+# A request waits this long for the rendering, so that a few new articles are in its own reply.
+_RENDERING_WAIT_SECONDS = 0.02
 
 
 class DatasetTable:
-    """What it knows of a class is worked out again only when the log has more on that class."""
+    """Caches facts about each class, and recomputes them only when the log changes for it."""
 
     def __init__(self, live: LiveBuild):
-        self._live, self._read = live, 0
-        self._standing: dict[str, LogEntry] = {}
-        self._words: dict[str, str] = {}  # what a search looks in
-        self._names: dict[str, str] = {}  # each between line breaks
-        self._parts: dict[str, list[tuple[str, str]]] = {}  # titles and sections, where it has any
-        self._flagged: dict[str, set[str]] = defaultdict(set)  # classes, by problem
-        self._lengths: dict[str, int] = {}
-        self._unmeasured: set[str] = set()
-        self._measuring: threading.Thread | None = None
-        self._audit_order: tuple[set[str], Mapping[str, Choice]] | None = None
+        self._live = live
+        self._changes_seen = 0  # how much of `live.changed_wnids` the caches have taken in
 
-    def view(self, query: TableQuery, version: str) -> replies.TableView:
-        """The rows and the summary together, so that the two never disagree."""
+        # These five caches are by class id.
+        self._decisions: dict[str, LogEntry] = {}  # the decision in force
+        self._search_texts: dict[str, str] = {}  # everything that a search looks in, in lower case
+        self._name_lines: dict[str, str] = {}  # its names in lower case, each between line breaks
+        self._articles: dict[str, list[tuple[str, str]]] = {}  # each title, with a heading or ""
+        self._text_lengths: dict[str, int] = {}  # in characters
+
+        self._wnids_by_flag: dict[str, set[str]] = defaultdict(set)
+        self._unmeasured_wnids: set[str] = set()  # classes with a text of unknown length
+        self._rendering_thread: threading.Thread | None = None
+        self._cached_audit_order: Mapping[str, Choice] | None = None
+        self._bulk_ids_of_audit_order: set[str] = set()
+
+    def view(self, query: TableQuery, log_version: str) -> replies.TableView:
+        """Return the page of rows that `query` asks for, and a summary that agrees with them.
+
+        `log_version` changes with the log. The summary is left out if the page has it already.
+        """
         self.update()
-        self._measure()
-        version = f"{version}.{len(self._unmeasured)}"
-        under, problem = [], ""
+        self._measure_texts()
+        version = f"{log_version}.{len(self._unmeasured_wnids)}"
         try:
-            under = self._live.tree.subtrees(query.under) if query.under.strip() else []
+            meanings = self._live.tree.subtrees(query.under) if query.under.strip() else []
         except Error as error:
             problem = str(error)
-        classes = [] if problem else self._sorted(self._filtered(query, under), query)
-        page = min(query.page, max(1, -(-len(classes) // PAGE)))
+            meanings = []
+            classes = []
+        else:
+            problem = ""
+            classes = self._sort(self._filter(query, meanings[0] if meanings else None), query)
+        page_count = max(1, math.ceil(len(classes) / _ROWS_PER_PAGE))
+        page = min(query.page, page_count)
+        first_row = (page - 1) * _ROWS_PER_PAGE
         return replies.TableView(
             version=version,
             summary=None if query.known == version else self._summary(),
             count=len(classes),
             page=page,
-            page_size=PAGE,
-            under=[replies.Branch(s.key, s.name, self._parent(s), len(s.wnids)) for s in under],
-            rows=[self._row(c) for c in classes[(page - 1) * PAGE : page * PAGE]],
+            page_size=_ROWS_PER_PAGE,
+            under=[self._subtree_view(subtree) for subtree in meanings],
+            rows=[self._row(c) for c in classes[first_row : first_row + _ROWS_PER_PAGE]],
             problem=problem,
         )
 
-    def _parent(self, subtree: Subtree) -> str:
-        """What tells one meaning of a name from another."""
-        c = self._live.classes.get(subtree.key) or self._live.classes[min(subtree.wnids)]
-        depth = next((a.depth for a in c.ancestors if key_of(a) == subtree.key), 0)
-        return next((a.names[0] for a in c.ancestors if a.depth == depth + 1), "")
+    def update(self) -> None:
+        """Refresh the caches for the classes that the log has changed, or at first for all."""
+        live = self._live
+        is_first_update = not self._search_texts
+        changed = set(live.classes if is_first_update else live.changed_wnids[self._changes_seen :])
+        self._changes_seen = len(live.changed_wnids)
+        if not changed:
+            return
+        logged_wnids = set(live.log.wnids())
+        for wnid in changed:
+            self._update_class(live.classes[wnid], is_in_log=wnid in logged_wnids)
+        shared, shared_across_splits = shared_texts(self._articles, live.classes)
+        self._wnids_by_flag["shared"] = shared
+        self._wnids_by_flag["leak"] = shared_across_splits
 
-    def _filtered(self, query: TableQuery, under: Sequence[Subtree]) -> list[ImageClass]:
-        live, classes = self._live, self._live.workspace.classes
-        if under:
-            classes = [c for c in classes if c.wnid in under[0].wnids]
+    @cached_property
+    def top_candidate_labels(self) -> dict[str, str]:
+        """Return the label of each class's top candidate by class id, or "" where there is none."""
+        return {
+            wnid: label_of(match.candidates[0]) if match.candidates else ""
+            for wnid, match in self._live.workspace.matches.items()
+        }
+
+    def _update_class(self, image_class: ImageClass, is_in_log: bool) -> None:
+        """Recompute one class's cached facts and flags, and forget the length of its text.
+
+        `is_in_log` says whether the log has a line on the class. Most have none, and then the log
+        need not be asked.
+        """
+        live = self._live
+        wnid = image_class.wnid
+        choice = live.choices[wnid]
+        notes = [entry.note for entry in live.log.notes(wnid)] if is_in_log else []
+        words = [wnid, *image_class.names, image_class.gloss, *choice.titles]
+        self._search_texts[wnid] = " ".join([*words, self._guess(image_class), *notes]).casefold()
+        self._name_lines[wnid] = "\n".join(["", *image_class.names, ""]).casefold()
+
+        self._decisions.pop(wnid, None)
+        self._articles.pop(wnid, None)
+        self._text_lengths.pop(wnid, None)
+        decision = live.standing_decision(wnid) if is_in_log else None
+        if decision:
+            self._decisions[wnid] = decision
+        if choice.titles:
+            self._articles[wnid] = [(title, heading) for title, _relation, heading in choice.parts]
+
+        may_be_disputed = (
+            is_in_log
+            or live.workspace.matches[wnid].is_disputed
+            or any(wnid in titles_by_wnid for titles_by_wnid in live.title_lists.values())
+        )
+        self._set_flag(wnid, "short", False)
+        self._set_flag(wnid, "noted", bool(notes))
+        self._set_flag(wnid, "lapsed", bool(choice.lapsed))
+        self._set_flag(wnid, "disputed", may_be_disputed and live.is_disputed(wnid))
+
+    def _set_flag(self, wnid: str, flag: str, is_set: bool) -> None:
+        """Give the class this flag, or take the flag away."""
+        if is_set:
+            self._wnids_by_flag[flag].add(wnid)
+        else:
+            self._wnids_by_flag[flag].discard(wnid)
+
+    def _measure_texts(self) -> None:
+        """Fill in the lengths of the classes' texts, and flag the short ones.
+
+        An export records its articles' lengths. Articles that were chosen since are rendered in
+        the background, and their classes stay unmeasured until a later call.
+        """
+        lengths_by_title = known_lengths(self._live.workspace.index)
+        to_measure = self._articles.keys() - self._text_lengths.keys()
+        titles = [title for wnid in to_measure for title, _heading in self._articles[wnid]]
+        self._start_rendering([title for title in titles if title not in lengths_by_title])
+        for wnid in to_measure:
+            articles = self._articles[wnid]
+            if all(title in lengths_by_title for title, _heading in articles):
+                length = sum(
+                    _part_length(lengths_by_title[title], heading) for title, heading in articles
+                )
+                self._text_lengths[wnid] = length
+                self._set_flag(wnid, "short", length < _SHORT_TEXT_CHARACTERS)
+        self._unmeasured_wnids = to_measure - self._text_lengths.keys()
+
+    def _start_rendering(self, titles: Sequence[str]) -> None:
+        """Measure these articles in a thread, unless the last thread is still at work."""
+        if not titles or (self._rendering_thread and self._rendering_thread.is_alive()):
+            return
+        self._rendering_thread = threading.Thread(
+            target=_record_article_lengths, args=[self._live.workspace, titles], daemon=True
+        )
+        self._rendering_thread.start()
+        self._rendering_thread.join(_RENDERING_WAIT_SECONDS)
+
+    def _filter(self, query: TableQuery, subtree: Subtree | None) -> list[ImageClass]:
+        """Return the classes that pass every filter of the query, and are in `subtree` if given."""
+        live = self._live
+        classes = live.workspace.classes
+        if subtree:
+            classes = [c for c in classes if c.wnid in subtree.wnids]
         if query.problem:
-            classes = [c for c in classes if c.wnid in self._flagged[query.problem]]
+            classes = [c for c in classes if c.wnid in self._wnids_by_flag[query.problem]]
         if query.status:
             classes = [c for c in classes if live.choices[c.wnid].status == query.status]
         if query.split:
             classes = [c for c in classes if c.split == query.split]
         if query.by:
-            classes = [c for c in classes if self._by(c) == query.by]
+            classes = [c for c in classes if self._decided_by(c) == query.by]
         for word in query.q.casefold().split():
-            classes = [c for c in classes if word in self._words[c.wnid]]
+            classes = [c for c in classes if word in self._search_texts[c.wnid]]
         if query.low is not None or query.high is not None:
-            low, high = query.low or 0, 1 if query.high is None else query.high
-            known = ((c, self._confidence(c)) for c in classes)
-            # A row shows whole percent, rounded down, and 79 to 79 finds those that show 79%.
-            end = high + _PERCENT - _ROUNDING
-            classes = [c for c, v in known if v is not None and low - _ROUNDING <= v < end]
+            classes = self._filter_by_confidence(classes, query.low, query.high)
         return classes
 
-    def _summary(self) -> replies.Summary:
-        live, since = self._live, datetime.now(UTC) - timedelta(days=1)
-        reviewers = defaultdict[str, Counter[str]](Counter)
-        for entry in self._standing.values():
-            reviewers[entry.by][BULK if entry.action == BULK else entry.via or "single"] += 1
-            reviewers[entry.by]["recent"] += entry.at > since
-        audit = audited_precision(self._order_of_audit, live.choices, live.log)
-        return replies.Summary(
-            counts=live.workspace.counts(live.choices),
-            reviewers=[replies.Reviewer(name, **of) for name, of in sorted(reviewers.items())],
-            audit=_audit_view(audit) if audit else None,
-            problems={problem: len(wnids) for problem, wnids in self._flagged.items()},
-            short_text=SHORT_TEXT,
-            unmeasured=len(self._unmeasured),
-        )
+    def _filter_by_confidence(
+        self, classes: Sequence[ImageClass], low: float | None, high: float | None
+    ) -> list[ImageClass]:
+        """Keep the classes whose confidence, as the table shows it, is from `low` to `high`.
 
-    def update(self) -> None:
-        live = self._live
-        changed = set(live.changes[self._read :] if self._words else live.classes)
-        self._read = len(live.changes)
-        logged = set(live.log.wnids()) if changed else set()
-        for wnid in changed:
-            self._take_in(live.classes[wnid], wnid in logged)
-        if changed:
-            self._flagged["shared"], self._flagged["leak"] = shared_texts(self._parts, live.classes)
+        The table shows whole percent, rounded down, so 0.79 to 0.79 keeps a confidence of 0.796.
+        """
+        start = (low or 0) - _ROUNDING_TOLERANCE
+        end = (1 if high is None else high) + _ONE_PERCENT - _ROUNDING_TOLERANCE
+        kept = []
+        for image_class in classes:
+            confidence = self._confidence(image_class)
+            if confidence is not None and start <= confidence < end:
+                kept.append(image_class)
+        return kept
 
-    def _take_in(self, c: ImageClass, is_logged: bool) -> None:
-        live, wnid, choice = self._live, c.wnid, self._live.choices[c.wnid]
-        notes = [note.note for note in live.log.notes(wnid)] if is_logged else []
-        words = [wnid, *c.names, c.gloss, *choice.titles, self._guess(c), *notes]
-        self._words[wnid] = " ".join(words).casefold()
-        self._names[wnid] = "\n".join(["", *c.names, ""]).casefold()
-        for known in (self._standing, self._parts, self._lengths):
-            known.pop(wnid, None)
-        if is_logged and (decisions := live.log.decisions(wnid)):
-            self._standing[wnid] = decisions[-1]
-        if choice.titles:
-            self._parts[wnid] = [(title, section) for title, _, section in choice.parts]
-        self._flag(wnid, "short", False)
-        self._flag(wnid, "noted", bool(notes))
-        self._flag(wnid, "lapsed", bool(choice.lapsed))
-        is_known = is_logged or any(wnid in listed for listed in live.alignments.values())
-        is_known |= live.workspace.matches[wnid].is_disputed
-        self._flag(wnid, "disputed", is_known and live.is_disputed(wnid))
+    def _sort(self, classes: list[ImageClass], query: TableQuery) -> list[ImageClass]:
+        """Sort by the column that was asked for, or else by one that suits the query's filters."""
+        column = query.sort or _DEFAULT_SORT_BY_FLAG.get(query.problem or "")
+        if column:
+            return _sort_with_missing_last(classes, self._sort_key(column), query.descending)
+        search = query.q.casefold().strip()
+        if search:
+            return sorted(classes, key=lambda c: self._search_rank(c, search))
+        return classes
 
-    def _flag(self, wnid: str, problem: str, is_so: bool) -> None:
-        (self._flagged[problem].add if is_so else self._flagged[problem].discard)(wnid)
-
-    def _measure(self) -> None:
-        """An export has measured its texts. Any that were chosen since are rendered on the side."""
-        workspace = self._live.workspace
-        known = known_lengths(workspace.index)
-        waiting = {wnid: self._parts[wnid] for wnid in self._parts.keys() - self._lengths.keys()}
-        titles = [title for parts in waiting.values() for title, _ in parts if title not in known]
-
-        if titles and not (self._measuring and self._measuring.is_alive()):
-            self._measuring = threading.Thread(
-                target=_render, args=[workspace, titles], daemon=True
-            )
-            self._measuring.start()
-            self._measuring.join(_MEASURING_SECONDS)
-        for wnid, parts in waiting.items():
-            if all(title in known for title, _ in parts):
-                self._lengths[wnid] = sum(_length(known[title], part) for title, part in parts)
-                self._flag(wnid, "short", self._lengths[wnid] < SHORT_TEXT)
-        self._unmeasured = waiting.keys() - self._lengths.keys()
-
-    def _order_of_audit(self) -> Mapping[str, Choice]:
-        bulk = {entry.id for entry in self._live.log.live(BULK)}
-        if not self._audit_order or self._audit_order[0] != bulk:
-            self._audit_order = bulk, self._live.workspace.audit_order(self._live.log)
-        return self._audit_order[1]
-
-    def _confidence(self, c: ImageClass) -> float | None:
-        """None where a person or a list chose."""
-        choice = self._live.choices[c.wnid]
-        return self._live.best_confidence(c.wnid) if choice.status in QUEUED else choice.confidence
-
-    def _by(self, c: ImageClass) -> str | None:
-        return self._standing[c.wnid].by if c.wnid in self._standing else None
-
-    def _sorted(self, classes: list[ImageClass], query: TableQuery) -> list[ImageClass]:
-        choices, typed = self._live.choices, query.q.casefold().strip()
+    def _sort_key(self, column: str) -> Callable[[ImageClass], Any]:
+        """Return a function that gives a class's value in this column, or None if it is blank."""
+        choices = self._live.choices
         keys: dict[str, Callable[[ImageClass], Any]] = {
             "id": lambda c: c.wnid,
             "name": lambda c: c.names[0].casefold(),
             "split": lambda c: SPLITS.index(c.split),
             "status": lambda c: STATUSES.index(choices[c.wnid].status),
-            "article": lambda c: (
-                (" ".join(choices[c.wnid].titles) or self._guess(c)).casefold() or None
-            ),
+            "article": self._article_sort_key,
             "confidence": self._confidence,
-            "length": lambda c: self._lengths.get(c.wnid),
-            "by": self._by,
+            "length": lambda c: self._text_lengths.get(c.wnid),
+            "by": self._decided_by,
         }
-        # Unless another order is asked for, what is being looked for comes first, or together.
-        usual = {"leak": "article", "shared": "article", "short": "length"}
-        if key := keys.get(query.sort or usual.get(query.problem or "", "")):
-            pairs = [(key(c), c) for c in classes]
-            known = [pair for pair in pairs if pair[0] is not None]
-            known.sort(key=lambda pair: pair[0], reverse=query.descending)
-            return [c for _, c in known] + [c for value, c in pairs if value is None]
-        if typed:
-            names, whole = self._names, f"\n{typed}\n"
-            return sorted(
-                classes, key=lambda c: (whole not in names[c.wnid], typed not in names[c.wnid])
-            )
-        return classes
+        return keys[column]
 
-    def _guess(self, c: ImageClass) -> str:
-        return self.top_candidates[c.wnid] if self._live.choices[c.wnid].status in QUEUED else ""
+    def _article_sort_key(self, image_class: ImageClass) -> str | None:
+        titles = " ".join(self._live.choices[image_class.wnid].titles)
+        return (titles or self._guess(image_class)).casefold() or None
 
-    @cached_property
-    def top_candidates(self) -> dict[str, str]:
-        matches = self._live.workspace.matches
-        return {wnid: "".join(map(label, m.candidates[:1])) for wnid, m in matches.items()}
+    def _search_rank(self, image_class: ImageClass, search: str) -> int:
+        """Return 0 if `search` is one of the class's names, 1 if it is part of one, or else 2."""
+        names = self._name_lines[image_class.wnid]
+        if f"\n{search}\n" in names:
+            return 0
+        return 1 if search in names else 2
 
-    def _row(self, c: ImageClass) -> replies.TableRow:
-        entry = self._standing.get(c.wnid)
+    def _confidence(self, image_class: ImageClass) -> float | None:
+        """Return the confidence of the class's match or top candidate, or None if people chose."""
+        choice = self._live.choices[image_class.wnid]
+        if choice.status in QUEUED:
+            return self._live.best_confidence(image_class.wnid)
+        return choice.confidence
+
+    def _decided_by(self, image_class: ImageClass) -> str | None:
+        decision = self._decisions.get(image_class.wnid)
+        return decision.by if decision else None
+
+    def _guess(self, image_class: ImageClass) -> str:
+        """Return the top candidate's label if the class is undecided, and otherwise ""."""
+        if self._live.choices[image_class.wnid].status in QUEUED:
+            return self.top_candidate_labels[image_class.wnid]
+        return ""
+
+    def _row(self, image_class: ImageClass) -> replies.TableRow:
+        """Gather what the table shows of one class."""
+        wnid = image_class.wnid
+        decision = self._decisions.get(wnid)
         return replies.TableRow(
-            brief=brief(self._live, c),
-            gloss=c.gloss,
-            guess=self._guess(c),
-            confidence=self._confidence(c),
-            length=self._lengths.get(c.wnid),
-            by=self._by(c),
-            via=(BULK if entry.action == BULK else entry.via) if entry else None,
-            problems=[problem for problem, wnids in self._flagged.items() if c.wnid in wnids],
+            brief=class_summary(self._live, image_class),
+            gloss=image_class.gloss,
+            guess=self._guess(image_class),
+            confidence=self._confidence(image_class),
+            length=self._text_lengths.get(wnid),
+            by=self._decided_by(image_class),
+            via=_way_of_deciding(decision) if decision else None,
+            problems=[flag for flag, wnids in self._wnids_by_flag.items() if wnid in wnids],
         )
+
+    def _subtree_view(self, subtree: Subtree) -> replies.SubtreeView:
+        """Describe one meaning of a name, with its parent's name to tell it from other meanings."""
+        # The subtree's root may be no class. Any class under it then has its ancestors.
+        member = self._live.classes.get(subtree.key) or self._live.classes[min(subtree.wnids)]
+        depths = (
+            ancestor.depth for ancestor in member.ancestors if key_of(ancestor) == subtree.key
+        )
+        parent_depth = next(depths, 0) + 1
+        parents = [ancestor for ancestor in member.ancestors if ancestor.depth == parent_depth]
+        parent_name = parents[0].names[0] if parents else ""
+        return replies.SubtreeView(subtree.key, subtree.name, parent_name, len(subtree.wnids))
+
+    def _summary(self) -> replies.DatasetSummary:
+        """Count the classes by status, by reviewer and by flag, and add any audit's result."""
+        live = self._live
+        audit = audited_precision(self._audit_order, live.choices, live.log)
+        return replies.DatasetSummary(
+            counts=live.workspace.counts(live.choices),
+            reviewers=self._reviewer_counts(),
+            audit=_audit_view(audit) if audit else None,
+            problems={flag: len(wnids) for flag, wnids in self._wnids_by_flag.items()},
+            short_text=_SHORT_TEXT_CHARACTERS,
+            unmeasured=len(self._unmeasured_wnids),
+        )
+
+    def _reviewer_counts(self) -> list[replies.ReviewerCounts]:
+        """Count each person's decisions that are in force, in order of their names."""
+        recent_since = datetime.now(UTC) - _RECENT_PERIOD
+        counts_by_name = defaultdict[str, Counter[str]](Counter)
+        for decision in self._decisions.values():
+            counts = counts_by_name[decision.by]
+            counts[_way_of_deciding(decision) or "single"] += 1
+            if decision.at > recent_since:
+                counts["recent"] += 1
+        return [
+            replies.ReviewerCounts(name, **counts_by_name[name]) for name in sorted(counts_by_name)
+        ]
+
+    def _audit_order(self) -> Mapping[str, Choice]:
+        """Return the automatic matches by class id, in the order in which an audit samples them.
+
+        That is slow to compute, and only an acceptance in bulk changes it, so it is cached.
+        """
+        bulk_ids = {entry.id for entry in self._live.log.live(BULK)}
+        if self._cached_audit_order is None or bulk_ids != self._bulk_ids_of_audit_order:
+            self._cached_audit_order = self._live.workspace.audit_order(self._live.log)
+            self._bulk_ids_of_audit_order = bulk_ids
+        return self._cached_audit_order
+
+
+def _sort_with_missing_last(
+    classes: Sequence[ImageClass], key: Callable[[ImageClass], Any], descending: bool
+) -> list[ImageClass]:
+    """Sort the classes by `key`. Those for which it gives None come last, in either direction."""
+    values = {c.wnid: key(c) for c in classes}
+    with_value = [c for c in classes if values[c.wnid] is not None]
+    without_value = [c for c in classes if values[c.wnid] is None]
+    return sorted(with_value, key=lambda c: values[c.wnid], reverse=descending) + without_value
+
+
+def _way_of_deciding(decision: LogEntry) -> str:
+    """Return "bulk" or "grid" for a decision that was made that way, and otherwise ""."""
+    return BULK if decision.action == BULK else decision.via
 
 
 def _audit_view(audit: Audit) -> replies.AuditView:
+    """Write an audit's figures as text, rounded as the `status` command prints them."""
     return replies.AuditView(
         precision=f"{audit.precision:.1%}",
         interval=f"{audit.low:.1%} to {audit.high:.1%}",
@@ -255,17 +381,28 @@ def _audit_view(audit: Audit) -> replies.AuditView:
     )
 
 
-def _render(workspace: Workspace, titles: list[str]) -> None:
-    index, markup = workspace.index, workspace.origin.markup
-    for start in range(0, len(titles), _MEASURED_AT_ONCE):
-        batch = titles[start : start + _MEASURED_AT_ONCE]
+def _record_article_lengths(workspace: Workspace, titles: Sequence[str]) -> None:
+    """Render these articles, and add their lengths to the cache that `known_lengths` returns."""
+    index = workspace.index
+    markup = workspace.origin.markup
+    for start in range(0, len(titles), _ARTICLES_PER_BATCH):
+        batch = titles[start : start + _ARTICLES_PER_BATCH]
         with suppress(Error, OSError):
-            if len(batch) > _FEW:  # In other processes: in this one, every key would wait for it.
-                articles, skipped = fetch_articles(index, batch, markup, workers=2)
+            if len(batch) > _MAX_ARTICLES_IN_PROCESS:
+                articles, skipped = fetch_articles(
+                    index, batch, markup, workers=_RENDERING_PROCESSES
+                )
                 remember_lengths(index, {**articles, **skipped})
+            # This renders whatever is still unknown. A missing article gets an empty entry, so
+            # that it is not tried again.
             known_lengths(index).update(section_lengths(index, markup, batch))
 
 
-def _length(lengths: Mapping[str, int], section: str) -> int:
-    """The matcher's section may be a mere anchor, for which an export takes the whole article."""
-    return lengths.get(section and (heading_in(lengths, section) or ""), 0)
+def _part_length(lengths: Mapping[str, int], heading: str) -> int:
+    """Return the characters in an article's section, or in the whole article if `heading` is "".
+
+    `lengths` has the article's lengths by heading, with that of the whole under "".
+    """
+    known_heading = heading_in(lengths, heading) if heading else None
+    # The matcher's section may be an anchor that is no heading. An export then takes the whole.
+    return lengths.get(known_heading or "", 0)

@@ -1,153 +1,229 @@
-"""Classes and candidates as the page shows them. All of it is text, and none is markup."""
+"""Turn classes, candidates and articles into the replies that the review page draws.
+
+Everything in a reply is plain text, and nothing is markup. A candidate's label is the text that
+identifies it, such as `Dog`, `Dog#Breeds` or `Dog [broader]`.
+"""
 
 import hashlib
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.decisions.sections import sections_of
 from imagenet_wiki.decisions.status import QUEUED
 from imagenet_wiki.matching.result import Candidate
-from imagenet_wiki.review import remarks
-from imagenet_wiki.review.candidates import label, read_article
+from imagenet_wiki.review import messages
+from imagenet_wiki.review.candidates import is_web_address, label_of, read_article, wiki_address
 from imagenet_wiki.review.live import LiveBuild
 from imagenet_wiki.review.session import Session
 from imagenet_wiki.review.tree import key_of, lineage
 from imagenet_wiki.review.web import replies
+from imagenet_wiki.review.web.bodies import ArticlePart, ScreenState
 from imagenet_wiki.review.web.photos import Photos
-from imagenet_wiki.review.web.state import TabState, part_of
+from imagenet_wiki.review.web.tab_state import TabState
 from imagenet_wiki.text import Section
 
-_KIN = 60  # siblings or children
-_SHARING = 6
+# These two limits bound the size of a reply. The page is also told how many were left out.
+_MAX_RELATIVES_PER_GROUP = 60
+_MAX_SHARING_CLASSES = 6
+_SCENE_HASH_DIGITS = 16
+# This matches a run of letters. Since it is a group, splitting a text at it keeps the words too.
+_WORD = re.compile(r"([^\W\d_]+)")
 
 
 def screen_view(
-    state: TabState, photos: Photos, outcome: replies.Outcome, reading: replies.Reading | None
+    state: TabState,
+    photos: Photos,
+    outcome: replies.AnswerOutcome,
+    article: replies.ArticleView | None,
 ) -> replies.Screen:
-    session, c, shown = state.session, state.current, state.shown
-    scene = shown.model_dump_json(include={"id", "stamp", "heading", "candidates"})
-    long_shots = state.long_shots if c and not state.heading else ()
+    """Describe a tab's whole screen: its class and candidates, or else the end of the queue.
+
+    `outcome` says how the last answer went. `article` is a text that the reviewer asked to read.
+    """
+    image_class = state.current
+    if image_class:
+        class_view = _class_view(state, photos.addresses(image_class.wnid))
+        # A list with a heading holds search results or sections, which the matcher did not judge.
+        long_shots = () if state.heading else state.long_shots
+        candidates = candidate_views(state.live, image_class, state.candidates, long_shots)
+        closing_lines = []
+    else:
+        class_view = None
+        candidates = []
+        closing_lines = _end_of_queue_lines(state.session)
+    screen_state = state.screen_state
     return replies.Screen(
-        shown=shown,
-        scene=hashlib.sha256(scene.encode()).hexdigest()[:16],
-        c=_class_view(state, photos.addresses(c.wnid)) if c else None,
-        candidates=candidate_views(state.live, c, state.candidates, long_shots) if c else [],
-        end=[] if c else _end_view(session),
-        progress=progress_view(session),
+        shown=screen_state,
+        scene=_scene_hash(screen_state),
+        c=class_view,
+        candidates=candidates,
+        end=closing_lines,
+        progress=progress_view(state.session),
         message=state.message,
         outcome=outcome,
-        reading=reading,
+        reading=article,
     )
 
 
-def _end_view(session: Session) -> list[str]:
-    live = session.live
-    first = remarks.at_the_end(session) if session.queue else "No class is waiting for review."
-    audit = live.workspace.audit(live.choices) if session.filters.audit else None
-    return [first, audit.summary, audit.advice] if audit else [first]
-
-
-def _class_view(state: TabState, photos: list[str]) -> replies.ClassView:
-    live, c = state.live, state.c
-    match, decisions = live.workspace.matches[c.wnid], live.log.decisions(c.wnid)
-    family = live.tree.family(c)
-    kin = {"Parent": family.parents, "Siblings": family.siblings, "Children": family.children}
-    return replies.ClassView(
-        brief=brief(live, c),
-        names=c.names,
-        gloss=c.gloss,
-        path=[replies.Named(key_of(a), a.names[0]) for a in reversed(lineage(c))],
-        photos=photos,
-        by=decisions[-1].by if decisions else "",
-        verdict="" if match.is_disputed else match.verdict,  # It is among the warnings then.
-        warnings=list(remarks.warnings(state.session, c, state.offers)),
-        notes=[(note.by, note.note) for note in live.log.notes(c.wnid)],
-        family=[_kin_view(live, name, classes) for name, classes in kin.items() if classes],
-        rejected=[(page.title, page.rejected) for page in match.rejected],
+def class_summary(live: LiveBuild, image_class: ImageClass) -> replies.ClassSummary:
+    """Describe a class by its name, split, status and present articles."""
+    choice = live.choices[image_class.wnid]
+    return replies.ClassSummary(
+        id=image_class.wnid,
+        name=image_class.names[0],
+        split=image_class.split,
+        status=choice.status,
+        articles=None if choice.status in QUEUED else choice.written,
     )
-
-
-def brief(live: LiveBuild, c: ImageClass) -> replies.Brief:
-    choice = live.choices[c.wnid]
-    articles = None if choice.status in QUEUED else choice.written
-    return replies.Brief(c.wnid, c.names[0], c.split, choice.status, articles)
 
 
 def candidate_views(
     live: LiveBuild,
-    c: ImageClass,
+    image_class: ImageClass,
     candidates: Sequence[Candidate],
     long_shots: Collection[str] = (),
 ) -> list[replies.CandidateView]:
-    confidences, named_by, mark = live.confidences(c), live.named_by(c), _marker(live, c)
-
-    def view(candidate: Candidate) -> replies.CandidateView:
-        name, others = label(candidate), remarks.sharers(live, c, candidate.title)
-        pros, cons = remarks.reasons(candidate)
-        return replies.CandidateView(
-            label=name,
-            part=part_of(candidate),
-            confidence=confidences.get(name),
-            is_long_shot=name in long_shots,
-            opening=mark(candidate.opening),
+    """Describe each of a class's candidates. `long_shots` has the labels of the unlikely ones."""
+    confidences = live.confidences(image_class)
+    supporters = live.supporters(image_class)
+    highlighter = _Highlighter(live, image_class)
+    views = []
+    for candidate in candidates:
+        label = label_of(candidate)
+        reasons_for, reasons_against = messages.describe_evidence(candidate)
+        sharing = messages.classes_sharing(live, image_class, candidate.title)
+        sharing_views = [
+            replies.SharingClass(class_summary(live, other), description)
+            for other, description in sharing[:_MAX_SHARING_CLASSES]
+        ]
+        view = replies.CandidateView(
+            label=label,
+            part=ArticlePart.from_candidate(candidate),
+            confidence=confidences.get(label),
+            is_long_shot=label in long_shots,
+            opening=highlighter.highlight(candidate.opening),
             how=candidate.how,
-            pros=pros,
-            cons=cons,
-            categories=" › ".join(candidate.category_path) or ", ".join(candidate.categories),
-            named_by=named_by.get(name, []),
-            others=[replies.Sharer(brief(live, o), what) for o, what in others[:_SHARING]],
-            more_others=max(0, len(others) - _SHARING),
-            url=wiki_address(live, candidate),
+            pros=reasons_for,
+            cons=reasons_against,
+            categories=messages.describe_categories(candidate),
+            named_by=supporters.get(label, []),
+            others=sharing_views,
+            more_others=len(sharing) - len(sharing_views),
+            url=_link_to_wiki(live, candidate),
         )
+        views.append(view)
+    return views
 
-    return list(map(view, candidates))
 
-
-def reading_view(state: TabState) -> replies.Reading:
+def article_view(state: TabState) -> replies.ArticleView:
+    """Render the highlighted candidate's whole article, and list the sections to choose from."""
     article = read_article(state.live.workspace, state.candidate().title)
-    prose = prose_view(state.live, article.sections, state.c)
-    return replies.Reading(state.cursor + 1, prose, list(sections_of(article)))
+    prose = prose_view(state.live, article.sections, state.image_class)
+    return replies.ArticleView(state.cursor + 1, prose, list(sections_of(article)))
 
 
 def prose_view(
-    live: LiveBuild, sections: Sequence[Section], c: ImageClass | None = None
+    live: LiveBuild, sections: Sequence[Section], image_class: ImageClass | None = None
 ) -> replies.ProseView:
-    mark = _marker(live, c) if c else lambda text: [(text, "")]
-    return replies.ProseView(
-        [replies.Passage(s.heading, s.level, list(map(mark, s.paragraphs))) for s in sections]
-    )
+    """Describe a text by sections. With `image_class`, the words that match it are highlighted."""
+    highlight = _Highlighter(live, image_class).highlight if image_class else _without_highlights
+    section_views = []
+    for section in sections:
+        paragraphs = [highlight(paragraph) for paragraph in section.paragraphs]
+        section_views.append(replies.SectionView(section.heading, section.level, paragraphs))
+    return replies.ProseView(section_views)
 
 
 def progress_view(session: Session) -> replies.Progress:
-    return replies.Progress(session.position, len(session.queue), session.seconds_per_class)
+    return replies.Progress(session.done_count, len(session.queue), session.seconds_per_class)
 
 
-def wiki_address(live: LiveBuild, candidate: Candidate) -> str | None:
-    """A dump's header gives the address, and only a web address becomes a link."""
-    url = live.workspace.index.site.permalink(candidate.title, candidate.revision_id)
-    is_link = live.workspace.origin.is_on_the_web and url.startswith(("http://", "https://"))
-    return url if is_link else None
+def _scene_hash(screen_state: ScreenState) -> str:
+    """Hash the class and its list of candidates, but not the highlight or the ticks."""
+    scene = screen_state.model_dump_json(include={"id", "stamp", "heading", "candidates"})
+    return hashlib.sha256(scene.encode()).hexdigest()[:_SCENE_HASH_DIGITS]
 
 
-def _kin_view(live: LiveBuild, heading: str, classes: Sequence[ImageClass]) -> replies.Kin:
-    shown = sorted(classes, key=lambda c: not live.choices[c.wnid].titles)[:_KIN]
-    return replies.Kin(heading, len(classes), [brief(live, c) for c in shown])
+def _end_of_queue_lines(session: Session) -> list[str]:
+    """Return what the page says when no class is left: a heading, and then any audit's result."""
+    lines = [messages.describe_end_of_queue(session) if session.queue else messages.EMPTY_QUEUE]
+    if session.filters.audit:
+        audit = session.workspace.audit(session.live.choices)
+        if audit:
+            lines += [audit.summary, audit.advice]
+    return lines
 
 
-def _marker(live: LiveBuild, c: ImageClass) -> Callable[[str], replies.Marked]:
-    """It cuts a text into pieces, each with what it matches: `name`, `gloss` or nothing."""
-    stems = live.workspace.index.site.language.grammar.stems
-    names = stems(" ".join(c.names))
-    gloss = stems(" ".join([c.gloss, *(a.names[0] for a in c.ancestors if a.depth == 1)]))
+def _class_view(state: TabState, photo_addresses: list[str]) -> replies.ClassView:
+    """Describe the class on a tab's screen, with its ancestors, warnings, notes and relatives."""
+    live = state.live
+    image_class = state.image_class
+    match = live.workspace.matches[image_class.wnid]
+    decision = live.standing_decision(image_class.wnid)
+    ancestors = reversed(lineage(image_class))
+    relatives = live.tree.relatives(image_class)
+    return replies.ClassView(
+        brief=class_summary(live, image_class),
+        names=image_class.names,
+        gloss=image_class.gloss,
+        path=[replies.AncestorView(key_of(ancestor), ancestor.names[0]) for ancestor in ancestors],
+        photos=photo_addresses,
+        by=decision.by if decision else "",
+        # The verdict on a disputed match is among the warnings.
+        verdict="" if match.is_disputed else match.verdict,
+        warnings=list(messages.class_warnings(state.session, image_class, state.offers)),
+        notes=[(entry.by, entry.note) for entry in live.log.notes(image_class.wnid)],
+        family=[_relative_group(live, heading, classes) for heading, classes in relatives.items()],
+        rejected=[(candidate.title, candidate.rejected) for candidate in match.rejected],
+    )
 
-    def kind(word: str) -> str:
-        found = stems(word)
-        return "name" if found & names else "gloss" if found & gloss else ""
 
-    def mark(text: str) -> replies.Marked:
-        runs = groupby(filter(None, re.split(r"([^\W\d_]+)", text)), kind)
-        return [("".join(words), matched) for matched, words in runs]
+def _relative_group(
+    live: LiveBuild, heading: str, classes: Sequence[ImageClass]
+) -> replies.RelativeGroup:
+    """Describe a class's parents, siblings or children. Those that have an article come first."""
+    with_articles_first = sorted(classes, key=lambda c: not live.choices[c.wnid].titles)
+    summaries = [class_summary(live, c) for c in with_articles_first[:_MAX_RELATIVES_PER_GROUP]]
+    return replies.RelativeGroup(heading, len(classes), summaries)
 
-    return mark
+
+def _link_to_wiki(live: LiveBuild, candidate: Candidate) -> str | None:
+    """Return the address of the candidate's article, or None if the wiki is not on the web."""
+    address = wiki_address(live.workspace, candidate)
+    if live.workspace.origin.is_on_the_web and is_web_address(address):
+        return address
+    return None
+
+
+def _without_highlights(text: str) -> replies.HighlightedText:
+    return [(text, "")]
+
+
+class _Highlighter:
+    """Finds the words of a text that match a class's names, or its definition (its "gloss")."""
+
+    def __init__(self, live: LiveBuild, image_class: ImageClass):
+        self._stems_of = live.workspace.index.site.language.grammar.stems
+        self._name_stems = self._stems_of(" ".join(image_class.names))
+        parents = [ancestor for ancestor in image_class.ancestors if ancestor.depth == 1]
+        parent_names = [parent.names[0] for parent in parents]
+        self._gloss_stems = self._stems_of(" ".join([image_class.gloss, *parent_names]))
+
+    def highlight(self, text: str) -> replies.HighlightedText:
+        """Cut a text into pieces, and pair each with what it matches: "name", "gloss" or "".
+
+        For the class crane, "Cranes leap." gives `[("Cranes", "name"), (" leap.", "")]`.
+        """
+        tokens = [token for token in _WORD.split(text) if token]
+        return [("".join(run), match) for match, run in groupby(tokens, self._what_matches)]
+
+    def _what_matches(self, word: str) -> str:
+        """Return "name" or "gloss" if the word shares a stem with that part of the class, or ""."""
+        stems = self._stems_of(word)
+        if stems & self._name_stems:
+            return "name"
+        if stems & self._gloss_stems:
+            return "gloss"
+        return ""

@@ -1,105 +1,124 @@
-// The export's dialog. An export runs on the server, and outlasts the dialog and the page.
+// The Export dialog. An export runs on the server, so it outlasts both the dialog and the page.
+// While a tab waits for an export to end, it has "exporting" set in its storage.
 
 /** @import { ExportState } from "./protocol" */
 
+import { dialog, openDialog } from "./dialogs.js";
 import {
   button,
-  dialog,
+  element,
+  errorMessage,
   fill,
-  h,
   input,
-  messageOf,
-  notify,
-  openDialog,
-  recall,
-  remember,
+  loadForTab,
+  saveForTab,
+  showNotice,
 } from "./page.js";
 import { get, post } from "./server.js";
 
-const POLL_MS = 400;
-const STOPPED = "The server was stopped during the export. Export again.";
+// This bounds how long the end of an export goes unnoticed.
+const POLL_INTERVAL_MS = 400;
+const SERVER_STOPPED = "The server was stopped during the export. Export again.";
 
-const result = h("div", { role: "status" });
-let isFollowing = false;
+const statusArea = element("div", { role: "status" });
+let isPolling = false;
 
-/** @param {ExportState} state */
-function drawResult({ is_running: isRunning, lines, has_failed: hasFailed }) {
-  const said = lines.map((text) => h(`p.${hasFailed ? "problem" : ""}`, {}, text));
-  fill(
-    result,
-    isRunning ? h("p.dim", {}, "Exporting. Everyone can go on reviewing meanwhile.") : said,
+/** Open the dialog, with the options of the dataset that the server's folder holds now. */
+export async function openExportDialog() {
+  const state = await get("exported");
+  const bestGuessBox = input({ type: "checkbox", checked: state.options.best_guess });
+  const broaderBox = input({ type: "checkbox", checked: state.options.broader });
+  const chosenOptions = () => ({ best_guess: bestGuessBox.checked, broader: broaderBox.checked });
+
+  const listLink = element("a", { download: "list.csv" }, "a list of titles");
+  function updateListLink() {
+    const options = `best_guess=${bestGuessBox.checked}&broader=${broaderBox.checked}`;
+    listLink.setAttribute("href", `/download/list.csv?${options}`);
+  }
+  bestGuessBox.onchange = updateListLink;
+  broaderBox.onchange = updateListLink;
+  updateListLink();
+
+  drawStatus(state);
+  if (state.is_running) saveForTab("exporting", true);
+  const folder = element("code", {}, state.out);
+  const bestGuessText = "Give each pending class its top candidate, if that has 10% or more";
+  const start = () => startExport(chosenOptions());
+  openDialog("Export", [
+    element("p", {}, "The dataset is written to ", folder, ", on the server's machine."),
+    element("label", {}, bestGuessBox, bestGuessText),
+    element("label", {}, broaderBox, "Give a class without an article a broader one"),
+    element("div.line", {}, button("Export the dataset", "", start, "primary")),
+    statusArea,
+    downloadOffer(listLink),
+  ]);
+}
+
+/** Draw a sentence that offers two CSV files: the sheet, and the list that `listLink` leads to. */
+function downloadOffer(listLink) {
+  const sheetProperties = { href: "/download/sheet.csv", download: "sheet.csv" };
+  return element(
+    "p.dim",
+    {},
+    "Or download ",
+    element("a", sheetProperties, "a sheet of all classes"),
+    ", or ",
+    listLink,
+    " with these options, which does not mark guesses, sections or broader articles.",
   );
 }
 
-/** Say how this tab's export ended: in the dialog, or else at the top of whatever is on screen. */
-export async function followExport() {
-  if (isFollowing || !recall("exporting")) return;
-  isFollowing = true;
+/** Ask the server to export with these options. A refusal is shown in the dialog. */
+async function startExport(options) {
   try {
-    let state;
-    while ((state = await get("exported")).is_running) {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    }
-    if (!state.lines.length) state = { ...state, lines: [STOPPED], has_failed: true };
-    remember("exporting", false);
-    if (dialog.open && result.isConnected) drawResult(state);
-    else notify(state.lines.join(" "), state.has_failed);
-  } catch {
-    // The banner says that the server has gone, and the next ping that it answers comes back here.
-  } finally {
-    isFollowing = false;
+    drawStatus(await post("export", options));
+    saveForTab("exporting", true);
+    reportWhenExportEnds();
+  } catch (error) {
+    fill(statusArea, element("p.problem", {}, errorMessage(error)));
   }
 }
 
-export async function exportDialog() {
-  const state = await get("exported");
-  const bestGuess = input({ type: "checkbox", checked: state.options.best_guess });
-  const broader = input({ type: "checkbox", checked: state.options.broader });
-  const options = () => ({ best_guess: bestGuess.checked, broader: broader.checked });
-  const start = async () => {
-    try {
-      drawResult(await post("export", options()));
-      remember("exporting", true);
-      followExport();
-    } catch (error) {
-      fill(result, h("p.problem", {}, messageOf(error)));
-    }
-  };
-  const sheet = h(
-    "a",
-    { href: "/download/sheet.csv", download: "sheet.csv" },
-    "a sheet of all classes",
-  );
-  const list = h("a", { download: "list.csv" }, "a list of titles");
-  const link = () =>
-    list.setAttribute(
-      "href",
-      `/download/list.csv?best_guess=${bestGuess.checked}&broader=${broader.checked}`,
-    );
-  bestGuess.onchange = broader.onchange = link;
-  link();
-  drawResult(state);
-  if (state.is_running) remember("exporting", true);
-  openDialog("Export", [
-    h(
-      "p",
-      {},
-      "The dataset is written to ",
-      h("code", {}, state.out),
-      ", on the server's machine.",
-    ),
-    h("label", {}, bestGuess, "Give each pending class its top candidate, if that has 10% or more"),
-    h("label", {}, broader, "Give a class without an article a broader one"),
-    h("div.line", {}, button("Export the dataset", "", start, "primary")),
-    result,
-    h(
-      "p.dim",
-      {},
-      "Or download ",
-      sheet,
-      ", or ",
-      list,
-      " with these options, which does not mark guesses, sections or broader articles.",
-    ),
-  ]);
+/**
+ * Wait for this tab's export, if it has one, and say how it ended. The report goes in the Export
+ * dialog if that is still open, and otherwise at the top of the page.
+ */
+export async function reportWhenExportEnds() {
+  if (isPolling || !loadForTab("exporting")) return;
+  isPolling = true;
+  try {
+    const state = await waitForExport();
+    saveForTab("exporting", false);
+    if (dialog.open && statusArea.isConnected) drawStatus(state);
+    else showNotice(state.lines.join(" "), state.has_failed);
+  } catch {
+    // The banner says that the server has gone. The next ping that it answers calls this again.
+  } finally {
+    isPolling = false;
+  }
+}
+
+/** Poll the server until no export is running, and return the last export's result. */
+async function waitForExport() {
+  let state = await get("exported");
+  while (state.is_running) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_INTERVAL_MS));
+    state = await get("exported");
+  }
+  // A server that has no report was restarted since the export began.
+  if (state.lines.length === 0) return { ...state, lines: [SERVER_STOPPED], has_failed: true };
+  return state;
+}
+
+/**
+ * Show in the dialog that an export is running, or else the last export's report.
+ * @param {ExportState} state
+ */
+function drawStatus({ is_running: isRunning, lines, has_failed: hasFailed }) {
+  if (isRunning) {
+    fill(statusArea, element("p.dim", {}, "Exporting. Everyone can go on reviewing meanwhile."));
+    return;
+  }
+  const paragraphs = lines.map((line) => element(hasFailed ? "p.problem" : "p", {}, line));
+  fill(statusArea, paragraphs);
 }

@@ -1,194 +1,286 @@
-// A screenful of classes whose answer is probably right: click out the wrong ones, confirm the rest.
+// The view that shows a screenful of classes, each as a card with its likely answer. The reviewer
+// rejects ("clicks out") the wrong cards, and confirms the others together.
+// A grid's kind is "matches", for classes whose top candidate is probably right, or "none", for
+// classes that probably have no article.
 
 /** @import { Card } from "./protocol" */
 /** @import { View } from "./page.js" */
 
+import { articleName, highlightedText, leadPicture } from "./articles.js";
 import {
   button,
   classAddress,
+  element,
   fill,
-  h,
-  percent,
-  recall,
-  remember,
+  formatPercent,
+  loadForTab,
+  saveForTab,
   setFooter,
-  tell,
+  showMessage,
 } from "./page.js";
-import { articleName, leadPicture, marked } from "./parts.js";
-import { answer, inTurn, isWaiting, post } from "./server.js";
+import { enqueue, isBusy, post, postAnswer } from "./server.js";
 
-const CARD_WIDTH = 300;
-const CARD_HEIGHTS = { matches: 180, none: 108 };
-const HEADING = 50;
-const MOST = 60;
+// A card takes at least this much room, together with the gap to the next card.
+const CARD_WIDTH_PX = 300;
+const CARD_HEIGHT_PX = { matches: 180, none: 108 };
+const CARD_GAP_PX = 8;
+// This much of the height is kept for the instructions above the cards.
+const INSTRUCTIONS_HEIGHT_PX = 50;
+// This repeats a limit in bodies.py.
+const MAX_CARDS = 60;
+const NO_CURSOR = -1;
+
+const TITLES = { matches: "Likely matches", none: "Likely none" };
 const INSTRUCTIONS = {
   matches:
     "These matches are probably right. Click out any that is wrong or doubtful, and confirm the rest.",
   none: "These classes probably have no article. Click out any that may have one, and confirm the rest.",
 };
 
-/** @returns {View} */
-export function gridView(root, kind, go) {
+/**
+ * Create the grid of this kind inside `root`. `navigate` opens another address of this page.
+ * @param {HTMLElement} root
+ * @returns {View}
+ */
+export function gridView(root, kind, navigate) {
+  // Through a reload, the tab keeps the ids of its cards, and of those that were rejected.
+  const savedGrid = loadForTab(kind) ?? { ids: [], wrong: [] };
+  const rejectedIds = new Set(savedGrid.wrong);
+  const list = element("ul.cards");
   /** @type {Card[]} */
   let cards = [];
-  let [cursor, columns, fitting] = [-1, 1, 0];
-  const before = recall(kind) ?? { ids: [], wrong: [] };
-  const wrong = new Set(before.wrong); // the ids of those that were clicked out
-  const list = h("ul.cards");
-  const ids = () => cards.map((card) => card.brief.id);
-  // Only what fits the window is confirmed. A click-out counts wherever its card has gone.
-  const answered = () => cards.filter((card, place) => place < fitting || wrong.has(card.brief.id));
+  let cursor = NO_CURSOR; // the index of the highlighted card
+  let columnCount = 1;
+  let capacity = 0; // how many cards fit the window
 
-  function measure() {
-    columns = Math.max(1, Math.floor(root.clientWidth / CARD_WIDTH));
-    const room = Math.floor((root.clientHeight - HEADING) / CARD_HEIGHTS[kind]);
-    const rows = Math.max(1, Math.min(room, Math.floor(MOST / columns)));
-    list.style.gridTemplate = `repeat(${rows}, minmax(${CARD_HEIGHTS[kind] - 8}px, 1fr)) / repeat(${columns}, minmax(0, 1fr))`;
-    fitting = columns * rows;
+  function classIds() {
+    return cards.map((card) => card.brief.id);
   }
 
-  async function fetchCards(first = cards.length ? ids() : before.ids) {
-    document.title = `${kind === "none" ? "Likely none" : "Likely matches"} · imagenet-wiki`;
-    refresh(); // The foot of the page takes its room before the rest is measured.
-    measure();
-    const grid = await post("grid", { kind, size: fitting, first });
+  /**
+   * Return the cards that a confirmation covers. A card that no longer fits the window is not
+   * confirmed unseen, but its rejection still counts.
+   */
+  function cardsToAnswer() {
+    return cards.filter((card, index) => index < capacity || rejectedIds.has(card.brief.id));
+  }
+
+  /** Work out how many columns and rows fit the window, and lay the list out for them. */
+  function fitToWindow() {
+    const cardHeight = CARD_HEIGHT_PX[kind];
+    columnCount = Math.max(1, Math.floor(root.clientWidth / CARD_WIDTH_PX));
+    const fittingRows = Math.floor((root.clientHeight - INSTRUCTIONS_HEIGHT_PX) / cardHeight);
+    const allowedRows = Math.floor(MAX_CARDS / columnCount);
+    const rowCount = Math.max(1, Math.min(fittingRows, allowedRows));
+    const rows = `repeat(${rowCount}, minmax(${cardHeight - CARD_GAP_PX}px, 1fr))`;
+    const columns = `repeat(${columnCount}, minmax(0, 1fr))`;
+    list.style.gridTemplate = `${rows} / ${columns}`;
+    capacity = columnCount * rowCount;
+  }
+
+  /** Fetch and draw a screenful. Any classes of `preferredIds` that are still open come first. */
+  async function loadCards(preferredIds) {
+    document.title = `${TITLES[kind]} · imagenet-wiki`;
+    // The footer must take its room before the rest is measured.
+    drawMarksAndFooter();
+    fitToWindow();
+    const grid = await post("grid", { kind, size: capacity, first: preferredIds });
+    // The reviewer may have gone to another view while the reply was on its way.
     if (!root.isConnected) return;
-    [cards, cursor] = [grid.cards, -1];
-    const empty = [
-      h("h1", {}, "No class is left for this grid."),
-      h("a", { href: "/" }, "Go to the queue"),
-    ];
-    fill(list, cards.map(draw));
-    fill(
-      root,
-      cards.length ? [h("p.dim", {}, INSTRUCTIONS[kind]), list] : h("div.empty", {}, empty),
-    );
-    refresh();
+    cards = grid.cards;
+    cursor = NO_CURSOR;
+    const items = cards.map((card, index) => drawCard(card, kind, () => toggleRejection(index)));
+    fill(list, items);
+    if (cards.length > 0) fill(root, element("p.dim", {}, INSTRUCTIONS[kind]), list);
+    else fill(root, emptyGrid());
+    drawMarksAndFooter();
   }
 
-  /** @param {Card} card */
-  function offer({ candidates }) {
-    const [first] = candidates;
-    if (kind === "none") {
-      const nearest = first && `Nearest: ${first.part.title}, ${percent(first.confidence ?? 0)}`;
-      return h("p.dim.nearest", {}, nearest ?? "No candidate");
-    }
-    const title = `Also the article of ${first.others.map((other) => other.c.name).join(", ")}`;
-    const head = [
-      candidates.map((one, n) => [n > 0 && " + ", articleName(one.part)]),
-      h("span.gap"),
-      first.others.length > 0 && h("span.tag.pending", { title }, "shared"),
-      first.confidence !== null && h("span.dim", {}, percent(first.confidence)),
-    ];
-    const opening = first.opening.map(([text]) => text).join("");
-    return [h("h3", {}, head), h("p.opening", { title: opening }, marked(first.opening))];
-  }
-
-  /** @param {Card} card */
-  function draw(card, place) {
-    const { id, name } = card.brief;
-    const others = h(
-      "span.dim",
-      {},
-      card.names.slice(1).map((other) => `, ${other}`),
-    );
-    const head = [
-      h("span.tick"),
-      h("h2", { title: card.names.join(", ") }, name, others),
-      h("span.gap"),
-      h("a", { href: classAddress(id), target: "_blank", "aria-label": `Open ${name}` }, "open"),
-    ];
-    const text = h(
-      "div.text",
-      {},
-      h("div.row", {}, head),
-      h("p.gloss", { title: card.gloss }, card.gloss),
-    );
-    const photos = card.photos.map((src) => h("img", { src, alt: "" }));
-    const picture = kind !== "none" && leadPicture(card.candidates[0].part.title);
-    // The second click of a double click would put the card back.
-    const onclick = (event) => event.target.closest("a") || event.detail > 1 || toggle(place);
-    return h(
-      "li.card",
-      { onclick, role: "checkbox", "aria-label": name, "data-id": id },
-      h("div.half", {}, text, photos),
-      h("div.half", {}, h("div.text", {}, offer(card)), picture),
-    );
-  }
-
-  function refresh() {
-    list.querySelectorAll("li").forEach((item, place) => {
-      item.ariaChecked = String(!wrong.has(cards[place].brief.id));
-      item.ariaCurrent = place === cursor ? "true" : null;
-      item.hidden = place >= fitting;
+  /** Show which cards are rejected, highlighted or out of room, and save that for a reload. */
+  function drawMarksAndFooter() {
+    list.querySelectorAll("li").forEach((item, index) => {
+      item.ariaChecked = String(!rejectedIds.has(cards[index].brief.id));
+      item.ariaCurrent = index === cursor ? "true" : null;
+      item.hidden = index >= capacity;
     });
-    if (cards.length) remember(kind, { ids: ids(), wrong: [...wrong] });
-    const out = ids().filter((id) => wrong.has(id)).length;
-    const right = answered().length - out;
-    const what =
-      kind === "none" ? `no article for ${right}` : `${right} ${right === 1 ? "match" : "matches"}`;
-    const enter = button(`Confirm ${what}`, "Enter", confirm, "primary");
-    enter.disabled = !cards.length;
-    const hint = out
-      ? `${out} clicked out, to be reviewed one by one`
-      : "Arrows and Space click out too";
+    if (cards.length > 0) saveForTab(kind, { ids: classIds(), wrong: [...rejectedIds] });
+    drawFooter();
+  }
+
+  /** Put the Confirm and Undo buttons in the footer, with the counts of what Confirm would do. */
+  function drawFooter() {
+    const rejectedCount = classIds().filter((id) => rejectedIds.has(id)).length;
+    const confirmText = confirmButtonText(kind, cardsToAnswer().length - rejectedCount);
+    const confirmButton = button(confirmText, "Enter", confirm, "primary");
+    confirmButton.disabled = cards.length === 0;
+    const hint =
+      rejectedCount > 0
+        ? `${rejectedCount} clicked out, to be reviewed one by one`
+        : "Arrows and Space click out too";
     setFooter(
-      [enter, h("span.dim", {}, cards.length > 0 && hint)],
-      [button("Undo", "U", () => send("undo"), "again")],
+      [confirmButton, element("span.dim", {}, cards.length > 0 && hint)],
+      [button("Undo", "U", undo, "again")],
     );
   }
 
-  function toggle(place) {
-    if (!cards[place] || isWaiting()) return;
-    if (!wrong.delete(cards[place].brief.id)) wrong.add(cards[place].brief.id);
-    cursor = place;
-    refresh();
+  /** Reject the card at this index, or take its rejection back, and highlight it. */
+  function toggleRejection(index) {
+    if (!cards[index] || isBusy()) return;
+    const { id } = cards[index].brief;
+    if (rejectedIds.has(id)) rejectedIds.delete(id);
+    else rejectedIds.add(id);
+    cursor = index;
+    drawMarksAndFooter();
   }
 
-  function move(by) {
-    if (cursor < 0) cursor = 0;
-    else if (cards[cursor + by] && cursor + by < fitting) cursor += by;
-    refresh();
+  /** Move the highlight by this many cards, if a visible card is there. It starts on the first. */
+  function moveCursor(steps) {
+    const target = cursor + steps;
+    if (cursor === NO_CURSOR) cursor = 0;
+    else if (cards[target] && target < capacity) cursor = target;
+    drawMarksAndFooter();
   }
 
-  /** A key that comes before the next screenful was not meant for it.
-   * @param {"undo" | "confirm"} name */
-  const send = (name, body = {}) =>
-    isWaiting() ||
-    inTurn(async () => {
-      const { message } = await answer(name, body);
-      await fetchCards(name === "undo" ? [] : ids()).finally(() => tell(message));
+  /**
+   * Send an answer, load the next screenful with `preferredIds` first, and show the reply.
+   * While another request is under way nothing is sent, since the key was meant for the old cards.
+   * @param {"undo" | "confirm"} endpoint
+   */
+  async function sendAndReload(endpoint, body, preferredIds) {
+    if (isBusy()) return;
+    await enqueue(async () => {
+      const { message } = await postAnswer(endpoint, body);
+      await loadCards(preferredIds).finally(() => showMessage(message));
     });
+  }
 
-  function confirm() {
-    const answers = answered().map(({ brief, stamp, candidates }) => ({
+  /** Record the screenful: the rejected cards as doubted, and the others as reviewed. */
+  async function confirm() {
+    const answers = cardsToAnswer().map(({ brief, stamp, candidates }) => ({
       id: brief.id,
       stamp,
-      articles: kind === "none" ? [] : candidates.map((one) => one.part),
-      is_wrong: wrong.has(brief.id),
+      articles: kind === "none" ? [] : candidates.map((candidate) => candidate.part),
+      is_wrong: rejectedIds.has(brief.id),
     }));
-    return answers.length && send("confirm", { cards: answers });
+    if (answers.length > 0) await sendAndReload("confirm", { cards: answers }, classIds());
   }
 
-  new ResizeObserver(() => {
-    if (!root.isConnected || !cards.length) return;
-    measure();
-    if (cursor >= fitting) cursor = -1;
-    requestAnimationFrame(() => root.isConnected && refresh());
-  }).observe(root);
+  function undo() {
+    return sendAndReload("undo", {}, []);
+  }
 
-  const keys = {
+  /** Fit the cards to the window's new size. Those that no longer fit are hidden. */
+  function onResize() {
+    if (!root.isConnected || cards.length === 0) return;
+    fitToWindow();
+    if (cursor >= capacity) cursor = NO_CURSOR;
+    // Redrawing the footer can resize `root` again, which must not happen inside this callback.
+    requestAnimationFrame(() => {
+      if (root.isConnected) drawMarksAndFooter();
+    });
+  }
+  new ResizeObserver(onResize).observe(root);
+
+  const keyActions = {
     Enter: confirm,
     a: confirm,
-    u: () => send("undo"),
-    q: () => go("/table"),
-    " ": () => toggle(cursor),
-    ArrowLeft: () => move(-1),
-    ArrowRight: () => move(1),
-    k: () => move(-1),
-    j: () => move(1),
-    ArrowUp: () => move(-columns),
-    ArrowDown: () => move(columns),
+    u: undo,
+    q: () => navigate("/table"),
+    " ": () => toggleRejection(cursor),
+    ArrowLeft: () => moveCursor(-1),
+    ArrowRight: () => moveCursor(1),
+    k: () => moveCursor(-1),
+    j: () => moveCursor(1),
+    ArrowUp: () => moveCursor(-columnCount),
+    ArrowDown: () => moveCursor(columnCount),
   };
-  return { load: () => inTurn(fetchCards), action: (key) => keys[key], classes: ids };
+  return {
+    load: () => enqueue(() => loadCards(cards.length > 0 ? classIds() : savedGrid.ids)),
+    actionFor: (key) => keyActions[key],
+    classIds,
+  };
+}
+
+/** Say what confirming would record for `count` classes, as in "Confirm 12 matches". */
+function confirmButtonText(kind, count) {
+  if (count === 0) return "Confirm";
+  if (kind === "none") return `Confirm no article for ${count}`;
+  return count === 1 ? "Confirm 1 match" : `Confirm ${count} matches`;
+}
+
+function emptyGrid() {
+  const heading = element("h1", {}, "No class is left for this grid.");
+  return element("div.empty", {}, heading, element("a", { href: "/" }, "Go to the queue"));
+}
+
+/**
+ * Draw a card, with the class in one half and its likely answer in the other. A click on anything
+ * but a link calls `onToggle`.
+ * @param {Card} card
+ */
+function drawCard(card, kind, onToggle) {
+  const { id, name } = card.brief;
+  const onclick = (event) => {
+    // The second click of a double click would put the card back.
+    const isRepeatedClick = event.detail > 1;
+    if (!event.target.closest("a") && !isRepeatedClick) onToggle();
+  };
+  return element(
+    "li.card",
+    { onclick, role: "checkbox", "aria-label": name, "data-id": id },
+    element("div.half", {}, classHalf(card)),
+    element("div.half", {}, kind === "none" ? nearestMissHalf(card) : matchHalf(card)),
+  );
+}
+
+/**
+ * Draw the class's names, definition and photograph, with a link that opens it in a new tab.
+ * @param {Card} card
+ */
+function classHalf({ brief, names, gloss, photos }) {
+  const otherNames = names.slice(1).map((name) => `, ${name}`);
+  const link = {
+    href: classAddress(brief.id),
+    target: "_blank",
+    "aria-label": `Open ${brief.name}`,
+  };
+  const header = [
+    element("span.tick"),
+    element("h2", { title: names.join(", ") }, brief.name, element("span.dim", {}, otherNames)),
+    element("span.gap"),
+    element("a", link, "open"),
+  ];
+  const text = [element("div.row", {}, header), element("p.gloss", { title: gloss }, gloss)];
+  return [element("div.text", {}, text), photos.map((src) => element("img", { src, alt: "" }))];
+}
+
+/**
+ * Draw the articles to confirm, with the first one's confidence, opening and picture.
+ * @param {Card} card
+ */
+function matchHalf({ candidates }) {
+  const [first] = candidates;
+  const sharingNames = first.others.map((other) => other.c.name).join(", ");
+  const sharingTitle = `Also the article of ${sharingNames}`;
+  const header = [
+    candidates.map((candidate, index) => [index > 0 && " + ", articleName(candidate.part)]),
+    element("span.gap"),
+    first.others.length > 0 && element("span.tag.pending", { title: sharingTitle }, "shared"),
+    first.confidence !== null && element("span.dim", {}, formatPercent(first.confidence)),
+  ];
+  const wholeOpening = first.opening.map(([text]) => text).join("");
+  const opening = element("p.opening", { title: wholeOpening }, highlightedText(first.opening));
+  const text = element("div.text", {}, element("h3", {}, header), opening);
+  return [text, leadPicture(first.part.title)];
+}
+
+/**
+ * Name the best candidate of a class that probably has no article.
+ * @param {Card} card
+ */
+function nearestMissHalf({ candidates }) {
+  const [best] = candidates;
+  let text = "No candidate";
+  if (best) text = `Nearest: ${best.part.title}, ${formatPercent(best.confidence ?? 0)}`;
+  return element("div.text", {}, element("p.dim.nearest", {}, text));
 }

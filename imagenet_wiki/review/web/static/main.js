@@ -1,32 +1,48 @@
-// Which view an address shows, and where a key goes.
+// The page's entry point. It opens the view that the address names, passes keys on to that view,
+// and keeps in touch with the server.
+// The addresses are / (the queue), /class/ID, /grid/matches, /grid/none and /table.
 
 /** @import { View } from "./page.js" */
 
-import { followExport } from "./export.js";
+import { drawProse } from "./articles.js";
+import { askForText, dialog, openDialog } from "./dialogs.js";
+import { reportWhenExportEnds } from "./export.js";
 import { gridView } from "./grid.js";
 import {
   $,
-  about,
-  ask,
-  attempt,
-  dialog,
+  element,
+  errorMessage,
   fill,
-  h,
-  hush,
-  isHushed,
-  messageOf,
-  openDialog,
-  recall,
-  remember,
+  isInputPaused,
+  loadForTab,
+  pauseInput,
+  saveForTab,
+  serverInfo,
   setFooter,
-  tell,
+  showMessage,
+  showingErrors,
 } from "./page.js";
-import { prose } from "./parts.js";
 import { reviewView } from "./review.js";
-import { dropWaiting, get, isWaiting, keepInTouch, ping, post } from "./server.js";
+import {
+  dropQueuedActions,
+  get,
+  hasUnsettledAnswer,
+  isBusy,
+  ping,
+  post,
+  startPinging,
+} from "./server.js";
 import { tableView } from "./table.js";
 
-const KEYS = [
+// This repeats a limit in bodies.py.
+const MAX_NAME_CHARACTERS = 60;
+const HELP_KEYS = ["?", "h"];
+const DIALOG_CLOSING_KEYS = ["q", "r", "?"];
+// This matches the keys that only move the highlight: the arrows, j and k.
+const MOVEMENT_KEYS = /^(Arrow|[jk]$)/;
+
+// Each row of the help has keys, with spaces between them, and what they do.
+const HELP_ROWS = [
   ["Enter a", "accept the highlighted candidate, or the ticked ones"],
   ["1–9 0", "pick that candidate"],
   ["↑ ↓ k j", "move the highlight"],
@@ -44,148 +60,222 @@ const KEYS = [
 ];
 
 /** @type {View | undefined} */
-let view;
+let currentView;
+// This is true from the moment that the server answers again until the next check has finished.
+let hasServerReturned = false;
 
-async function open() {
-  const [, first, ...rest] = location.pathname.split("/");
-  const name = { grid: rest[0], table: "table" }[first] ?? "review";
-  // In the queue, the address is that of the class on screen. Only a visit to one leaves the queue.
-  const isVisit = first === "class" && !history.state?.inQueue;
-  for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.getAttribute("data-view") === name && !isVisit ? "page" : null;
-  }
-  if (about.reviewer) dialog.close();
-  dropWaiting();
+// Views
+
+/** Open the view that the address names. If it fails to load, show the error in its place. */
+async function openView() {
+  const [, section, ...rest] = location.pathname.split("/");
+  // In the queue too, the address is that of the class on screen. Any other way to a class's
+  // address is a "visit", which shows that class and leaves the queue as it is.
+  const isVisit = section === "class" && !history.state?.inQueue;
+  const viewName = section === "grid" || section === "table" ? section : "review";
+  const gridKind = rest[0];
+  if (isVisit) highlightNavLink("");
+  else highlightNavLink(viewName === "grid" ? gridKind : viewName);
+  // Without a name, the dialog that asks for it must stay.
+  if (serverInfo.reviewer) dialog.close();
+  dropQueuedActions();
   setFooter();
-  const root = h(`div.view.${first === "grid" ? "grid" : name}`);
+  const root = element(`div.view.${viewName}`);
   fill($("main"), root);
   try {
-    if (name === "table") view = tableView(root, go);
-    else if (name !== "review") view = gridView(root, name, go);
-    else view = reviewView(root, isVisit ? decodeURIComponent(rest.join("/")) : null, go);
-    await view.load();
+    if (viewName === "table") {
+      currentView = tableView(root, navigate);
+    } else if (viewName === "grid") {
+      currentView = gridView(root, gridKind, navigate);
+    } else {
+      const visitedId = isVisit ? decodeURIComponent(rest.join("/")) : null;
+      currentView = reviewView(root, visitedId, navigate);
+    }
+    await currentView.load();
   } catch (error) {
-    const links = [
-      h("a", { href: "/" }, "Go to the queue"),
-      h("a", { href: "/table" }, "See all the classes"),
-    ];
-    fill(root, h("div.empty.failed", {}, h("h1", {}, messageOf(error)), h("p.line", {}, links)));
+    fill(root, failedView(error));
   }
 }
 
-function go(address) {
-  history.pushState(null, "", address === "/table" ? (recall("table") ?? address) : address);
-  tell("");
-  return open();
+/** Mark as current the header's link whose `data-view` is `name`, and no other link. */
+function highlightNavLink(name) {
+  for (const link of document.querySelectorAll("nav a")) {
+    link.ariaCurrent = link.getAttribute("data-view") === name ? "page" : null;
+  }
 }
 
-async function help() {
-  const keys = KEYS.map(([names, what]) => {
-    const caps = names.split(" ").map((name) => h("kbd", {}, name));
-    return [h("dt", {}, caps), h("dd", {}, what)];
+/** Draw the error of a view that could not be loaded, with links to the other views. */
+function failedView(error) {
+  const links = [
+    element("a", { href: "/" }, "Go to the queue"),
+    element("a", { href: "/table" }, "See all the classes"),
+  ];
+  const heading = element("h1", {}, errorMessage(error));
+  return element("div.empty.failed", {}, heading, element("p.line", {}, links));
+}
+
+/** Go to another address of this page without a reload. The table gets its last filters back. */
+function navigate(address) {
+  const target = address === "/table" ? (loadForTab("table") ?? address) : address;
+  history.pushState(null, "", target);
+  showMessage("");
+  return openView();
+}
+
+// Dialogs
+
+/** Open a dialog with the keys, and add the guidelines for reviewers when they arrive. */
+async function showHelp() {
+  const rows = HELP_ROWS.map(([keys, description]) => {
+    const keyCaps = keys.split(" ").map((key) => element("kbd", {}, key));
+    return [element("dt", {}, keyCaps), element("dd", {}, description)];
   });
-  const guidelines = h("div.prose");
-  openDialog("Keys and guidelines", [h("dl.keys", {}, keys), guidelines], "wide");
-  fill(guidelines, prose(await get("guidelines")));
+  const guidelines = element("div.prose");
+  openDialog("Keys and guidelines", [element("dl.keys", {}, rows), guidelines], "wide");
+  fill(guidelines, drawProse(await get("guidelines")));
 }
 
-function showReviewer(name) {
-  about.reviewer = $("#reviewer").textContent = name;
+function setReviewer(name) {
+  serverInfo.reviewer = name;
+  $("#reviewer").textContent = name;
 }
 
-function askName(then = () => {}) {
-  const submit = async (name) => {
-    showReviewer((await post("name", { name })).reviewer);
-    setTimeout(then);
-  };
-  const line = {
-    value: about.reviewer ?? "",
-    maxLength: 60,
-    placeholder: "It is kept with each decision",
-  };
-  ask("Your name", line, "Continue", submit, about.reviewer ? "" : "required");
+/** Ask for the reviewer's name, and then call `onNamed`. Someone without a name cannot decline. */
+function askForName(onNamed = () => {}) {
+  async function saveName(name) {
+    const reply = await post("name", { name });
+    setReviewer(reply.reviewer);
+    // The timeout lets the dialog close first.
+    setTimeout(onNamed);
+  }
+  askForText({
+    title: "Your name",
+    inputProperties: {
+      value: serverInfo.reviewer ?? "",
+      maxLength: MAX_NAME_CHARACTERS,
+      placeholder: "It is kept with each decision",
+    },
+    submitLabel: "Continue",
+    onSubmit: saveName,
+    style: serverInfo.reviewer ? "" : "required",
+  });
 }
 
-function onKey(event) {
-  const { target } = event;
+// Keys and clicks
+
+/** Run a key's action in the current view, unless the key is meant for a control or a dialog. */
+function onKeyDown(event) {
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const isTyping = target.closest("input:not([type=checkbox]), select");
+  const isTyping = event.target.closest("input:not([type=checkbox]), select");
   if (event.ctrlKey || event.metaKey || event.altKey || isTyping) return;
   if (dialog.open) {
-    if (about.reviewer && ["q", "r", "?"].includes(key)) dialog.close();
+    if (serverInfo.reviewer && DIALOG_CLOSING_KEYS.includes(key)) dialog.close();
     return;
   }
-  if (isHushed(key)) return event.preventDefault();
-  if (["Enter", " "].includes(key) && target.closest("a, button, summary, input")) return;
-  const action = ["?", "h"].includes(key) ? help : view?.action(key);
+  if (isInputPaused(key)) {
+    event.preventDefault();
+    return;
+  }
+  // Enter and Space press the control that has the focus.
+  const isOnControl = event.target.closest("a, button, summary, input");
+  if (isOnControl && (key === "Enter" || key === " ")) return;
+  const action = HELP_KEYS.includes(key) ? showHelp : currentView?.actionFor(key);
   if (!action) return;
   event.preventDefault();
   // A key that is held down moves the highlight, but does not decide class after class.
-  if (!event.repeat || (/^(Arrow|[jk]$)/.test(key) && !isWaiting())) attempt(action);
+  const mayRepeat = MOVEMENT_KEYS.test(key) && !isBusy();
+  if (!event.repeat || mayRepeat) showingErrors(action);
 }
 
-/** It runs before the element's own handler, which may open a dialog that gives the focus back. */
+/**
+ * Take the focus from what was clicked, and swallow a second click while input is paused.
+ * This runs before the element's own handler, which may open a dialog that gives the focus back.
+ */
 function beforeClick(event) {
+  // The count is 0 for a control that was pressed with the keyboard.
+  const clickCount = event.detail;
   // If what was clicked kept the focus, Enter would press it again.
-  if (event.detail && !dialog.open)
+  if (clickCount > 0 && !dialog.open) {
     event.target.closest("a, button, summary, input[type=checkbox]")?.blur();
-  if (event.detail > 1 && isHushed()) {
+  }
+  if (clickCount > 1 && isInputPaused()) {
     event.stopPropagation();
     event.preventDefault();
   }
 }
 
-function onClick(event) {
+/** Follow a link within this page without a reload, unless it is to open in a new tab or window. */
+function onLinkClick(event) {
   const link = event.target.closest("a[href^='/']:not([download], [target])");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  go(link.getAttribute("href"));
+  navigate(link.getAttribute("href"));
 }
 
-/** Nothing here redraws a class or a grid, unless the person's own answer turns out to be saved. */
-async function check() {
-  const { reviewer, version, saved } = await ping(view?.classes?.() ?? []);
-  showReviewer(reviewer);
+// The server
+
+/**
+ * Ping the server, and act on its reply. This never redraws a class or a grid under the reviewer,
+ * unless their own answer, whose reply was lost, turns out to have been saved.
+ */
+async function checkServer() {
+  const { reviewer, version, saved } = await ping(currentView?.classIds?.() ?? []);
+  setReviewer(reviewer);
+  // `saved` is null if no answer was in doubt, and "" if that answer was not saved.
   if (saved) {
-    hush();
-    await view?.load();
-    tell(`Saved, though the reply was lost: ${saved}`);
-  } else if (saved !== null) tell("The server is back. Your last answer was not saved.", true);
-  if ($("main .failed") && wasGone) await open();
-  wasGone = false;
-  await view?.logIsAt?.(version);
-  followExport();
+    pauseInput();
+    await currentView?.load();
+    showMessage(`Saved, though the reply was lost: ${saved}`);
+  } else if (saved === "") {
+    showMessage("The server is back. Your last answer was not saved.", true);
+  }
+  // A view that failed to load while the server was gone gets another try.
+  if (hasServerReturned && $("main .failed")) await openView();
+  hasServerReturned = false;
+  await currentView?.onLogVersion?.(version);
+  reportWhenExportEnds();
 }
 
-let wasGone = false;
+// Starting
 
-async function begin() {
-  addEventListener("popstate", open);
+/** Open the first view and start the regular pings. The reviewer must have a name by now. */
+async function startReviewing() {
+  addEventListener("popstate", openView);
   addEventListener("server-back", () => {
-    wasGone = true;
-    tell("The server is back.");
+    hasServerReturned = true;
+    showMessage("The server is back.");
   });
-  if (recall("receipt")) await attempt(check);
-  keepInTouch(check);
-  open();
-  if (about.damaged.length) {
-    tell(`Line ${about.damaged.join(", ")} of the log is half-written. The rest is kept.`, true);
+  if (hasUnsettledAnswer()) await showingErrors(checkServer);
+  startPinging(checkServer);
+  openView();
+  if (serverInfo.damaged.length > 0) {
+    const lineNumbers = serverInfo.damaged.join(", ");
+    showMessage(`Line ${lineNumbers} of the log is half-written. The rest is kept.`, true);
   }
 }
 
-attempt(async () => {
+/** Take the token out of the address, so that it stays out of the history. A cookie has it now. */
+function removeTokenFromAddress() {
   const address = new URL(location.href);
-  if (address.searchParams.has("token")) remember("queue", null); // It may be another review's.
-  address.searchParams.delete("token"); // It is in a cookie now, and stays out of the history.
+  // An address with a token may be that of another review, whose queue this tab has not seen.
+  if (address.searchParams.has("token")) saveForTab("queue", null);
+  address.searchParams.delete("token");
   history.replaceState(history.state, "", address);
-  Object.assign(about, await get("about"));
-  addEventListener("keydown", onKey);
+}
+
+/** Set the page up, and start reviewing as soon as the reviewer's name is known. */
+async function startPage() {
+  removeTokenFromAddress();
+  Object.assign(serverInfo, await get("about"));
+  addEventListener("keydown", onKeyDown);
   addEventListener("click", beforeClick, { capture: true });
-  addEventListener("click", onClick);
-  $("#help").onclick = () => attempt(help);
-  $("#reviewer").onclick = () => askName();
-  document.body.classList.toggle("is-audit", Boolean(about.audit));
-  showReviewer(about.reviewer);
-  if (about.reviewer) await begin();
-  else askName(begin);
-});
+  addEventListener("click", onLinkClick);
+  $("#help").onclick = () => showingErrors(showHelp);
+  $("#reviewer").onclick = () => askForName();
+  document.body.classList.toggle("is-audit", Boolean(serverInfo.audit));
+  setReviewer(serverInfo.reviewer);
+  if (serverInfo.reviewer) await startReviewing();
+  else askForName(startReviewing);
+}
+
+showingErrors(startPage);

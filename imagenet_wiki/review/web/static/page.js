@@ -1,158 +1,169 @@
-// The frame that every view shares. Text reaches the page only as text nodes.
+// What every view shares: helpers that make elements, and the frame around the view (the header's
+// progress bar, the notice, and the footer with its message).
+// Text reaches the page only as text nodes, so that nothing is ever read as markup.
 
-/** @import { Welcome, Progress } from "./protocol" */
+/** @import { Progress, ServerInfo } from "./protocol" */
+
 /**
+ * A view is what fills the page between the header and the footer: a class, a grid or the table.
  * @typedef {object} View
- * @property {() => Promise<unknown>} load
- * @property {(key: string) => (() => unknown) | undefined} action what a key does
- * @property {() => string[]} [classes] those that no one else should be handed
- * @property {(version: string) => unknown} [logIsAt] told after every ping
+ * @property {() => Promise<unknown>} load Fetches the view's content, and draws it.
+ * @property {(key: string) => (() => unknown) | undefined} actionFor Returns what a key does.
+ * @property {() => string[]} [classIds] Returns the classes on screen, which stay reserved.
+ * @property {(version: string) => unknown} [onLogVersion] Gets the log's version after each ping.
  */
 
-const DOUBLE_MS = 600;
+// A key or a second click within this time of a change was meant for what was there before.
+const INPUT_PAUSE_MS = 600;
+// This matches every key but the two that begin typing, "/" and "t". If those two were ignored,
+// the letters typed after them would be taken for answers.
+const ALL_BUT_TYPING_KEYS = /^[^/t]/;
+// Percentages are rounded down. Without this, 0.29 * 100 = 28.999… would show as 28%.
+const ROUNDING_TOLERANCE = 1e-6;
 
-export const $ = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
-export const dialog = /** @type {HTMLDialogElement} */ ($("dialog"));
-export const about = /** @type {Welcome} */ ({}); // what the server said when the page opened
-export const number = (value) => value.toLocaleString("en");
-// Rounded down, so that a confidence under the threshold never reads as the threshold.
-export const percent = (value) => `${Math.floor(value * 100 + 1e-6)}%`;
+/** What the server said of itself when the page opened. */
+export const serverInfo = /** @type {ServerInfo} */ ({});
+
+// Text
+
+export const formatCount = (count) => count.toLocaleString("en");
+
+/** Write 0.796 as "79%". Rounded down, a value under a threshold never reads as reaching it. */
+export const formatPercent = (share) => `${Math.floor(share * 100 + ROUNDING_TOLERANCE)}%`;
+
 export const classAddress = (id) => `/class/${encodeURIComponent(id)}`;
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
-/** What this tab remembers through a reload. */
-export const recall = (key) => JSON.parse(sessionStorage.getItem(key) ?? "null");
-export const remember = (key, value) => sessionStorage.setItem(key, JSON.stringify(value ?? null));
+export const errorMessage = (error) => (error instanceof Error ? error.message : String(error));
 
-/** `h("a.quiet", {href}, "text")`. Children that are null, false or empty are left out.
- * @returns {HTMLElement} */
-export function h(name, properties = {}, ...children) {
-  const [tag, ...classes] = name.split(".");
-  const element = document.createElement(tag);
-  element.classList.add(...classes.filter(Boolean));
-  for (const [key, value] of Object.entries(properties)) {
-    if (key.includes("-")) element.setAttribute(key, value);
-    else element[key] = value;
+// Storage
+
+/** Keep a JSON value for this tab, through reloads. */
+export function saveForTab(key, value) {
+  sessionStorage.setItem(key, JSON.stringify(value ?? null));
+}
+
+/** Return what `saveForTab` has kept under this key, or null. */
+export function loadForTab(key) {
+  return JSON.parse(sessionStorage.getItem(key) ?? "null");
+}
+
+// Elements
+
+/** Return the first element of the page that matches a CSS selector. */
+export const $ = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+
+/**
+ * Make an element from a tag with CSS classes, as in `element("a.quiet", { href }, "text")`.
+ * A property with a hyphen in its name is set as an attribute. Children are as for `fill`.
+ * @returns {HTMLElement}
+ */
+export function element(tagWithClasses, properties = {}, ...children) {
+  const [tag, ...classes] = tagWithClasses.split(".");
+  const created = document.createElement(tag);
+  created.classList.add(...classes.filter(Boolean));
+  for (const [name, value] of Object.entries(properties)) {
+    if (name.includes("-")) created.setAttribute(name, value);
+    else created[name] = value;
   }
-  return fill(element, children);
+  return fill(created, children);
 }
 
-export const input = (properties) => /** @type {HTMLInputElement} */ (h("input", properties));
-
-/** @param {HTMLElement} element */
-export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
-  return element;
+/**
+ * Replace an element's children, and return the element. A child is a node, a string, or a nested
+ * array of them. A child that is null, false or "" is left out.
+ * @param {HTMLElement} parent
+ */
+export function fill(parent, ...children) {
+  parent.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  return parent;
 }
 
-/** The second click of a double click would land on the next class, so it does nothing, unless the
- * button's style is `again`. */
+export const input = (properties) => /** @type {HTMLInputElement} */ (element("input", properties));
+
+/**
+ * Make a button that runs `action`. `key` is the keyboard shortcut to show on it, or "".
+ * `style` holds CSS classes, joined by dots. The second click of a double click would land on the
+ * next class, so it does nothing, unless the style is "again".
+ */
 export function button(text, key, action, style = "") {
   const onclick = (event) => {
     event.stopPropagation();
-    if (event.detail < 2 || style === "again") attempt(action);
+    const isRepeatedClick = event.detail > 1;
+    if (!isRepeatedClick || style === "again") showingErrors(action);
   };
-  const hint = key && h("kbd", { "aria-hidden": true }, key);
-  const element = h(`button.${style}`, { type: "button", onclick }, hint, h("span", {}, text));
-  return /** @type {HTMLButtonElement} */ (element);
+  const children = [key && keyHint(key), element("span", {}, text)];
+  const created = element(`button.${style}`, { type: "button", onclick }, children);
+  return /** @type {HTMLButtonElement} */ (created);
 }
 
-export async function attempt(action) {
+/** Make the picture of a key, which a screen reader skips. */
+export const keyHint = (key) => element("kbd", { "aria-hidden": true }, key);
+
+// The frame
+
+/** Run an action, which may be async. If it fails, show its error in the footer. */
+export async function showingErrors(action) {
   try {
     await action();
   } catch (error) {
-    tell(messageOf(error), true);
+    showMessage(errorMessage(error), true);
   }
 }
 
-export function tell(text, isProblem = false) {
+/** Show a message in the footer, in place of the last message. */
+export function showMessage(text, isProblem = false) {
   $("#message").textContent = text ?? "";
   $("#message").classList.toggle("problem", isProblem);
 }
 
-/** A message that stays, in every view, until it is dismissed. */
-export function notify(text, isProblem) {
-  const dismiss = button("Dismiss", "", () => ($("#notice").hidden = true), "small");
-  fill($("#notice"), h(`span.${isProblem ? "problem" : ""}`, {}, text), dismiss).hidden = false;
+/** Show a message at the top of the page. It stays there, in every view, until it is dismissed. */
+export function showNotice(text, isProblem) {
+  const notice = $("#notice");
+  const dismiss = () => {
+    notice.hidden = true;
+  };
+  const message = element(isProblem ? "span.problem" : "span", {}, text);
+  fill(notice, message, button("Dismiss", "", dismiss, "small"));
+  notice.hidden = false;
 }
 
-let hushed = { until: 0, keys: /^/ };
-
-/** For a moment, these keys and a second click were meant for what has just left the screen.
- * The two keys that begin typing always work, or else what is typed would be answers. */
-export function hush(keys = /^[^/t]/) {
-  hushed = { until: performance.now() + DOUBLE_MS, keys };
-}
-
-export const isHushed = (key = "Enter") =>
-  performance.now() < hushed.until && hushed.keys.test(key);
-
-/** The foot of the page: these on either side of the last message, which stays where it is. */
-export function setFooter(/** @type {any[]} */ left = [], /** @type {Node[]} */ right = []) {
+/**
+ * Replace the footer's controls. The last message stays, between `left` and `right`.
+ * @param {any[]} left Any of these that are false are left out.
+ * @param {Node[]} right
+ */
+export function setFooter(left = [], right = []) {
   const message = $("#message");
-  for (const other of [...$("footer").children]) if (other !== message) other.remove();
+  for (const child of [...$("footer").children]) {
+    if (child !== message) child.remove();
+  }
   message.before(...left.filter(Boolean));
   message.after(...right);
 }
 
-/** @param {Progress} progress */
-export function showProgress({ done, total, seconds_per_class: seconds }) {
-  const [bar, place, pace] = $("#progress").children;
-  $("#progress").hidden = !total;
+/**
+ * Update the header's progress bar, and the text beside it.
+ * @param {Progress} progress
+ */
+export function showProgress({ done, total, seconds_per_class: secondsPerClass }) {
+  const [bar, count, pace] = $("#progress").children;
+  const prefix = serverInfo.audit ? "Audit: " : "";
+  $("#progress").hidden = total === 0;
   Object.assign(bar, { max: total || 1, value: done });
-  place.textContent = `${about.audit ? "Audit: " : ""}${number(done)} of ${number(total)} done`;
-  pace.textContent = seconds ? `${seconds.toFixed(1)} s a class` : "";
+  count.textContent = `${prefix}${formatCount(done)} of ${formatCount(total)} done`;
+  pace.textContent = secondsPerClass ? `${secondsPerClass.toFixed(1)} s a class` : "";
 }
 
-export function openDialog(title, content, style = "") {
-  const close = style !== "required" && button("Close", "Esc", () => dialog.close(), "quiet");
-  const body = h("div.body", { tabIndex: -1 }, content);
-  fill(dialog, h("div.top", {}, h("h2", {}, title), close), body).className = style;
-  dialog.setAttribute("aria-label", title);
-  dialog.oncancel = (event) => close || event.preventDefault();
-  // A browser lets a second Esc close even a dialog that refused the first.
-  dialog.onclose = () => dialog.className === "required" && dialog.showModal();
-  dialog.onclick = (event) => {
-    if (close && event.target === dialog) dialog.close(); // The backdrop was clicked.
-  };
-  if (!dialog.open) dialog.showModal();
-  /** @type {HTMLElement} */ (body.querySelector("input[type=text]") ?? body).focus();
+// Ignoring input that was meant for an earlier screen
+
+let inputPause = { endsAt: 0, keys: ALL_BUT_TYPING_KEYS };
+
+/** Ignore, for a moment, second clicks and the keys whose names match the pattern `keys`. */
+export function pauseInput(keys = ALL_BUT_TYPING_KEYS) {
+  inputPause = { endsAt: performance.now() + INPUT_PAUSE_MS, keys };
 }
 
-/** One line of text. The dialog stays open, with the reason, if `submit` fails. */
-export function ask(title, properties, verb, submit, style = "") {
-  const line = input({ type: "text", required: true, "aria-label": title, ...properties });
-  const problem = h("p.problem", { role: "alert" });
-  let isSending = false;
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    if (isSending) return;
-    isSending = true;
-    try {
-      await submit(line.value);
-      hush(/^Enter$/);
-      if (!line.isConnected) return;
-      dialog.className = "";
-      dialog.close();
-    } catch (error) {
-      problem.textContent = messageOf(error);
-      isSending = false;
-    }
-  };
-  const form = h("form.line", { onsubmit }, line, h("button.primary", {}, verb));
-  openDialog(title, [form, problem], style);
-}
-
-/** An address of this page for a colleague. */
-export function share(title, address) {
-  const url = new URL(address, location.origin);
-  url.searchParams.set("token", about.token);
-  const line = input({ type: "text", value: url.href, readOnly: true, "aria-label": "Address" });
-  const advice = h("p.dim", {}, "It holds the token, so whoever has it can read and decide.");
-  openDialog(`The address of ${title}`, [h("div.line", {}, line), advice]);
-  line.select();
-  navigator.clipboard?.writeText(url.href).then(
-    () => advice.prepend("Copied. "),
-    () => {},
-  );
+/** Tell whether `pauseInput` is holding back this key. A second click counts as Enter. */
+export function isInputPaused(key = "Enter") {
+  return performance.now() < inputPause.endsAt && inputPause.keys.test(key);
 }

@@ -1,31 +1,40 @@
-// One class at a time. The server says what is on screen, and what each key and click does to it.
+// The view that reviews one class at a time. The server decides what is on screen: each key or
+// click is sent to it as an "intent", and its reply is the next screen to draw.
+// A screen's `scene` is a hash of its class and its list of candidates. Its `shown` is the state
+// that goes back to the server with the next intent.
 
-/** @import { CandidateView, ClassView, Intent, Reading, Screen } from "./protocol" */
+/** @import { ClassView, Intent, Screen } from "./protocol" */
 /** @import { View } from "./page.js" */
 
+import { joinLabels } from "./articles.js";
+import { candidateCard, listHeader, openArticle, rejectedList } from "./candidates.js";
+import { classPanel, familyPanel } from "./class.js";
+import { askForText, dialog } from "./dialogs.js";
 import {
-  $,
-  about,
-  ask,
-  attempt,
   button,
   classAddress,
-  dialog,
+  element,
   fill,
-  h,
-  hush,
   input,
-  openDialog,
-  recall,
-  remember,
+  keyHint,
+  loadForTab,
+  pauseInput,
+  saveForTab,
+  serverInfo,
   setFooter,
-  tell,
+  showMessage,
+  showingErrors,
 } from "./page.js";
-import { classPanel, confidence, familyPanel, rejected, sharing, why } from "./panels.js";
-import { answerText, articleName, leadPicture, marked, prose, wikiLink } from "./parts.js";
-import { answer, dropWaiting, inTurn, post } from "./server.js";
+import { dropQueuedActions, enqueue, post, postAnswer } from "./server.js";
 
-const KEY_NAMES = {
+// These two repeat limits in bodies.py.
+const MAX_NOTE_CHARACTERS = 2000;
+const MAX_QUERY_CHARACTERS = 255;
+
+// The server handles these letters and digits just as the terminal does.
+const SERVER_CHARACTER_KEYS = /^[0-9abcjkmn]$/;
+// It also handles these keys, for which it has other names than the browser has.
+const SERVER_KEY_NAMES = {
   Enter: "enter",
   " ": "space",
   ArrowUp: "up",
@@ -34,285 +43,317 @@ const KEY_NAMES = {
   Backspace: "backspace",
 };
 
-/** `visit` is the id of a class to show outside the queue, or null.
- * @returns {View} */
-export function reviewView(root, visit, go) {
-  const before = visit === null ? recall("queue") : history.state;
+/**
+ * Create the view inside `root`. It follows the queue, unless `visitedId` is the id of a class to
+ * show outside the queue. `navigate` opens another address of this page.
+ * @param {HTMLElement} root
+ * @param {string | null} visitedId
+ * @returns {View}
+ */
+export function reviewView(root, visitedId, navigate) {
+  const isVisit = visitedId !== null;
+  // This is what `savePlace` kept before a reload, or before the reviewer left for another view.
+  const savedPlace = isVisit ? history.state : loadForTab("queue");
   /** @type {Screen} */
   let screen;
-  let drawnClass = "";
-  const list = h("ol.candidates", { "aria-label": "Candidates" });
-  const [left, above, below] = [h("div.left"), h("div.above"), h("div")];
-  // It is never drawn anew: if it lost the focus, the letters being typed would be answers.
+  let drawnClassJson = "";
+
+  // The box is never drawn anew. If it lost the focus, the letters being typed would be answers.
   const searchBox = input({
     type: "search",
-    maxLength: 255,
-    value: before?.search ?? "",
+    maxLength: MAX_QUERY_CHARACTERS,
+    value: savedPlace?.search ?? "",
     placeholder: "Search for another article, or paste its address",
     "aria-label": "Search for an article",
     onkeydown: onSearchKey,
-    oninput: keepPlace,
+    oninput: savePlace,
   });
-  const searchLine = h("div.search", {}, searchBox, h("kbd", { "aria-hidden": true }, "/"));
-  const right = h("section.offers", {}, searchLine, above, list, below);
+  const aboveList = element("div.above");
+  const list = element("ol.candidates", { "aria-label": "Candidates" });
+  const belowList = element("div");
+  const searchLine = element("div.search", {}, searchBox, keyHint("/"));
+  const leftColumn = element("div.left");
+  const rightColumn = element("section.offers", {}, searchLine, aboveList, list, belowList);
 
   // Asking the server
 
-  /** It is dropped if another class or list has come by its turn: it was not meant for that.
-   * @param {Partial<Intent>} intent */
-  const send = (intent, scene = screen.scene) =>
-    inTurn(async () => {
-      if (scene === screen.scene) show(await answer("act", { ...intent, shown: screen.shown }));
-    });
-  const press = (key) => send({ act: "key", text: key });
-  const load = () =>
-    inTurn(async () => {
-      const shown = screen?.shown ?? before?.shown;
-      show(await post("show", { visit: shown?.is_visit ? shown.id : visit, shown }));
-    });
-
-  /** @param {ClassView} c */
-  function note({ brief }) {
-    ask(`A note on ${brief.name}`, { maxLength: 2000 }, "Save", async (text) => {
-      let message = "";
-      await inTurn(async () => ({ message } = await answer("note", { id: brief.id, text })));
-      if (!message) throw new Error("That was not saved. Try again.");
-      await attempt(load);
-      if (screen.outcome === "done") tell(message);
+  /** Fetch and draw the screen. The server keeps to the one that was showing, if it still can. */
+  function load() {
+    return enqueue(async () => {
+      const shown = screen?.shown ?? savedPlace?.shown;
+      const visit = shown?.is_visit ? shown.id : visitedId;
+      show(await post("show", { visit, shown }));
     });
   }
 
-  function onSearchKey(event) {
-    const names = screen.c?.names ?? [];
-    if (event.key === "Enter") attempt(() => send({ act: "search", text: searchBox.value }));
-    else if (["Escape", "ArrowDown"].includes(event.key)) searchBox.blur();
-    else if (event.key === "Tab" && !event.shiftKey && ["", ...names].includes(searchBox.value)) {
-      const next = names[names.indexOf(searchBox.value) + 1];
-      if (next === undefined) return; // After the last name, Tab leaves the box as it usually does.
-      searchBox.value = next;
-    } else return;
-    event.preventDefault();
+  /**
+   * Queue an intent for the server, and draw the reply. The intent was meant for `scene`, so it is
+   * dropped if another class or list is on screen when its turn comes.
+   * @param {Partial<Intent>} intent
+   */
+  function send(intent, scene = screen.scene) {
+    return enqueue(async () => {
+      if (scene !== screen.scene) return;
+      show(await postAnswer("act", { ...intent, shown: screen.shown }));
+    });
   }
 
+  function sendKey(key) {
+    return send({ act: "key", text: key });
+  }
+
+  // Keys
+
+  /** Return the function that a key runs, or undefined if the key does nothing now. */
+  function actionFor(key) {
+    if (key === "q") return () => navigate("/table");
+    if (!screen) return undefined;
+    if (key === "u") return () => sendKey("u");
+    const imageClass = screen.c;
+    if (!imageClass) return undefined;
+    if (SERVER_CHARACTER_KEYS.test(key)) return () => sendKey(key);
+    if (key in SERVER_KEY_NAMES) return () => sendKey(SERVER_KEY_NAMES[key]);
+    const pageActions = {
+      s: skip,
+      t: () => askForNote(imageClass),
+      o: openOnWiki,
+      r: () => send({ act: "read" }),
+      "/": focusSearchBox,
+    };
+    return pageActions[key];
+  }
+
+  /** Skip the class. On a visit there is nothing to skip, so return to the queue. */
+  function skip() {
+    return isVisit ? navigate("/") : sendKey("s");
+  }
+
+  /**
+   * Ask for a note on the class, save it, and redraw the class with the note.
+   * @param {ClassView} imageClass
+   */
+  function askForNote({ brief }) {
+    async function saveNote(text) {
+      const reply = await enqueue(() => postAnswer("note", { id: brief.id, text }));
+      // There is no reply if the request was dropped from the queue.
+      if (!reply) throw new Error("That was not saved. Try again.");
+      await showingErrors(load);
+      if (screen.outcome === "done") showMessage(reply.message);
+    }
+    askForText({
+      title: `A note on ${brief.name}`,
+      inputProperties: { maxLength: MAX_NOTE_CHARACTERS },
+      submitLabel: "Save",
+      onSubmit: saveNote,
+    });
+  }
+
+  /** Open the highlighted article on the wiki. With --offline, only show its address. */
   function openOnWiki() {
     const url = screen.candidates[screen.shown.cursor]?.url;
-    if (!url) throw new Error("This wiki is on no site. Read the article with r.");
-    if (about.wiki_api) window.open(url, "_blank", "noreferrer");
-    else tell(url);
+    if (!url) throw new Error("This wiki has no website. Read the article with r.");
+    if (serverInfo.wiki_api) window.open(url, "_blank", "noreferrer");
+    else showMessage(url);
+  }
+
+  function focusSearchBox() {
+    searchBox.focus();
+    searchBox.select();
+  }
+
+  /** Handle a key in the search box: Enter searches, Esc or ↓ leaves, and Tab types a name. */
+  function onSearchKey(event) {
+    if (event.key === "Enter") {
+      event.preventDefault();
+      showingErrors(() => send({ act: "search", text: searchBox.value }));
+    } else if (event.key === "Escape" || event.key === "ArrowDown") {
+      event.preventDefault();
+      searchBox.blur();
+    } else if (event.key === "Tab" && !event.shiftKey) {
+      const name = nextClassName(screen.c?.names ?? [], searchBox.value);
+      // With no name to type, Tab leaves the box as it usually does.
+      if (name === undefined) return;
+      event.preventDefault();
+      searchBox.value = name;
+    }
   }
 
   // Drawing
 
-  function keepPlace() {
+  /** Keep the screen's state and the search words through a reload, and update the address. */
+  function savePlace() {
     const place = { shown: screen.shown, search: searchBox.value };
     const address = screen.c ? classAddress(screen.c.brief.id) : "/";
-    if (visit !== null) return history.replaceState(place, "", address);
-    remember("queue", place);
+    if (isVisit) {
+      history.replaceState(place, "", address);
+      return;
+    }
+    saveForTab("queue", place);
     if (location.pathname !== address) history.replaceState({ inQueue: true }, "", address);
   }
 
-  /** @param {Screen} next */
-  function show(next) {
+  /**
+   * Make a screen from the server the current one, and draw it.
+   * @param {Screen} nextScreen
+   */
+  function show(nextScreen) {
+    // The reviewer may have gone to another view while the reply was on its way.
     if (!root.isConnected) return;
-    const last = screen;
-    const { c, shown } = (screen = next);
-    const isAnotherClass = shown.id !== (last ?? before)?.shown?.id;
-    const hasLeftSearch = last?.shown.heading && !shown.heading;
-    if (next.message || (last && !isAnotherClass)) tell(next.message, next.outcome !== "done");
-    if (next.outcome !== "done" || next.reading) dropWaiting();
-    if (next.outcome === "stale") hush();
-    if ((isAnotherClass || hasLeftSearch) && document.activeElement !== searchBox)
-      searchBox.value = "";
-    keepPlace();
-    document.title = `${c?.brief.name ?? "Review"} · imagenet-wiki`;
-    if (root.dataset.id !== (shown.id ?? "")) root.dataset.id = shown.id ?? "";
-    if (!c) return drawEnd();
-    if (!right.isConnected) fill(root, left, right);
-    if (drawnClass !== (drawnClass = JSON.stringify(c))) fill(left, classPanel(c), familyPanel(c));
-    if (isAnotherClass) root.scrollTop = left.scrollTop = 0;
-    if (next.scene !== last?.scene) drawCandidates(c);
-    drawMarks(c);
-    if (shown.cursor !== (next.scene === last?.scene ? last.shown.cursor : 0)) {
-      list.children[shown.cursor]?.scrollIntoView({ block: "nearest" });
+    const previous = screen;
+    screen = nextScreen;
+    const { c: imageClass, shown, outcome } = screen;
+    const isAnotherClass = shown.id !== (previous ?? savedPlace)?.shown?.id;
+
+    // A screen without a message clears the last message only if it is still of the same class.
+    if (screen.message || (previous && !isAnotherClass)) {
+      showMessage(screen.message, outcome !== "done");
     }
-    if (next.reading && !dialog.open) read(next.reading);
+    // Keys that are still queued were pressed before the reviewer could see this.
+    if (outcome !== "done" || screen.reading) dropQueuedActions();
+    if (outcome === "stale") pauseInput();
+
+    const hasLeftSearch = previous?.shown.heading && !shown.heading;
+    const isTyping = document.activeElement === searchBox;
+    if ((isAnotherClass || hasLeftSearch) && !isTyping) searchBox.value = "";
+    savePlace();
+    document.title = `${imageClass?.brief.name ?? "Review"} · imagenet-wiki`;
+    const classId = shown.id ?? "";
+    if (root.dataset.id !== classId) root.dataset.id = classId;
+
+    if (!imageClass) {
+      drawEndOfQueue();
+      return;
+    }
+    drawClass(imageClass, isAnotherClass);
+    drawCandidates(imageClass, previous);
+    drawFooter(imageClass);
+    followHighlight(previous);
+    if (screen.reading && !dialog.open) {
+      const { scene } = screen;
+      openArticle(screen.reading, screen, (intent) => send(intent, scene));
+    }
   }
 
-  function drawEnd() {
-    const [heading, ...lines] = screen.end;
-    const links = [
-      !about.audit && h("a", { href: "/grid/matches" }, "Check the automatic matches"),
-      h("a", { href: "/table" }, "Look the dataset over, and export it"),
-    ];
-    const results = lines.map((line) => h("p", {}, line));
-    fill(root, h("div.empty", {}, h("h1", {}, heading), results, h("p.line", {}, links)));
-    setFooter([], [button("Undo", "U", () => press("u"), "again")]);
+  /**
+   * Draw the left column, unless nothing in it has changed. Another class starts at the top.
+   * @param {ClassView} imageClass
+   */
+  function drawClass(imageClass, isAnotherClass) {
+    if (!rightColumn.isConnected) fill(root, leftColumn, rightColumn);
+    const classJson = JSON.stringify(imageClass);
+    if (classJson !== drawnClassJson) {
+      fill(leftColumn, classPanel(imageClass), familyPanel(imageClass));
+      drawnClassJson = classJson;
+    }
+    if (isAnotherClass) {
+      leftColumn.scrollTop = 0;
+      root.scrollTop = 0;
+    }
   }
 
-  /** @param {ClassView} c */
-  function drawCandidates(c) {
-    const { candidates, shown } = screen;
-    if (shown.heading) {
-      const hint = h("span.dim.typing", {}, "↓ or Esc leaves the search box");
-      fill(
-        above,
-        h("h2", {}, shown.heading),
-        hint,
-        button("Back", "Esc", () => press("escape"), "small"),
-      );
-    } else if (!candidates.length) {
-      fill(
-        above,
-        h("p.warning", {}, "No candidate. Search for one, or press n if there is no article."),
-      );
-    } else if (candidates.every((one) => one.is_long_shot)) {
-      fill(above, h("p.warning", {}, "None of these is likely to be the class's own article."));
-    } else fill(above, c.verdict && h("p.dim", {}, `The matcher: ${c.verdict}.`));
-    fill(list, candidates.map(card));
-    fill(below, rejected(c.rejected));
-    right.scrollTop = 0;
+  /**
+   * Draw the right column. If the `previous` screen had the same list, only the marks change.
+   * @param {ClassView} imageClass
+   * @param {Screen | undefined} previous
+   */
+  function drawCandidates(imageClass, previous) {
+    const isSameList = previous !== undefined && screen.scene === previous.scene;
+    if (!isSameList) {
+      const goBack = () => sendKey("escape");
+      const cards = screen.candidates.map((page, index) => candidateCard(page, index + 1, send));
+      fill(aboveList, listHeader(screen, imageClass, goBack));
+      fill(list, cards);
+      fill(belowList, rejectedList(imageClass.rejected));
+      rightColumn.scrollTop = 0;
+    }
+    drawHighlightAndTicks();
   }
 
-  /** @param {CandidateView} one */
-  function card(one, place) {
-    const number = place + 1;
-    const digit = number <= 10 ? String(number % 10) : "";
-    const tick = input({
-      type: "checkbox",
-      "aria-label": `Mark ${one.label}`,
-      title: "Tick, to choose several",
+  /** Show which candidate is highlighted, and which are ticked. */
+  function drawHighlightAndTicks() {
+    const { cursor, marked, is_marking: isMarking } = screen.shown;
+    list.querySelectorAll("input").forEach((checkbox, index) => {
+      list.children[index].ariaCurrent = index === cursor ? "true" : null;
+      checkbox.checked = marked.includes(index);
     });
-    tick.onclick = (event) => {
-      event.preventDefault(); // The tick appears when the server has it.
-      attempt(() => send({ act: "tick", number }));
-    };
-    const asBroader = () => send({ act: "choose", number, relation: "broader" });
-    const actions = [
-      button("Read", "R", () => send({ act: "read", number }), "small"),
-      button("Sections", "C", () => send({ act: "sections", number }), "small"),
-      one.part.relation !== "broader" && button("As broader", "B", asBroader, "small.single"),
-      wikiLink(one),
-    ];
-    const head = [
-      tick,
-      digit && h("kbd.digit", { "aria-hidden": true }, digit),
-      h("h3", {}, articleName(one.part)),
-      one.named_by.map((name) => h("span.tag.published", {}, name)),
-      h("span.gap"),
-      confidence(one.confidence),
-      button(
-        ["Choose", h("span.too", {}, " with the ticked")],
-        digit,
-        () => send({ act: "choose", number }),
-        "choose.single",
-      ),
-    ];
-    const text = [
-      h("p.opening", {}, marked(one.opening)),
-      sharing(one),
-      why(one),
-      h("div.actions", {}, actions),
-    ];
-    const onclick = (event) => {
-      if (!event.target.closest("a, input")) attempt(() => send({ act: "highlight", number }));
-    };
-    return h(
-      `li.candidate.${one.is_long_shot ? "long-shot" : ""}`,
-      { onclick },
-      h("div.row", {}, head),
-      h(
-        "div.details",
-        {},
-        h("div.text", {}, text),
-        !one.part.section && leadPicture(one.part.title),
-      ),
-    );
-  }
-
-  /** @param {ClassView} c */
-  function drawMarks(c) {
-    const { cursor, marked: ticked, selection, is_marking: isMarking, heading } = screen.shown;
-    list.querySelectorAll("input").forEach((tick, place) => {
-      list.children[place].ariaCurrent = place === cursor ? "true" : null;
-      tick.checked = ticked.includes(place);
-    });
-    list.classList.toggle("has-ticks", ticked.length > 0);
+    list.classList.toggle("has-ticks", marked.length > 0);
     list.classList.toggle("is-marking", isMarking);
-    const labels = selection.map((place) => screen.candidates[place].label);
-    const idle = isMarking ? "Tick with the digits" : "Accept";
-    const enter = button(
-      labels.length ? `Accept ${answerText(labels)}` : idle,
-      "Enter",
-      () => press("enter"),
-      "primary",
-    );
-    enter.disabled = !labels.length;
+  }
+
+  /**
+   * Scroll the highlighted candidate into view, if the highlight has moved since `previous`.
+   * @param {Screen | undefined} previous
+   */
+  function followHighlight(previous) {
+    const { cursor } = screen.shown;
+    const previousCursor = screen.scene === previous?.scene ? previous.shown.cursor : 0;
+    if (cursor !== previousCursor) list.children[cursor]?.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * Put the buttons for answering this class in the footer.
+   * @param {ClassView} imageClass
+   */
+  function drawFooter(imageClass) {
+    const { marked, is_marking: isMarking, heading } = screen.shown;
     setFooter(
       [
-        enter,
-        isMarking && !heading && button("Cancel", "Esc", () => press("escape")),
-        ticked.length > 0 && button("As broader", "B", () => press("b")),
-        button("No article", "N", () => press("n")),
-        button(visit === null ? "Skip" : "To the queue", "S", skip),
+        acceptButton(),
+        isMarking && !heading && button("Cancel", "Esc", () => sendKey("escape")),
+        marked.length > 0 && button("As broader", "B", () => sendKey("b")),
+        button("No article", "N", () => sendKey("n")),
+        button(isVisit ? "To the queue" : "Skip", "S", skip),
       ],
-      [button("Note", "T", () => note(c)), button("Undo", "U", () => press("u"), "again")],
+      [button("Note", "T", () => askForNote(imageClass)), undoButton()],
     );
   }
 
-  /** @param {Reading} reading */
-  function read({ number, prose: article, sections }) {
-    const { scene, shown } = screen;
-    const one = screen.candidates[number - 1];
-    const choosing = (text, relation, style = "", heading = "") => {
-      const choose = () => {
-        dialog.close();
-        return send({ act: "choose", number, relation, text: heading }, scene);
-      };
-      return button(text, "", choose, style);
-    };
-    const unused = new Set(sections);
-    const beside = (heading) =>
-      unused.delete(heading) && choosing("Choose this section", "section", "small", heading);
-    const choices = {
-      same: [choosing("Choose this article", "same", "primary"), choosing("As broader", "broader")],
-      broader: [
-        choosing("Choose this article, as broader", "broader", "primary"),
-        choosing("As the class's own", "same"),
-      ],
-      section: [
-        choosing(`Choose the section ${one.part.section}`, null, "primary"),
-        choosing("The whole article", "same"),
-        choosing("As broader", "broader"),
-      ],
-    }[one.part.relation];
-    const others = shown.marked.filter((place) => place !== number - 1);
-    const ticked = answerText(others.map((place) => screen.candidates[place].label));
-    const content = [
-      h("div.line", {}, choices, wikiLink(one)),
-      others.length > 0 && h("p.dim", {}, `It is saved together with what is ticked: ${ticked}.`),
-      h("div.prose", {}, leadPicture(one.part.title), prose(article, beside)),
+  /** Make the button for Enter. It names what it would accept, or else is disabled. */
+  function acceptButton() {
+    const { selection, is_marking: isMarking } = screen.shown;
+    const labels = selection.map((index) => screen.candidates[index].label);
+    let text = "Accept";
+    if (labels.length > 0) text = `Accept ${joinLabels(labels)}`;
+    else if (isMarking) text = "Tick with the digits";
+    const accept = button(text, "Enter", () => sendKey("enter"), "primary");
+    accept.disabled = labels.length === 0;
+    return accept;
+  }
+
+  function undoButton() {
+    return button("Undo", "U", () => sendKey("u"), "again");
+  }
+
+  /** Say that no class is left, with any audit's result, and link to what can be done next. */
+  function drawEndOfQueue() {
+    const [heading, ...auditLines] = screen.end;
+    const links = [
+      !serverInfo.audit && element("a", { href: "/grid/matches" }, "Check the automatic matches"),
+      element("a", { href: "/table" }, "Look the dataset over, and export it"),
     ];
-    openDialog(`${one.part.title}, for ${screen.c?.brief.name}`, content, "wide");
-    const headings = [...$("dialog").querySelectorAll("h3, h4")];
-    headings.find((heading) => heading.textContent === one.part.section)?.scrollIntoView();
+    const content = [
+      element("h1", {}, heading),
+      auditLines.map((line) => element("p", {}, line)),
+      element("p.line", {}, links),
+    ];
+    fill(root, element("div.empty", {}, content));
+    setFooter([], [undoButton()]);
   }
 
-  const skip = () => (visit === null ? press("s") : go("/"));
-
-  function action(key) {
-    if (key === "q") return () => go("/table");
-    if (key === "u" && screen) return () => press("u");
-    const c = screen?.c;
-    if (!c) return undefined;
-    if (/^[0-9abcjkmn]$/.test(key) || key in KEY_NAMES) return () => press(KEY_NAMES[key] ?? key);
-    return {
-      s: skip,
-      t: () => note(c),
-      o: openOnWiki,
-      r: () => send({ act: "read" }),
-      "/": () => (searchBox.focus(), searchBox.select()),
-    }[key];
+  /** Return the id of the class to keep reserved, in a list. A visited class is not reserved. */
+  function classIds() {
+    return !isVisit && screen?.c ? [screen.c.brief.id] : [];
   }
 
-  return { load, action, classes: () => (visit === null && screen?.c ? [screen.c.brief.id] : []) };
+  return { load, actionFor, classIds };
+}
+
+/**
+ * Return the name that Tab puts in the search box: the first if `typed` is empty, or else the name
+ * after `typed`. Return undefined after the last name, and if `typed` is some other text.
+ */
+function nextClassName(names, typed) {
+  if (typed === "") return names[0];
+  const index = names.indexOf(typed);
+  return index === -1 ? undefined : names[index + 1];
 }

@@ -1,58 +1,93 @@
-// Talking to the server: one answer at a time, and never in doubt for long whether it was saved.
+// Talks to the server. Answers are sent one at a time, each with a receipt, which is a random id.
+// If an answer's reply is lost, the next ping asks by its receipt whether the answer was saved.
 
-/** @import { Welcome, ExportState, Grid, Pong, ProseView, Said, Screen, TableView } from "./protocol" */
+/** @import { ExportState, Grid, MessageReply, PingReply, ProseView } from "./protocol" */
+/** @import { Screen, ServerInfo, TableView } from "./protocol" */
+
 /**
- * @typedef {{about: Welcome, name: Welcome, guidelines: ProseView, table: TableView, exported: ExportState,
- *   export: ExportState, show: Screen, act: Screen, note: Said, undo: Said, grid: Grid,
- *   confirm: Said, ping: Pong}} Replies
+ * The type of the reply of each endpoint under /api/.
+ * @typedef {object} Replies
+ * @property {ServerInfo} about
+ * @property {ServerInfo} name
+ * @property {ProseView} guidelines
+ * @property {TableView} table
+ * @property {ExportState} exported
+ * @property {ExportState} export
+ * @property {Screen} show
+ * @property {Screen} act
+ * @property {MessageReply} note
+ * @property {MessageReply} undo
+ * @property {Grid} grid
+ * @property {MessageReply} confirm
+ * @property {PingReply} ping
  */
 
-import { $, recall, remember, showProgress } from "./page.js";
+import { $, loadForTab, saveForTab, showProgress } from "./page.js";
 
-const PING_MS = 2500;
-const PATIENCE_MS = 8000;
-const GONE =
+// This bounds how long a lost connection, or another person's decision, goes unnoticed.
+const PING_INTERVAL_MS = 2500;
+// A server that takes longer than this to answer a ping counts as gone.
+const PING_TIMEOUT_MS = 8000;
+// This gives the 12 hexadecimal digits that the server requires of a receipt.
+const RANDOM_ID_BYTES = 6;
+const HTTP_UNAUTHORIZED = 401;
+
+const SERVER_GONE =
   "The server has gone, or does not answer. Every decision that this page confirmed is saved. " +
   "If it was stopped, start imagenet-wiki review --web again.";
-const RESTARTED =
+const SERVER_RESTARTED =
   "The server was restarted, and has a new token. Open the address that it printed. " +
   "Every decision that this page confirmed is saved.";
 
-class NoReply extends Error {}
+/** A request got no usable reply, so it is unknown whether the server carried it out. */
+class NoReplyError extends Error {}
 
-const randomId = () =>
-  Array.from(crypto.getRandomValues(new Uint8Array(6)), (byte) =>
-    byte.toString(16).padStart(2, "0"),
-  ).join("");
+const tabId = loadForTab("tab") ?? randomId();
+saveForTab("tab", tabId);
 
-const tab = recall("tab") ?? randomId();
-remember("tab", tab);
+// Aborting this ends every open request, which is done when a ping times out.
+let openRequests = new AbortController();
 
-let connection = new AbortController(); // It ends every request when a ping gets no reply.
-/** @type {string | null} The receipt of an answer whose reply never came. */
-let unsettled = recall("receipt");
+/**
+ * The receipt of an answer whose reply never came.
+ * @type {string | null}
+ */
+let unsettledReceipt = loadForTab("receipt");
 
-function setGone(text) {
-  const wasGone = !$("#gone").hidden;
-  $("#gone").hidden = !text;
-  if ($("#gone").textContent !== text) $("#gone").textContent = text;
-  document.body.classList.toggle("is-gone", Boolean(text));
-  if (wasGone && !text) dispatchEvent(new Event("server-back"));
+function randomId() {
+  const bytes = crypto.getRandomValues(new Uint8Array(RANDOM_ID_BYTES));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-async function request(name, values, options = {}) {
-  const address = `/api/${name}?${new URLSearchParams({ ...values, tab })}`;
-  let response, text;
+/** Show the red banner with this text. With "", hide it, and fire "server-back" if it was shown. */
+function setConnectionBanner(text) {
+  const banner = $("#gone");
+  const wasShown = !banner.hidden;
+  banner.hidden = !text;
+  // Setting the same text again would make a screen reader repeat it.
+  if (banner.textContent !== text) banner.textContent = text;
+  document.body.classList.toggle("is-gone", Boolean(text));
+  if (wasShown && !text) dispatchEvent(new Event("server-back"));
+}
+
+/**
+ * Call /api/ENDPOINT with the parameters in `query`, and return its parsed reply.
+ * Throw NoReplyError if no JSON comes back, or an Error with the server's message if it refuses.
+ */
+async function request(endpoint, query, fetchOptions = {}) {
+  const address = `/api/${endpoint}?${new URLSearchParams({ ...query, tab: tabId })}`;
+  let response;
+  let text;
   try {
-    response = await fetch(address, { signal: connection.signal, ...options });
+    response = await fetch(address, { signal: openRequests.signal, ...fetchOptions });
     text = await response.text();
   } catch {
-    setGone(GONE);
-    throw new NoReply("The server did not answer, so that is not confirmed.");
+    setConnectionBanner(SERVER_GONE);
+    throw new NoReplyError("The server did not answer, so that is not confirmed.");
   }
-  setGone(response.status === 401 ? RESTARTED : "");
+  setConnectionBanner(response.status === HTTP_UNAUTHORIZED ? SERVER_RESTARTED : "");
   if (!response.headers.get("content-type")?.includes("json")) {
-    throw new NoReply("The server failed, so that is not confirmed. Its terminal says why.");
+    throw new NoReplyError("The server failed, so that is not confirmed. Its terminal says why.");
   }
   const reply = JSON.parse(text);
   if (!response.ok) throw new Error(reply.error);
@@ -60,70 +95,108 @@ async function request(name, values, options = {}) {
   return reply;
 }
 
-/** @type {<Name extends keyof Replies>(name: Name, values?: object) => Promise<Replies[Name]>} */
-export const get = (name, values = {}) => request(name, values);
-
-/** @type {<Name extends keyof Replies>(name: Name, body?: object) => Promise<Replies[Name]>} */
-export function post(name, body = {}) {
-  const headers = { "Content-Type": "application/json" };
-  return request(name, {}, { method: "POST", headers, body: JSON.stringify(body) });
+/**
+ * Send a GET to /api/ENDPOINT with these parameters, and return the reply.
+ * @type {<Name extends keyof Replies>(endpoint: Name, query?: object) => Promise<Replies[Name]>}
+ */
+export function get(endpoint, query = {}) {
+  return request(endpoint, query);
 }
 
-/** A request that may write to the log. If its reply is lost, a later ping asks what became of it.
- * @type {<Name extends keyof Replies>(name: Name, body?: object) => Promise<Replies[Name]>} */
-export async function answer(name, body = {}) {
-  if (unsettled) throw new Error("The server is not back yet, so that is not confirmed.");
+/**
+ * Send a POST to /api/ENDPOINT with this body as JSON, and return the reply.
+ * @type {<Name extends keyof Replies>(endpoint: Name, body?: object) => Promise<Replies[Name]>}
+ */
+export function post(endpoint, body = {}) {
+  const headers = { "Content-Type": "application/json" };
+  return request(endpoint, {}, { method: "POST", headers, body: JSON.stringify(body) });
+}
+
+/**
+ * Post a request that may write to the decision log, with a new receipt. If its reply is lost, no
+ * other answer is sent until a ping has found out whether it was saved.
+ * @type {<Name extends keyof Replies>(endpoint: Name, body?: object) => Promise<Replies[Name]>}
+ */
+export async function postAnswer(endpoint, body = {}) {
+  if (unsettledReceipt) throw new Error("The server is not back yet, so that is not confirmed.");
   const receipt = randomId();
-  remember("receipt", receipt);
+  // The page may be reloaded before the reply comes.
+  saveForTab("receipt", receipt);
   try {
-    return await post(name, { ...body, receipt });
+    return await post(endpoint, { ...body, receipt });
   } catch (error) {
-    if (error instanceof NoReply) unsettled = receipt;
+    if (error instanceof NoReplyError) unsettledReceipt = receipt;
     throw error;
   } finally {
-    remember("receipt", unsettled);
+    saveForTab("receipt", unsettledReceipt);
   }
 }
 
-let line = Promise.resolve();
-let round = 0;
-let waiting = 0;
+/** Tell whether the reply to an answer was lost, so that a ping must ask about that answer. */
+export const hasUnsettledAnswer = () => Boolean(unsettledReceipt);
 
-export const isWaiting = () => waiting > 0;
-
-/** What was asked for before now, and has not begun, was meant for another screen. */
-export function dropWaiting() {
-  round += 1;
-}
-
-/** Run `action` after those before it, unless one of them fails. */
-export function inTurn(action) {
-  const mine = round;
-  const count = (by) => ($("main").ariaBusy = String((waiting += by) > 0));
-  count(1);
-  const done = line.then(() => (mine === round ? action() : undefined));
-  line = done.catch(dropWaiting).then(() => void count(-1));
-  return done;
-}
-
-/** `classes` are on screen. In the reply, `saved` is null unless an answer was in doubt. */
-export async function ping(classes) {
-  const asked = unsettled;
-  const timer = setTimeout(() => {
-    connection.abort();
-    connection = new AbortController();
-  }, PATIENCE_MS);
+/**
+ * Tell the server that this tab still shows these classes, and ask about any unsettled answer.
+ * In the result, `saved` says what that answer wrote. It is "" if the answer was not saved, and
+ * null if no answer was in doubt.
+ */
+export async function ping(classIds) {
+  const receipt = unsettledReceipt;
+  const timeout = setTimeout(() => {
+    openRequests.abort();
+    openRequests = new AbortController();
+  }, PING_TIMEOUT_MS);
   try {
-    const pong = await post("ping", { on_screen: classes, unsettled: asked });
-    if (asked) remember("receipt", (unsettled = null));
-    return { ...pong, saved: asked && pong.saved };
+    const reply = await post("ping", { on_screen: classIds, unsettled: receipt });
+    if (!receipt) return { ...reply, saved: null };
+    unsettledReceipt = null;
+    saveForTab("receipt", null);
+    return reply;
   } finally {
-    clearTimeout(timer);
+    clearTimeout(timeout);
   }
 }
 
-export function keepInTouch(check) {
-  const again = () => setTimeout(() => check().then(again, again), PING_MS);
-  again();
-  addEventListener("pagehide", () => navigator.sendBeacon(`/api/leave?tab=${tab}`));
+/**
+ * Call the async function `checkServer` at regular intervals, whether or not it fails.
+ * When the page closes, tell the server to release this tab's classes.
+ */
+export function startPinging(checkServer) {
+  function scheduleNext() {
+    setTimeout(() => checkServer().then(scheduleNext, scheduleNext), PING_INTERVAL_MS);
+  }
+  scheduleNext();
+  addEventListener("pagehide", () => navigator.sendBeacon(`/api/leave?tab=${tabId}`));
+}
+
+// The queue of actions, which keeps fast keys in order
+
+let lastAction = Promise.resolve();
+let unfinishedActions = 0;
+// An action is skipped if this number has changed since the action was queued.
+let queueGeneration = 0;
+
+export const isBusy = () => unfinishedActions > 0;
+
+/** Skip the queued actions that have not begun, since they were meant for another screen. */
+export function dropQueuedActions() {
+  queueGeneration += 1;
+}
+
+/**
+ * Run an async action after all those that were queued before it, and return its promise.
+ * If an action fails, those that are queued behind it are skipped.
+ */
+export function enqueue(action) {
+  const generation = queueGeneration;
+  countUnfinished(+1);
+  const result = lastAction.then(() => (generation === queueGeneration ? action() : undefined));
+  lastAction = result.catch(dropQueuedActions).then(() => countUnfinished(-1));
+  return result;
+}
+
+/** Add `change` to the count of unfinished actions, and mark the page busy while any are left. */
+function countUnfinished(change) {
+  unfinishedActions += change;
+  $("main").ariaBusy = String(isBusy());
 }

@@ -1,110 +1,117 @@
-// Above the table: the counts, who has done what, and the audit.
+// Draws the summary above the table of classes: the counts, who has decided what, and the audit.
+// A click on a line calls `showOnly` with filters, such as { status: "pending" }, for the table.
 
-/** @import { AuditView, Summary } from "./protocol" */
+/** @import { AuditView, DatasetSummary } from "./protocol" */
 
-import { button, fill, h, number } from "./page.js";
+import { button, element, formatCount } from "./page.js";
 
 export const STATUSES = ["reviewed", "published", "automatic", "pending", "unmatched"];
-export const PROBLEMS = {
-  leak: ["Shared across splits", "across splits"],
-  shared: ["Shared article", "shared"],
-  short: ["Very short text", "short"],
-  disputed: ["Disputed", "disputed"],
-  lapsed: ["Choice no longer holds", "lapsed"],
-  noted: ["Has a note", "note"],
+
+/** The flags that a class can have, by the server's name. `tag` is the short form for a row. */
+export const FLAGS = {
+  leak: { description: "Shared across splits", tag: "across splits" },
+  shared: { description: "Shared article", tag: "shared" },
+  short: { description: "Very short text", tag: "short" },
+  disputed: { description: "Disputed", tag: "disputed" },
+  lapsed: { description: "Choice no longer holds", tag: "lapsed" },
+  noted: { description: "Has a note", tag: "note" },
 };
 
-/** `only` filters the table.
- * @param {Summary} all */
-export function drawSummary(summary, all, only) {
-  const line = (text, count, values) =>
-    h(
-      "li",
-      {},
-      button(text, "", () => only(values), "link"),
-      h("span", {}, number(count)),
-    );
-  const totals = STATUSES.map((status) =>
-    Object.values(all.counts).reduce((sum, of) => sum + of[status], 0),
-  );
-  const parts = STATUSES.map((status) => h(`span.${status}`));
-  parts.forEach((part, place) => (part.style.flexGrow = String(totals[place])));
-  const people = all.reviewers.map(({ name, single, grid, bulk, recent }) =>
-    h(
-      "tr",
-      {},
-      h(
-        "td",
-        {},
-        button(name, "", () => only({ by: name }), "link"),
-      ),
-      [single, grid, bulk, recent].map((n) => h("td", {}, number(n))),
-    ),
-  );
-  const heads = h(
-    "tr",
-    {},
-    ["", "Single", "Grid", "Bulk", "24 h"].map((text) => h("th", {}, text)),
-  );
-  fill(
-    summary,
-    h(
-      "section",
-      {},
-      h("h2", {}, `${number(totals.reduce((a, b) => a + b))} classes`),
-      h("div.bar", {}, parts),
-      h(
-        "ul",
-        {},
-        STATUSES.map((status, place) =>
-          line([h(`span.dot.${status}`), status], totals[place], { status }),
-        ),
-      ),
-    ),
-    h(
-      "section",
-      {},
-      h("h2", {}, "What looks wrong"),
-      h(
-        "ul",
-        {},
-        Object.entries(PROBLEMS).map(([problem, [text]]) =>
-          line(
-            problem === "short"
-              ? `Under ${all.short_text} characters${all.unmeasured ? ", so far" : ""}`
-              : text,
-            all.problems[problem] ?? 0,
-            { problem },
-          ),
-        ),
-      ),
-    ),
-    h(
-      "section.reviewers",
-      {},
-      h("h2", {}, "Decisions by reviewer"),
-      people.length
-        ? h("table", {}, heads, people)
-        : h("p.dim", {}, "No one has decided a class yet."),
-    ),
-    h("section.audit", {}, h("h2", {}, "Audited precision"), audit(all.audit)),
-  );
+/**
+ * Return the summary's four sections.
+ * @param {DatasetSummary} summary
+ */
+export function summarySections(summary, showOnly) {
+  const auditHeading = element("h2", {}, "Audited precision");
+  return [
+    statusSection(summary, showOnly),
+    flagSection(summary, showOnly),
+    reviewerSection(summary, showOnly),
+    element("section.audit", {}, auditHeading, auditResult(summary.audit)),
+  ];
 }
 
-/** @param {AuditView | null} found */
-function audit(found) {
-  if (!found) {
-    return h(
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+/** Draw a list item with a clickable label, and a count beside it. */
+function countLine(label, count, onClick) {
+  const figure = element("span", {}, formatCount(count));
+  return element("li", {}, button(label, "", onClick, "link"), figure);
+}
+
+/**
+ * Draw how many classes have each status, over all splits, as a bar and as a list.
+ * @param {DatasetSummary} summary
+ */
+function statusSection({ counts: countsBySplit }, showOnly) {
+  const bar = element("div.bar");
+  const list = element("ul");
+  let total = 0;
+  for (const status of STATUSES) {
+    const count = sum(Object.values(countsBySplit).map((counts) => counts[status]));
+    total += count;
+    const segment = element(`span.${status}`);
+    segment.style.flexGrow = String(count);
+    bar.append(segment);
+    const label = [element(`span.dot.${status}`), status];
+    list.append(countLine(label, count, () => showOnly({ status })));
+  }
+  return element("section", {}, element("h2", {}, `${formatCount(total)} classes`), bar, list);
+}
+
+/**
+ * Draw how many classes have each flag.
+ * @param {DatasetSummary} summary
+ */
+function flagSection(summary, showOnly) {
+  let shortLabel = `Under ${summary.short_text} characters`;
+  // The server is still measuring some texts, so this count may grow.
+  if (summary.unmeasured > 0) shortLabel += ", so far";
+  const lines = Object.entries(FLAGS).map(([flag, { description }]) => {
+    const label = flag === "short" ? shortLabel : description;
+    return countLine(label, summary.problems[flag] ?? 0, () => showOnly({ problem: flag }));
+  });
+  return element("section", {}, element("h2", {}, "What looks wrong"), element("ul", {}, lines));
+}
+
+/**
+ * Draw a table of how many decisions each person has made, and in what way.
+ * @param {DatasetSummary} summary
+ */
+function reviewerSection({ reviewers }, showOnly) {
+  const headings = ["", "Single", "Grid", "Bulk", "24 h"].map((text) => element("th", {}, text));
+  const rows = reviewers.map(({ name, single, grid, bulk, recent }) => {
+    const nameButton = button(name, "", () => showOnly({ by: name }), "link");
+    const contents = [nameButton, ...[single, grid, bulk, recent].map(formatCount)];
+    const cells = contents.map((content) => element("td", {}, content));
+    return element("tr", {}, cells);
+  });
+  const content =
+    rows.length > 0
+      ? element("table", {}, element("tr", {}, headings), rows)
+      : element("p.dim", {}, "No one has decided a class yet.");
+  return element("section.reviewers", {}, element("h2", {}, "Decisions by reviewer"), content);
+}
+
+/**
+ * Draw the measured precision of the automatic matches, or else say how to measure it.
+ * @param {AuditView | null} audit
+ */
+function auditResult(audit) {
+  if (!audit) {
+    return element(
       "p.dim",
       {},
       "Not known yet. To measure how many automatic matches are right, run ",
-      h("code", {}, "imagenet-wiki review --web --audit 100"),
+      element("code", {}, "imagenet-wiki review --web --audit 100"),
     );
   }
-  const [advice, command] = found.advice.split(": ");
-  const how = command && [": ", h("code", {}, command.replace("imagenet-wiki ", ""))];
+  // The advice may end in a command: "40 more would halve the interval: imagenet-wiki review …".
+  const [advice, command] = audit.advice.split(": ");
+  const shortCommand = command && element("code", {}, command.replace("imagenet-wiki ", ""));
+  const precision = element("strong.figure", {}, audit.precision);
   return [
-    h("p", {}, h("strong.figure", {}, found.precision), ` 95% interval ${found.interval}`),
-    h("p.dim", {}, `${found.sample} ${advice}`, how),
+    element("p", {}, precision, ` 95% interval ${audit.interval}`),
+    element("p.dim", {}, `${audit.sample} ${advice}`, shortCommand && [": ", shortCommand]),
   ];
 }

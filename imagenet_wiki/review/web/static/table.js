@@ -1,27 +1,30 @@
-// The dataset as a whole. The filters live in the address, so that a view can be sent or kept.
+// The view that lists every class in a table, under a summary and a row of filters.
+// The query (the filters, the order and the page) lives in the address, so that it can be sent to a
+// colleague or bookmarked. Its keys are the fields of TableQuery in bodies.py.
 
-/** @import { Branch, Summary, TableView, TableRow } from "./protocol" */
+/** @import { DatasetSummary, SubtreeView, TableRow, TableView } from "./protocol" */
 /** @import { View } from "./page.js" */
 
-import { exportDialog } from "./export.js";
+import { joinLabels, statusTag } from "./articles.js";
+import { shareLink } from "./dialogs.js";
+import { openExportDialog } from "./export.js";
 import {
-  attempt,
   button,
   classAddress,
+  element,
   fill,
-  h,
+  formatCount,
+  formatPercent,
   input,
-  number,
-  percent,
-  remember,
+  saveForTab,
   setFooter,
-  share,
+  showingErrors,
 } from "./page.js";
-import { answerText, statusTag } from "./parts.js";
 import { get } from "./server.js";
-import { PROBLEMS, STATUSES, drawSummary } from "./summary.js";
+import { FLAGS, STATUSES, summarySections } from "./summary.js";
 
-const COLUMNS = {
+// These are the headings of the columns that can be sorted, by their value of `sort`.
+const SORTABLE_COLUMNS = {
   name: "Class",
   id: "Id",
   split: "Split",
@@ -31,225 +34,315 @@ const COLUMNS = {
   length: "Characters",
   by: "By",
 };
-const TYPING_MS = 30;
+// Keys that are typed within this time of each other cause only one request.
+const TYPING_DELAY_MS = 30;
+// This repeats a limit in bodies.py.
+const MAX_QUERY_CHARACTERS = 255;
 
-/** @returns {View} */
-export function tableView(root, go) {
-  const query = Object.fromEntries(new URLSearchParams(location.search));
-  const [summary, meanings, table] = [h("div.summary"), h("p.meanings"), h("table.classes")];
-  let [turn, timer, version, isMeasuring] = [0, 0, "", false];
+/**
+ * Create the table inside `root`. `navigate` opens another address of this page.
+ * @param {HTMLElement} root
+ * @returns {View}
+ */
+export function tableView(root, navigate) {
+  let query = Object.fromEntries(new URLSearchParams(location.search));
+  let drawnVersion = ""; // the server's version of the data on screen
+  let isServerMeasuring = false; // whether the lengths of some texts are still to come
+  let requestCount = 0;
+  let updateTimer = 0;
 
-  const select = (key, label) =>
-    /** @type {HTMLSelectElement} */ (
-      h("select", { "aria-label": label, onchange: (event) => set({ [key]: event.target.value }) })
-    );
-  const bound = (key, label, placeholder) =>
-    input({
-      type: "number",
-      min: 0,
-      max: 100,
-      placeholder,
-      "aria-label": label,
-      oninput: ({ target }) =>
-        target.validity.valid &&
-        set({ [key]: target.value && String(target.value / 100) }, TYPING_MS),
+  const controls = makeFilterControls(changeQuery);
+  const { low, high, ...otherControls } = controls;
+  const confidenceRange = element("span.range", {}, "Confidence", low, "to", high, "%");
+  const filterControls = [...Object.values(otherControls), confidenceRange];
+  const filterBar = element("div.filters", { role: "search" }, filterControls);
+  const summaryPanel = element("div.summary");
+  const meaningsLine = element("p.meanings");
+  const table = element("table.classes");
+
+  // The query
+
+  /**
+   * Merge `changes` into the query, where "" removes a key, and update the address. After
+   * `delayMs`, fetch the rows. The table returns to its first page, unless `changes` gives a page.
+   */
+  function changeQuery(changes, delayMs = 0) {
+    const entries = Object.entries({ ...query, page: "", ...changes });
+    query = Object.fromEntries(entries.filter(([, value]) => value));
+    const search = String(new URLSearchParams(query));
+    history.replaceState(null, "", search ? `/table?${search}` : "/table");
+    clearTimeout(updateTimer);
+    updateTimer = setTimeout(() => showingErrors(update), delayMs);
+  }
+
+  /** Drop the whole query, and filter by `filters` alone. */
+  function showOnly(filters) {
+    query = {};
+    changeQuery(filters);
+    copyQueryToControls();
+  }
+
+  /** Make the filters' controls show the query, after a link or a button has changed it. */
+  function copyQueryToControls() {
+    for (const [key, control] of Object.entries(controls)) {
+      const value = query[key] ?? "";
+      // The query has a confidence from 0 to 1, and its control shows a percentage.
+      const isConfidence = value !== "" && control.type === "number";
+      control.value = isConfidence ? String(Math.round(Number(value) * 100)) : value;
+    }
+  }
+
+  // Fetching and drawing
+
+  /** Draw the view, and scroll to where the reviewer was before they opened a class from it. */
+  async function load() {
+    document.title = "Dataset · imagenet-wiki";
+    fill(root, summaryPanel, filterBar, meaningsLine, table);
+    copyQueryToControls();
+    await update();
+    root.scrollTop = history.state?.scroll ?? 0;
+  }
+
+  /** Fetch the rows for the query, and draw them. Only the latest request's reply counts. */
+  async function update() {
+    requestCount += 1;
+    const requestNumber = requestCount;
+    table.ariaBusy = "true";
+    const reply = await get("table", { ...query, known: drawnVersion });
+    if (requestNumber !== requestCount || !root.isConnected) return;
+    saveForTab("table", location.pathname + location.search);
+    drawnVersion = reply.version;
+    // The server sends a summary only if it differs from that on screen.
+    if (reply.summary) {
+      isServerMeasuring = reply.summary.unmeasured > 0;
+      fill(summaryPanel, summarySections(reply.summary, showOnly));
+      fillMenus(reply.summary);
+    }
+    drawMeanings(reply.under);
+    drawTable(reply);
+    drawFooter(reply);
+  }
+
+  /** Fetch the rows again if the log has changed, or if more texts may have been measured. */
+  async function onLogVersion(logVersion) {
+    if (!drawnVersion) return;
+    // The table's version is the log's version, a dot, and the count of unmeasured texts.
+    const hasLogChanged = !drawnVersion.startsWith(`${logVersion}.`);
+    if (hasLogChanged || isServerMeasuring) await update();
+  }
+
+  /**
+   * Give the four drop-down filters their options.
+   * @param {DatasetSummary} summary
+   */
+  function fillMenus({ counts: countsBySplit, reviewers }) {
+    const reviewerNames = new Set(reviewers.map(({ name }) => name).filter(Boolean));
+    // The address may name someone who has no decision in force.
+    if (query.by) reviewerNames.add(query.by);
+    const flagNames = Object.keys(FLAGS);
+    fillMenu(controls.status, STATUSES, query.status);
+    fillMenu(controls.split, Object.keys(countsBySplit), query.split);
+    fillMenu(controls.problem, flagNames, query.problem, (flag) => FLAGS[flag].description);
+    fillMenu(controls.by, [...reviewerNames], query.by);
+  }
+
+  /**
+   * If the "Under" filter's name has several meanings, say which was used, and offer the others.
+   * @param {SubtreeView[]} meanings The meaning that was used comes first.
+   */
+  function drawMeanings([used, ...others]) {
+    if (others.length === 0) {
+      fill(meaningsLine);
+      return;
+    }
+    const buttons = others.map((meaning) => {
+      const useMeaning = () => {
+        changeQuery({ under: meaning.id });
+        copyQueryToControls();
+      };
+      const text = `${describeMeaning(meaning)} (${formatCount(meaning.count)})`;
+      return button(text, "", useMeaning, "link");
     });
-  const controls = {
+    const explanation = `Under ${describeMeaning(used)}. It can also mean:`;
+    fill(meaningsLine, element("span", {}, explanation), buttons);
+  }
+
+  /**
+   * Draw the headings and the rows, or else one row that says why there are none.
+   * @param {TableView} reply
+   */
+  function drawTable({ rows, problem }) {
+    const headings = Object.keys(SORTABLE_COLUMNS).map(sortableHeading);
+    headings.push(element("th.flags", {}, "Flags"));
+    const body = rows.map((row) => drawRow(row, (event) => onRowClick(event, row.brief.id)));
+    if (body.length === 0) {
+      const reason = problem || "No class fits these filters.";
+      const cell = element("td.nothing.dim", { colSpan: headings.length }, reason);
+      body.push(element("tr", {}, cell));
+    }
+    fill(table, element("thead", {}, element("tr", {}, headings)), element("tbody", {}, body));
+    table.ariaBusy = "false";
+  }
+
+  /** Draw a column's heading. A click sorts by that column, and another reverses the order. */
+  function sortableHeading(column) {
+    let order = null;
+    if (query.sort === column) order = query.descending ? "descending" : "ascending";
+    const descending = order === "ascending" ? "true" : "";
+    const onclick = () => changeQuery({ sort: column, descending });
+    const sortButton = element("button.quiet", { onclick }, SORTABLE_COLUMNS[column]);
+    return element(`th.${column}`, { ariaSort: order }, sortButton);
+  }
+
+  /** Open the clicked row's class, unless the click was on a link or was selecting text. */
+  function onRowClick(event, classId) {
+    // The Back button will return to this place in the table.
+    history.replaceState({ scroll: root.scrollTop }, "");
+    const isSelectingText = String(getSelection()) !== "";
+    if (!event.target.closest("a") && !isSelectingText) navigate(classAddress(classId));
+  }
+
+  /**
+   * Put the paging buttons, the count of classes, and the Link and Export buttons in the footer.
+   * @param {TableView} reply
+   */
+  function drawFooter({ page, page_size: pageSize, rows, count, under: [subtree] }) {
+    const rowsBefore = (page - 1) * pageSize;
+    const lastRow = rowsBefore + rows.length;
+    let countText = count === 1 ? "1 class" : `${formatCount(count)} classes`;
+    if (count > rows.length) {
+      countText = `${formatCount(rowsBefore + 1)} to ${formatCount(lastRow)} of ${countText}`;
+    }
+    if (subtree) countText += ` under ${subtree.name} (${subtree.id})`;
+    const isFiltered = Object.keys(query).some((key) => key in controls);
+    setFooter(
+      [
+        pageButton("Previous", page - 1, rowsBefore > 0),
+        pageButton("Next", page + 1, lastRow < count),
+        element("span.found", {}, countText),
+        isFiltered && button("Clear the filters", "", () => showOnly({}), "link"),
+      ],
+      [
+        button("Link", "", () => shareLink("this table", location.href)),
+        button("Export…", "", openExportDialog, "primary"),
+      ],
+    );
+  }
+
+  /** Make a button that turns to this page of the table. It is disabled unless the page exists. */
+  function pageButton(text, page, pageExists) {
+    const turnPage = () => {
+      changeQuery({ page: String(page) });
+      filterBar.scrollIntoView();
+    };
+    const created = button(text, "", turnPage, "again");
+    created.disabled = !pageExists;
+    return created;
+  }
+
+  const keyActions = { "/": () => controls.q.focus() };
+  return { load, actionFor: (key) => keyActions[key], onLogVersion };
+}
+
+/**
+ * Make a control for each filter, by its key in the query. When one is used, it calls `changeQuery`
+ * with the changed key and value, and with a delay if the user may still be typing.
+ */
+function makeFilterControls(changeQuery) {
+  function menu(key, label) {
+    const onchange = (event) => changeQuery({ [key]: event.target.value });
+    return /** @type {HTMLSelectElement} */ (element("select", { "aria-label": label, onchange }));
+  }
+
+  /** Make a box for a percentage, which goes into the query as a share from 0 to 1. */
+  function percentBox(key, label, placeholder) {
+    const oninput = ({ target: box }) => {
+      if (!box.validity.valid) return;
+      const share = box.value === "" ? "" : String(box.value / 100);
+      changeQuery({ [key]: share }, TYPING_DELAY_MS);
+    };
+    return input({ type: "number", min: 0, max: 100, placeholder, "aria-label": label, oninput });
+  }
+
+  return {
     q: input({
       type: "search",
       className: "words",
-      maxLength: 255,
+      maxLength: MAX_QUERY_CHARACTERS,
       placeholder: "Search classes and articles",
       "aria-label": "Search",
-      oninput: (event) => set({ q: event.target.value }, TYPING_MS),
+      oninput: (event) => changeQuery({ q: event.target.value }, TYPING_DELAY_MS),
     }),
     under: input({
       type: "search",
       className: "under",
-      maxLength: 255,
+      maxLength: MAX_QUERY_CHARACTERS,
       placeholder: "Under: bird",
       "aria-label": "Under",
-      onchange: (event) => set({ under: event.target.value }),
-      oninput: (event) => event.target.value || set({ under: "" }),
+      // Half a name would be an error, so this waits for the whole. Only clearing it acts at once.
+      onchange: (event) => changeQuery({ under: event.target.value }),
+      oninput: (event) => {
+        if (event.target.value === "") changeQuery({ under: "" });
+      },
     }),
-    status: select("status", "Status"),
-    split: select("split", "Split"),
-    problem: select("problem", "Flag"),
-    by: select("by", "Reviewer"),
-    low: bound("low", "Lowest confidence", "0"),
-    high: bound("high", "Highest confidence", "100"),
+    status: menu("status", "Status"),
+    split: menu("split", "Split"),
+    problem: menu("problem", "Flag"),
+    by: menu("by", "Reviewer"),
+    low: percentBox("low", "Lowest confidence", "0"),
+    high: percentBox("high", "Highest confidence", "100"),
   };
-  const { low, high, ...others } = controls;
-  const range = h("span.range", {}, "Confidence", low, "to", high, "%");
-  const filters = h("div.filters", { role: "search" }, Object.values(others), range);
+}
 
-  function set(values, wait = 0) {
-    Object.assign(query, { page: "" }, values);
-    for (const key in query) if (!query[key]) delete query[key];
-    const search = String(new URLSearchParams(query));
-    history.replaceState(null, "", `/table${search && "?"}${search}`);
-    clearTimeout(timer);
-    timer = setTimeout(() => attempt(update), wait);
-  }
+/** Give a drop-down an "Any …" option and one for each value, whose text comes from `textOf`. */
+function fillMenu(menu, values, selected, textOf = (value) => value) {
+  // A menu that has as many options already is left alone, since the user may have it open.
+  if (menu.length === values.length + 1) return;
+  const anyOption = element("option", { value: "" }, `Any ${menu.ariaLabel.toLowerCase()}`);
+  const options = values.map((value) => element("option", { value }, textOf(value)));
+  fill(menu, anyOption, options);
+  menu.value = selected ?? "";
+}
 
-  function replace(values) {
-    set(values);
-    showFilters();
-  }
+/**
+ * Name one meaning of a word, as in "crane, a kind of wading bird".
+ * @param {SubtreeView} meaning
+ */
+function describeMeaning({ name, parent }) {
+  return parent ? `${name}, a kind of ${parent}` : name;
+}
 
-  const only = (values) =>
-    replace({ ...Object.fromEntries(Object.keys(query).map((key) => [key, ""])), ...values });
+/**
+ * Draw one class's row. An undecided class shows its top candidate, with a question mark.
+ * @param {TableRow} row
+ */
+function drawRow({ brief, gloss, guess, confidence, length, by, via, problems }, onclick) {
+  let articleText = "";
+  if (brief.articles) articleText = joinLabels(brief.articles);
+  else if (guess) articleText = `${guess}?`;
+  const articleTag = brief.articles?.length ? "td.article" : "td.article.dim";
+  const hasConfidence = confidence !== null && brief.status !== "unmatched";
+  const link = element("a", { href: classAddress(brief.id) }, brief.name);
+  return element(
+    "tr",
+    { onclick },
+    element("td.name", { title: gloss }, link, element("span.dim", {}, gloss)),
+    element("td.id.dim", {}, brief.id),
+    element("td.split", {}, brief.split),
+    element("td.status", {}, statusTag(brief.status)),
+    element(articleTag, { title: articleText }, articleText),
+    element("td.confidence", {}, hasConfidence && formatPercent(confidence)),
+    element("td.length", {}, length !== null && formatCount(length)),
+    element("td.by", {}, by, via && element("span.dim", {}, ` ${via}`)),
+    element("td.flags", {}, flagTags(problems)),
+  );
+}
 
-  function showFilters() {
-    for (const [key, control] of Object.entries(controls)) {
-      const value = query[key] ?? "";
-      control.value =
-        value && control.type === "number" ? String(Math.round(Number(value) * 100)) : value;
-    }
-  }
-
-  /** @param {Summary} all */
-  function drawOptions({ counts, reviewers }) {
-    const names = new Set([...reviewers.map(({ name }) => name), query.by].filter(Boolean));
-    const options = {
-      status: STATUSES.map((status) => [status]),
-      split: Object.keys(counts).map((split) => [split]),
-      problem: Object.entries(PROBLEMS).map(([key, [text]]) => [key, text]),
-      by: [...names].map((name) => [name]),
-    };
-    for (const [key, pairs] of Object.entries(options)) {
-      const control = controls[key];
-      if (control.length === pairs.length + 1) continue; // It may be open.
-      const any = ["", `Any ${control.ariaLabel.toLowerCase()}`];
-      fill(
-        control,
-        [any, ...pairs].map(([value, text = value]) => h("option", { value }, text)),
-      );
-      control.value = query[key] ?? "";
-    }
-  }
-
-  async function update() {
-    const mine = ++turn;
-    table.ariaBusy = "true";
-    const found = await get("table", { ...query, known: version });
-    if (mine !== turn || !root.isConnected) return;
-    remember("table", location.pathname + location.search);
-    version = found.version;
-    if (found.summary) {
-      isMeasuring = found.summary.unmeasured > 0;
-      drawSummary(summary, found.summary, only);
-      drawOptions(found.summary);
-    }
-    drawMeanings(found.under);
-    const heads = h("tr", {}, Object.entries(COLUMNS).map(columnHead), h("th.flags", {}, "Flags"));
-    const nothing = h(
-      "tr",
-      {},
-      h("td.nothing.dim", { colSpan: 9 }, found.problem || "No class fits these filters."),
-    );
-    fill(
-      table,
-      h("thead", {}, heads),
-      h("tbody", {}, found.rows.length ? found.rows.map(row) : nothing),
-    );
-    table.ariaBusy = "false";
-    drawFooter(found);
-  }
-
-  /** @param {Branch[]} under */
-  function drawMeanings([taken, ...rest]) {
-    const named = ({ name, parent }) => (parent ? `${name}, a kind of ${parent}` : name);
-    const links = rest.map((other) =>
-      button(
-        `${named(other)} (${number(other.count)})`,
-        "",
-        () => replace({ under: other.id }),
-        "link",
-      ),
-    );
-    fill(
-      meanings,
-      rest.length > 0 && [h("span", {}, `Under ${named(taken)}. It can also mean:`), links],
-    );
-  }
-
-  /** @param {TableView} found */
-  function drawFooter({ page, page_size: size, rows, count, under: [taken] }) {
-    const first = (page - 1) * size;
-    const last = first + rows.length;
-    const turnTo = (text, to, isThere) => {
-      const action = () => (set({ page: String(to) }), filters.scrollIntoView());
-      return Object.assign(button(text, "", action, "again"), { disabled: !isThere });
-    };
-    const part = count > rows.length ? `${number(first + 1)} to ${number(last)} of ` : "";
-    const found = `${part}${number(count)} ${count === 1 ? "class" : "classes"}`;
-    setFooter(
-      [
-        turnTo("Previous", page - 1, first > 0),
-        turnTo("Next", page + 1, last < count),
-        h("span.found", {}, found, taken && ` under ${taken.name} (${taken.id})`),
-        Object.keys(query).some((key) => key in controls) &&
-          button("Clear the filters", "", () => only({}), "link"),
-      ],
-      [
-        button("Link", "", () => share("this table", location.href)),
-        button("Export…", "", exportDialog, "primary"),
-      ],
-    );
-  }
-
-  function columnHead([key, text]) {
-    const order = query.sort !== key ? null : query.descending ? "descending" : "ascending";
-    const onclick = () => set({ sort: key, descending: order === "ascending" ? "true" : "" });
-    return h(`th.${key}`, { ariaSort: order }, h("button.quiet", { onclick }, text));
-  }
-
-  /** @param {TableRow} entry */
-  function row({ brief: c, gloss, guess, confidence, length, by, via, problems }) {
-    const article = c.articles ? answerText(c.articles) : guess && `${guess}?`;
-    const flags = problems
-      .filter((problem) => problem !== "shared" || !problems.includes("leak"))
-      .map((problem) =>
-        h(`span.tag.${problem}`, { title: PROBLEMS[problem][0] }, PROBLEMS[problem][1]),
-      );
-    const onclick = (event) => {
-      history.replaceState({ scroll: root.scrollTop }, ""); // for the way back
-      if (!event.target.closest("a") && !String(getSelection())) go(classAddress(c.id));
-    };
-    return h(
-      "tr",
-      { onclick },
-      h(
-        "td.name",
-        { title: gloss },
-        h("a", { href: classAddress(c.id) }, c.name),
-        h("span.dim", {}, gloss),
-      ),
-      h("td.id.dim", {}, c.id),
-      h("td.split", {}, c.split),
-      h("td.status", {}, statusTag(c.status)),
-      h(`td.article.${c.articles?.length ? "" : "dim"}`, { title: article }, article),
-      h(
-        "td.confidence",
-        {},
-        confidence !== null && c.status !== "unmatched" && percent(confidence),
-      ),
-      h("td.length", {}, length !== null && number(length)),
-      h("td.by", {}, by, via && h("span.dim", {}, ` ${via}`)),
-      h("td.flags", {}, flags),
-    );
-  }
-
-  return {
-    action: (key) => (key === "/" ? () => controls.q.focus() : undefined),
-    logIsAt: (now) => version && (isMeasuring || !version.startsWith(`${now}.`)) && update(),
-    async load() {
-      document.title = "Dataset · imagenet-wiki";
-      fill(root, summary, filters, meanings, table);
-      showFilters();
-      await update();
-      root.scrollTop = history.state?.scroll ?? 0;
-    },
-  };
+/** Draw a tag for each flag. "leak" means shared across splits, so "shared" is then left out. */
+function flagTags(flags) {
+  const shown = flags.includes("leak") ? flags.filter((flag) => flag !== "shared") : flags;
+  return shown.map((flag) => {
+    const { description, tag } = FLAGS[flag];
+    return element(`span.tag.${flag}`, { title: description }, tag);
+  });
 }
