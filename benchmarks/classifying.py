@@ -1,78 +1,138 @@
-"""What `classify --adapt` adds, how true its probabilities are, and what it turns away.
+"""Measure what `classify --adapt` adds, how true the probabilities are, and what is turned away.
 
 python -m benchmarks.classifying DATA [--work DIR] [--choosing]
 """
 
+from dataclasses import dataclass
+from typing import NamedTuple
+
 import numpy as np
-import torch
+from torch import Tensor
 
 from benchmarks.suite import Labelled, arguments, datasets
 from imagenet_wiki.classifier.chances import chances, everyday_vectors
 
+# Each figure on a subset of the pictures is the mean over this many random subsets.
 DRAWS = 10
+CALIBRATION_BINS = 10
+# The threshold for turning pictures away is set so that this share of the right ones is kept.
+KEPT_SHARE = 0.95
 
 
-def folders(labels: np.ndarray, seed: int) -> dict[str, np.ndarray]:
-    """The rows of each kind of folder that a user may have."""
-    chance, classes = np.random.default_rng(seed), labels.max() + 1
-    ranks, size = chance.permutation(classes) + 1, len(labels) // classes
-    rows = [chance.permutation(np.flatnonzero(labels == c)) for c in range(classes)]
-    shares = 1 / ranks[labels] / (1 / ranks[labels]).sum()
+class Answers(NamedTuple):
+    """What `classify` says of some pictures. Each array has an entry for each picture."""
+
+    best: np.ndarray  # the index of the likeliest class
+    confidence: np.ndarray  # that class's probability
+    none: np.ndarray  # the probability of "none of these"
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """`classify` with a fixed list of classes."""
+
+    classes: Tensor  # a vector for each class
+    everyday: Tensor  # a vector for each thing that counts as "none of these"
+    scale: float  # from a cosine to a logit
+
+    def answer(self, features: np.ndarray, adapt: bool = False) -> Answers:
+        """Classify pictures by their features, all together."""
+        [result] = chances(features, self.classes, self.everyday, self.scale, adapt)
+        confidence, best = result.classes.max(1)
+        return Answers(best.numpy(), confidence.numpy(), result.none.numpy())
+
+    def adapting_gain(self, features: np.ndarray, labels: np.ndarray) -> float:
+        """Return the points of top-1 accuracy that `--adapt` adds on these pictures."""
+        with_adapting = self.answer(features, adapt=True).best == labels
+        without = self.answer(features).best == labels
+        return 100 * (with_adapting.mean() - without.mean())
+
+
+def draw_subsets(labels: np.ndarray, seed: int) -> dict[str, np.ndarray]:
+    """Return the indices of random subsets of the pictures, each like a folder that a user has.
+
+    In "1/rank", the classes are put in a random order, and the nth keeps 1/n of its pictures.
+    """
+    random = np.random.default_rng(seed)
+    class_count = labels.max() + 1
+    ranks = random.permutation(class_count) + 1
+    class_size = len(labels) // class_count
+    long_tail = []
+    for label, rank in enumerate(ranks):
+        pictures = random.permutation(np.flatnonzero(labels == label))
+        long_tail.append(pictures[: max(1, round(class_size / rank))])
+    weights = 1 / ranks[labels]
+    shares = weights / weights.sum()
     return {
-        "a quarter of the classes": np.flatnonzero(ranks[labels] <= classes // 4),
-        "1/rank": np.concatenate(
-            [r[: max(1, round(size / n))] for r, n in zip(rows, ranks, strict=True)]
-        ),
-        "drawn by 1/rank": chance.choice(len(labels), len(labels) // 4, replace=False, p=shares),
-        "ten pictures": chance.choice(len(labels), 10, replace=False),
+        "a quarter of the classes": np.flatnonzero(ranks[labels] <= class_count // 4),
+        "1/rank": np.concatenate(long_tail),
+        "drawn by 1/rank": random.choice(len(labels), len(labels) // 4, replace=False, p=shares),
+        "ten pictures": random.choice(len(labels), 10, replace=False),
     }
 
 
-def calibration_error(sure: np.ndarray, right: np.ndarray) -> float:
-    bins = np.minimum((10 * sure).astype(int), 9)
-    return 100 * np.abs(np.bincount(bins, sure - right)).sum() / len(sure)
+def calibration_error(answers: Answers, labels: np.ndarray) -> float:
+    """Return the expected calibration error in percent: how far confidence is from accuracy."""
+    bins = np.minimum((CALIBRATION_BINS * answers.confidence).astype(int), CALIBRATION_BINS - 1)
+    gaps = np.bincount(bins, answers.confidence - (answers.best == labels))
+    return 100 * np.abs(gaps).sum() / len(labels)
+
+
+def percent_turned_away(none_of_strangers: np.ndarray, none_of_members: np.ndarray) -> float:
+    """Return the percentage of strangers rejected by a threshold that keeps most members.
+
+    Both arguments are probabilities of "none of these": for pictures of no listed class, and for
+    pictures of listed classes.
+    """
+    return 100 * (none_of_strangers > np.quantile(none_of_members, KEPT_SHARE)).mean()
+
+
+def measure(data: Labelled, classifier: Classifier, strangers: np.ndarray) -> dict[str, float]:
+    """Return one dataset's figures by name. `strangers` are the features of the other datasets."""
+    features = data.features
+    labels = data.labels
+    answers = classifier.answer(features)
+    figures = {
+        "top-1": 100 * (answers.best == labels).mean(),
+        "--adapt, all classes": classifier.adapting_gain(features, labels),
+    }
+    draws = [draw_subsets(labels, seed) for seed in range(DRAWS)]
+    for kind in draws[0]:
+        subsets = [draw[kind] for draw in draws]
+        gains = [classifier.adapting_gain(features[rows], labels[rows]) for rows in subsets]
+        figures[f"--adapt, {kind}"] = np.mean(gains)
+
+    none_of_strangers = classifier.answer(strangers).none
+    every_other_class = Classifier(classifier.classes[::2], classifier.everyday, classifier.scale)
+    none_with_half = every_other_class.answer(features).none
+    is_listed = labels % 2 == 0
+    return figures | {
+        "calibration error": calibration_error(answers, labels),
+        "the same, --adapt": calibration_error(classifier.answer(features, adapt=True), labels),
+        "own pictures called none": 100 * (answers.none > 0.5).mean(),
+        "other datasets' called none": 100 * (none_of_strangers > 0.5).mean(),
+        "those turned away at 95% kept": percent_turned_away(none_of_strangers, answers.none),
+        "its own absent half, likewise": percent_turned_away(
+            none_with_half[~is_listed], none_with_half[is_listed]
+        ),
+    }
 
 
 def main() -> None:
-    given, towers = arguments(__doc__)
-    everyday, scale, suite = everyday_vectors(towers), towers.scale(), list(datasets(given))
-
-    def scored(features: np.ndarray, classes: torch.Tensor, adapt: bool = False) -> tuple:
-        [found] = chances(features, classes, everyday, scale, adapt)
-        return *(t.numpy() for t in found.classes.max(1)), found.none.numpy()
-
-    def figures(data: Labelled) -> dict[str, float]:
-        vectors, x, y = data.vectors(towers), data.features, data.labels
-
-        def gain(rows: np.ndarray) -> float:
-            after, before = (
-                scored(x[rows], vectors, adapt)[1] == y[rows] for adapt in (True, False)
-            )
-            return 100 * (after.mean() - before.mean())
-
-        sure, best, none = scored(x, vectors)
-        sure_adapted, best_adapted, _ = scored(x, vectors, True)
-        draws = [folders(y, seed) for seed in range(DRAWS)]
-        far = scored(np.vstack([other.features for other in suite if other is not data]), vectors)
-        half, kept = scored(x, vectors[::2])[2], y % 2 == 0
-        return {
-            "top-1": 100 * (best == y).mean(),
-            "--adapt, all classes": gain(np.arange(len(y))),
-            **{f"--adapt, {k}": np.mean([gain(draw[k]) for draw in draws]) for k in draws[0]},
-            "calibration error": calibration_error(sure, best == y),
-            "the same, --adapt": calibration_error(sure_adapted, best_adapted == y),
-            "own pictures called none": 100 * (none > 0.5).mean(),
-            "other datasets' called none": 100 * (far[2] > 0.5).mean(),
-            "those turned away at 95% kept": 100 * (far[2] > np.quantile(none, 0.95)).mean(),
-            "its own absent half, likewise": 100
-            * (half[~kept] > np.quantile(half[kept], 0.95)).mean(),
-        }
-
-    columns = [figures(data) for data in suite]
+    """Print a table with a row for each figure, and a column for each dataset."""
+    options, towers = arguments(__doc__)
+    everyday = everyday_vectors(towers)
+    suite = list(datasets(options))
+    columns = []
+    for data in suite:
+        classifier = Classifier(data.vectors(towers), everyday, towers.scale())
+        strangers = np.vstack([other.features for other in suite if other is not data])
+        columns.append(measure(data, classifier, strangers))
     print(f"| | {' | '.join(data.name for data in suite)} | mean |")
-    for row in columns[0]:
-        values = [column[row] for column in columns]
-        print(f"| {row} | {' | '.join(f'{v:z.1f}' for v in [*values, np.mean(values)])} |")
+    for name in columns[0]:
+        values = [column[name] for column in columns]
+        cells = [f"{value:z.1f}" for value in [*values, np.mean(values)]]
+        print(f"| {name} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from imagenet_wiki.benchmarks.data.words import inverse_document_frequencies, wo
 from imagenet_wiki.benchmarks.experiment import Experiment, Input
 from imagenet_wiki.benchmarks.models.base import Scorer, Task
 from imagenet_wiki.benchmarks.models.linear import RidgeSettings, fit_ridge
-from imagenet_wiki.benchmarks.recipes import Changes, read_recipes
+from imagenet_wiki.benchmarks.recipes import Overrides, read_recipes
 from imagenet_wiki.benchmarks.reports import Result
 from imagenet_wiki.benchmarks.runs import protocol
 from imagenet_wiki.index.articles import fetch_articles
@@ -115,7 +115,7 @@ def main() -> None:
     options = parser.parse_args()
     glove = {"glove": str(options.data / "zsl" / "glove.6B.50d.subset.txt.gz")}
     path = Path(__file__).parent / "recipes" / "new-classes.toml"
-    [recipe] = read_recipes([path], Changes(glove, {"eval": "subtrees"}))
+    [recipe] = read_recipes([path], Overrides(glove, {"eval": "subtrees"}))
     (_, chosen), (_, four_texts) = recipe.runs[:2]
     bench = arguments.bench(options.data / "zsl" / "features.npz", vars(options))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from imagenet_wiki.benchmarks.extra import require_extra
-from imagenet_wiki.classifier.results import Classified
+from imagenet_wiki.benchmarks.predictions import Prediction
 from imagenet_wiki.dataset.prompts.style import checked_templates
 from imagenet_wiki.support import WORK, Error, StrPath, say, some, warn
 from imagenet_wiki.support.outputs import check_replaceable
@@ -32,15 +32,14 @@ def classify(
     device: str = "auto",
     work: StrPath = WORK,
     offline: bool = False,
-) -> list[Classified]:
+) -> list[Prediction]:
     """The likeliest classes of each picture, of each in a folder, or of each row of features.
 
     A picture that cannot be read has an `error`, and does not stop the rest.
     """
     require_extra("classify")
     from imagenet_wiki.api.class_sources import ClassSource, from_dataset, open_classes
-    from imagenet_wiki.benchmarks.cache import Cache
-    from imagenet_wiki.benchmarks.devices import choose_compute
+    from imagenet_wiki.benchmarks.runtime import open_runtime
     from imagenet_wiki.benchmarks.features.pictures import find_pictures
     from imagenet_wiki.classifier import page, run, tables
     from imagenet_wiki.classifier.towers import open_towers
@@ -63,14 +62,16 @@ def classify(
         check_replaceable(Path(csv), tables.FILE_KIND, force)
     if html:
         check_replaceable(Path(html), page.FILE_KIND, force)
-    templates, cache = checked_templates(template), Cache(Path(work))
+    templates = checked_templates(template)
     files = find_pictures(map(Path, [pictures] if isinstance(pictures, str | Path) else pictures))
     if not files:
         raise Error("Give at least one picture or folder.")
     make_work_folder(Path(work))
     stored = run.read_feature_files(files)
     name = run.model_for(str(model or ""), [*stored.values()])
-    towers = open_towers(name, cache, choose_compute(device), offline)
+    runtime = open_runtime(Path(work), device, offline)
+    cache = runtime.cache
+    towers = open_towers(name, runtime)
 
     if dataset:
         among, folder = from_dataset(Path(dataset)), Path(dataset) if explain else None

@@ -9,7 +9,8 @@ from .models.base import Task as Task
 from .models.base import TextSettings as TextSettings
 from .models.base import log_uniform as log_uniform
 from .models.layers import UnitLength as UnitLength
+from .predictions import ClassScore as ClassScore
+from .predictions import Prediction as Prediction
 from .reports import Result as Result
 from .reports import ResultsPage as ResultsPage
-from .runs.prediction import Prediction as Prediction
 from .runs.tuning import Best as Best

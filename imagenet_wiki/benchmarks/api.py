@@ -1,46 +1,49 @@
-"""The functions behind `bench run`, `tune`, `report` and `predict`. docs/your-own.md shows them."""
+"""The Python functions behind `bench run`, `tune`, `report` and `predict`.
+
+A zero-shot model trains on the images and texts of the *seen* classes, and is scored on the
+*unseen* classes, which it knows only by their texts. docs/your-own.md shows these functions in use.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack, get_args
 
 from imagenet_wiki.benchmarks import arguments, reports
-from imagenet_wiki.benchmarks.cache import Cache
-from imagenet_wiki.benchmarks.devices import choose_compute
 from imagenet_wiki.benchmarks.experiment import BackboneSaw, Eval, Group, Preset
 from imagenet_wiki.benchmarks.models import find_model
 from imagenet_wiki.benchmarks.models.base import Model, Scorer
+from imagenet_wiki.benchmarks.predictions import Prediction
 from imagenet_wiki.benchmarks.reports import Analysis, Format, Result, ResultsPage
-from imagenet_wiki.benchmarks.reports.labels import label
-from imagenet_wiki.benchmarks.reports.tables import read_apart
-from imagenet_wiki.benchmarks.runs import prediction, protocol, saved, tuning
-from imagenet_wiki.benchmarks.runs.prediction import Prediction
+from imagenet_wiki.benchmarks.reports.labels import label_setup
+from imagenet_wiki.benchmarks.reports.tables import read_class_subset
+from imagenet_wiki.benchmarks.runs import protocol, saved, tuning
 from imagenet_wiki.benchmarks.runs.setup import describe_setup
-from imagenet_wiki.benchmarks.runs.splits import no_images
+from imagenet_wiki.benchmarks.runs.splits import no_images_error
 from imagenet_wiki.benchmarks.runs.tuning import Best
-from imagenet_wiki.support import WORK, Error
+from imagenet_wiki.benchmarks.runtime import open_runtime
+from imagenet_wiki.support import WORK, Error, StrPath
 
-Place = str | Path
-Encode = Place | Callable[[list[str]], Any]
+# An encoder's name or path, or a function from texts to their vectors.
+EncoderChoice = StrPath | Callable[[list[str]], Any]
 
 
 class Options(TypedDict, total=False):
-    """What `run` and `tune` share. Each is the command line's option of that name."""
+    """The keywords that `run` and `tune` share. Each is the command line's option of that name."""
 
-    dataset: Place
-    unseen: Place | None
+    dataset: StrPath
+    unseen: StrPath | None
     by_position: bool
     backbone_saw: BackboneSaw | None
-    corpus: Place | None
-    encoder: Encode | Sequence[Encode] | None
-    text: Place | Sequence[Place] | None
+    corpus: StrPath | None
+    encoder: EncoderChoice | Sequence[EncoderChoice] | None
+    text: StrPath | Sequence[StrPath] | None
     idf: bool
     max_tokens: int | None
     token_pooling: Literal["mean", "sum", "cls"] | None
     window_pooling: Literal["mean", "sum"] | None
     article_pooling: Literal["mean", "sum"] | None
     model: str | Callable[..., Scorer] | Model
-    settings: Mapping[str, Any]
+    settings: Mapping[str, Any]  # `--set`
     preset: Preset
     eval: Eval | None
     generalized: bool
@@ -51,96 +54,134 @@ class Options(TypedDict, total=False):
     plain: bool
     workers: int | None
     scheduler: str | None
-    work: Place
+    work: StrPath
     offline: bool
 
 
 def run(
-    features: Place | None = None,
+    features: StrPath | None = None,
     *,
     seeds: int = 1,
-    results: Place = "results",
+    results: StrPath = "results",
     tuned_on: str | None = None,
-    save: Place | None = None,
+    save: StrPath | None = None,
     force: bool = False,
     **options: Unpack[Options],
 ) -> Result:
-    """Train and score one set-up, and keep a record of each seed in `results`.
+    """Train and score a model once for each seed, and keep the records in the folder `results`.
 
-    `save` keeps the model for `predict`. It is then no error that there is nothing to score it on.
+    `features` is the file or folder of image features. `tuned_on` names the split on which the
+    settings were chosen, so that reports can warn of it. `save` is a file to keep the model in for
+    `predict`, and `force` lets it replace someone else's file. If the model is saved and no unseen
+    class has images, the Result has no records.
     """
-    _check(options, seeds=seeds)
-    experiment = arguments.experiment({**options, "tuned_on": tuned_on})
-    if features is None and (find_model(experiment.model).trains or not save):
+    _check_keywords(options)
+    _check_positive(seeds=seeds)
+    experiment = arguments.parse_experiment({**options, "tuned_on": tuned_on})
+    needs_features = find_model(experiment.model).trains or not save
+    if features is None and needs_features:
         raise Error("Give --features. Only `--model clip --save FILE` can do without.")
-    bench = arguments.bench(features, options)
-    name, folder = label(describe_setup(bench, experiment)), Path(results)
+    bench = arguments.open_bench(features, options)
+    label = label_setup(describe_setup(bench, experiment))
+    folder = Path(results)
     if save:
-        split = protocol.choose_split(bench, experiment, 0)
-        if features and not split.seen + split.unseen:
-            raise no_images(bench.features, split.without_images, "unseen", experiment.eval)
+        split = protocol.choose_split(bench, experiment, seed=0)
+        if features and not split.seen and not split.unseen:
+            raise no_images_error(bench.features, split.without_images, "unseen", experiment.eval)
         saved.save_model(bench, experiment, Path(save), force)
         if not split.unseen:
-            return Result(name, [], folder)
-    return Result(name, protocol.run(bench, experiment, seeds, folder), folder)
+            return Result(label, [], folder)
+    return Result(label, protocol.run(bench, experiment, seeds, folder), folder)
 
 
 def tune(
-    features: Place,
+    features: StrPath,
     *,
     trials: int | None = None,
     seeds: int = 1,
-    results: Place = "results",
-    storage: Place | None = None,
+    results: StrPath = "results",
+    storage: StrPath | None = None,
     **options: Unpack[Options],
 ) -> Best:
-    """Search a model's settings, from its defaults on. Give `run` the best one's `settings`."""
-    _check(options, seeds=seeds, trials=trials)
-    experiment, bench = arguments.experiment(options, "holdout"), arguments.bench(features, options)
-    place = str(storage) if storage else None
-    return tuning.tune(bench, experiment, Path(results), trials, seeds, place)
+    """Search for a model's best settings, and return the best trial. Give `run` its `settings`.
+
+    `trials` is the total, counting those of earlier calls. Each is scored over `seeds` seeds. The
+    search is kept in `storage`, a journal file or a database's URL, or else in `results`.
+    """
+    _check_keywords(options)
+    _check_positive(seeds=seeds, trials=trials)
+    experiment = arguments.parse_experiment(options, eval_with_unseen="holdout")
+    bench = arguments.open_bench(features, options)
+    storage = str(storage) if storage else None
+    return tuning.tune(bench, experiment, Path(results), trials, seeds, storage)
 
 
 def report(
-    results: Place = "results",
+    results: StrPath = "results",
     *,
     format: Format = "markdown",
     analysis: Sequence[Analysis] = (),
     around: Sequence[str] = (),
     against: str | None = None,
-    apart: Place | None = None,
+    apart: StrPath | None = None,
     force: bool = False,
 ) -> ResultsPage:
-    """Gather the runs in `results` into report.md, .tex or .csv there."""
-    for given, known in [([format], get_args(Format)), (analysis, get_args(Analysis))]:
-        if unknown := [name for name in given if name not in known]:
-            raise Error(f"{unknown[0]!r} is none of {', '.join(known)}.")
-    asked: list[Analysis] = [*analysis, "confusion"] if around else [*analysis]
-    wanted = reports.Wanted(asked, around, against, read_apart(apart) if apart else None)
+    """Gather the runs in the folder `results` into report.md, .tex or .csv there.
+
+    `analysis` names the analyses to add, and `around` the classes whose confusions to show.
+    `against` is part of the label of the run to compare the others with, by default the best run.
+    `apart` is a file of classes to score separately too. `force` replaces an edited report.
+    """
+    _check_choices([format], get_args(Format))
+    _check_choices(analysis, get_args(Analysis))
+    analyses = list(analysis)
+    if around:
+        analyses.append("confusion")
+    subset = read_class_subset(apart) if apart else None
+    options = reports.ReportOptions(analyses, around, against, subset)
     out = Path(results, "report" + reports.SUFFIXES[format])
-    return reports.write_report(reports.gather(Path(results)), out, wanted, force=force)
+    return reports.write_report(reports.read_results(Path(results)), out, options, force=force)
 
 
 def predict(
-    model: Place,
-    images: Place | Iterable[Place],
+    model: StrPath,
+    images: StrPath | Iterable[StrPath],
     *,
     top: int = 5,
-    backbone: Place | None = None,
+    backbone: StrPath | None = None,
     device: str = "auto",
-    work: Place = WORK,
+    work: StrPath = WORK,
     offline: bool = False,
 ) -> list[Prediction]:
-    """The best classes of each picture, or of each in a folder, by a model that was saved."""
-    _check({}, top=top)
-    paths = map(Path, [images] if isinstance(images, str | Path) else images)
-    machine = Cache(Path(work)), choose_compute(device), offline
-    return prediction.predict(Path(model), paths, top, str(backbone or "") or None, *machine)
+    """Classify pictures with a model that `run(save=...)` wrote, giving each its `top` classes.
+
+    `images` are pictures or folders of them. `backbone` is the network that turns pictures into
+    features, and is needed only if the model's file does not name it.
+    """
+    _check_positive(top=top)
+    if isinstance(images, str | Path):
+        images = [images]
+    runtime = open_runtime(Path(work), device, offline)
+    backbone = str(backbone) if backbone else None
+    return saved.predict(Path(model), map(Path, images), top, backbone, runtime)
 
 
-def _check(options: Mapping[str, Any], **counts: int | None) -> None:
-    if unknown := sorted(options.keys() - Options.__annotations__.keys()):
+def _check_keywords(options: Mapping[str, Any]) -> None:
+    """Raise a TypeError, as Python itself would, for a keyword that `Options` lacks."""
+    unknown = sorted(options.keys() - Options.__annotations__.keys())
+    if unknown:
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
+
+
+def _check_positive(**counts: int | None) -> None:
+    """Raise an Error that names the first keyword whose value is less than 1."""
     for name, count in counts.items():
         if count is not None and count < 1:
             raise Error(f"{name} must be 1 or more.")
+
+
+def _check_choices(values: Sequence[str], choices: Sequence[str]) -> None:
+    """Raise an Error for the first value that is not among the choices."""
+    for value in values:
+        if value not in choices:
+            raise Error(f"{value!r} is none of {', '.join(choices)}.")

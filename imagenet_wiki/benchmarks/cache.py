@@ -1,4 +1,4 @@
-"""Encodings and file digests, kept in the work folder under a digest of what produced them."""
+"""A cache in the work folder for text encodings, image features and the digests of files."""
 
 import hashlib
 import json
@@ -10,33 +10,49 @@ import numpy as np
 from imagenet_wiki.support import file_digest
 from imagenet_wiki.support.memo import Memo
 
+# Raise this when the meaning of a cached value changes. Each format has a folder of its own.
 _FORMAT = 2
+# Digests end up in records and in their file names, so this length must not change.
+DIGEST_LENGTH = 16
 
 
 def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+    """Return a short hexadecimal hash of anything that can be written as JSON."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:DIGEST_LENGTH]
 
 
 class Cache:
-    """Arrays by key. Each write is committed, so an interrupted encoding resumes."""
+    """Arrays on disk, each under a key that is usually a digest of what produced it.
+
+    Every write is committed at once, so an interrupted encoding resumes where it stopped.
+    """
 
     def __init__(self, work: Path) -> None:
         self.folder = work / f"bench-{_FORMAT}"
         self._memo = Memo(self.folder / "cache.sqlite", str(_FORMAT), needs_room=True)
 
     def get(self, keys: list[str]) -> dict[str, np.ndarray]:
+        """Return the cached array of each key. Keys that are not cached are left out."""
         return {
             key: np.frombuffer(bytearray(data), dtype).reshape(shape)
             for key, (dtype, shape, data) in self._memo.get(keys).items()
         }
 
     def put(self, arrays: dict[str, np.ndarray]) -> None:
-        self._memo.put({key: (a.dtype.str, a.shape, a.tobytes()) for key, a in arrays.items()})
+        """Store each array under its key."""
+        self._memo.put(
+            {key: (array.dtype.str, array.shape, array.tobytes()) for key, array in arrays.items()}
+        )
 
     def file_digest(self, path: Path) -> str:
-        """A digest of the file's bytes. Gigabytes are read once, not at every run."""
+        """Return a digest of the file's bytes.
+
+        It is cached by the file's path, size and time, so that gigabytes are read only once.
+        """
         status = path.stat()
         key = digest([str(path.resolve()), status.st_size, status.st_mtime_ns])
-        if not (value := self._memo.get([key]).get(key)):
-            self._memo.put({key: (value := file_digest(path)[:16])})
+        value = self._memo.get([key]).get(key)
+        if not value:
+            value = file_digest(path)[:DIGEST_LENGTH]
+            self._memo.put({key: value})
         return value

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from imagenet_wiki.benchmarks.models.adapt import adapted, groups
+from imagenet_wiki.benchmarks.models.adapt import adapt_scores, split_into_groups
 from imagenet_wiki.classifier.towers import Towers
 from imagenet_wiki.text.languages.english.captions import indefinite_article
 
@@ -50,10 +50,10 @@ def chances(
     """Of some pictures at a time, so that the memory does not grow with their number."""
     size = max(1, _SCORES_AT_ONCE // len(classes))
     blocks = [slice(start, start + size) for start in range(0, len(features), size)]
-    for rows in groups(len(features), len(classes)) if adapt else blocks:
+    for rows in split_into_groups(len(features), len(classes)) if adapt else blocks:
         images = normalize(torch.from_numpy(np.array(features[rows], np.float32)))
         cosines = images @ classes.T
-        scores = adapted(images, cosines) if adapt else cosines
+        scores = adapt_scores(images, cosines) if adapt else cosines
         lead = scale * (cosines.amax(1) - (images @ everyday.T).amax(1))[:, None]
         sharpness = scale * (_SHARPNESS + _SHARPER * lead.clamp(0, _MOST_LEAD))
         among = (scores * sharpness * (1 if scores is cosines else _ADAPTED)).softmax(1)

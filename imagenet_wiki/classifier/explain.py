@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 import numpy as np
 
 from imagenet_wiki.benchmarks.data.dataset import ClassRow, article_rows
-from imagenet_wiki.classifier.results import Sentence
+from imagenet_wiki.benchmarks.predictions import Sentence
 from imagenet_wiki.classifier.towers import Towers
 from imagenet_wiki.text import Article, Section
 from imagenet_wiki.text.languages import ENGLISH

@@ -13,8 +13,8 @@ import jinja2
 import numpy as np
 
 from imagenet_wiki.benchmarks.cache import Cache, digest
-from imagenet_wiki.benchmarks.features.pictures import read_picture, stamp
-from imagenet_wiki.classifier.results import Classified
+from imagenet_wiki.benchmarks.features.pictures import read_picture, file_stamp
+from imagenet_wiki.benchmarks.predictions import Prediction
 from imagenet_wiki.classifier.tables import accuracy, answer
 from imagenet_wiki.support import Error, warn
 from imagenet_wiki.support.outputs import write_outputs
@@ -26,7 +26,7 @@ _SIDE = 240
 
 
 def write_page(
-    path: Path, results: Sequence[Classified], model: str, cache: Cache, force: bool
+    path: Path, results: Sequence[Prediction], model: str, cache: Cache, force: bool
 ) -> None:
     """Write a page that is fit to pass on: it has no folder of this machine, and no metadata."""
     labels = _short_paths([result.image for result in results])
@@ -65,10 +65,10 @@ def _short_paths(images: Sequence[Path]) -> dict[Path, str]:
     return {image: f"{path.parent.name}/{path.name}" for image, path in paths.items()}
 
 
-def _thumbnails(results: Sequence[Classified], cache: Cache) -> list[str]:
+def _thumbnails(results: Sequence[Prediction], cache: Cache) -> list[str]:
     """In base 64. A row of a features file has none."""
     keys = {
-        r.image: digest(["thumbnail", _SIDE, stamp(r.image)]) for r in results if r.image.is_file()
+        r.image: digest(["thumbnail", _SIDE, file_stamp(r.image)]) for r in results if r.image.is_file()
     }
     stored = cache.get(list(keys.values()))
     missing = [image for image, key in keys.items() if key not in stored]

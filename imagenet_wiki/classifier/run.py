@@ -10,13 +10,13 @@ import numpy as np
 from imagenet_wiki.benchmarks.cache import Cache
 from imagenet_wiki.benchmarks.data import npz
 from imagenet_wiki.benchmarks.data.dataset import ClassRow, Dataset
-from imagenet_wiki.benchmarks.data.joining import Names
-from imagenet_wiki.benchmarks.data.prompt_files import PHOTO
-from imagenet_wiki.benchmarks.features.backbone import extract
-from imagenet_wiki.benchmarks.models.adapt import FEWEST
+from imagenet_wiki.benchmarks.data.joining import NameIndex
+from imagenet_wiki.benchmarks.data.prompt_files import PHOTO_TEMPLATE
+from imagenet_wiki.benchmarks.features.extract import extract
+from imagenet_wiki.benchmarks.models.adapt import MIN_PICTURES
 from imagenet_wiki.classifier.chances import chances, class_vectors, everyday_vectors
 from imagenet_wiki.classifier.explain import Explainer
-from imagenet_wiki.classifier.results import Classified, Likely
+from imagenet_wiki.benchmarks.predictions import Prediction, ClassScore
 from imagenet_wiki.classifier.towers import Towers
 from imagenet_wiki.support import Error, some, warn
 
@@ -40,11 +40,11 @@ def read_feature_files(files: Sequence[Path]) -> dict[Path, FeatureFile]:
         arrays = npz.FEATURES.read(path)
         features = arrays["features"]
         if features.ndim != 2 or not features.size or features.dtype.kind not in "fiu":
-            raise npz.FEATURES.refuse(
+            raise npz.FEATURES.error(
                 path, f"`features` is {features.dtype} of shape {features.shape}"
             )
         if not np.isfinite(features).all():
-            raise npz.FEATURES.refuse(path, "some of its `features` are not finite")
+            raise npz.FEATURES.error(path, "some of its `features` are not finite")
         labels = arrays.get("wnids", np.empty(0))
         folders = (
             labels.astype(str).tolist()
@@ -76,14 +76,14 @@ def classify_pictures(
     top: int,
     adapt: bool,
     explain_from: Path | None,
-) -> list[Classified]:
+) -> list[Prediction]:
     rows = classes.classes
     for file in feature_files.values():
         is_same = file.version == towers.version or file.name in ("", "unknown", towers.name)
         if not is_same:
             raise Error(f"{file.path} was made with {file.name}, and the model is {towers.name}.")
-    vectors = class_vectors(towers, [row.prompts or [PHOTO.format(row.name)] for row in rows])
-    results, folders, parts = list[Classified](), list[str](), list[np.ndarray]()
+    vectors = class_vectors(towers, [row.prompts or [PHOTO_TEMPLATE.format(row.name)] for row in rows])
+    results, folders, parts = list[Prediction](), list[str](), list[np.ndarray]()
     for part, of_part, in_folders in _features(files, feature_files, towers, cache):
         if len(part) and part.shape[1] != vectors.shape[1]:
             raise Error(
@@ -97,8 +97,8 @@ def classify_pictures(
         return results
     features = parts[0] if len(parts) == 1 else np.concatenate(parts)
     places = np.array([n for n, result in enumerate(results) if not result.error])
-    if adapt and len(places) < FEWEST:
-        warn(f"--adapt changes nothing: it needs at least {FEWEST} pictures to learn from.")
+    if adapt and len(places) < MIN_PICTURES:
+        warn(f"--adapt changes nothing: it needs at least {MIN_PICTURES} pictures to learn from.")
     best = np.empty((len(places), min(max(top, _EXPLAINED), len(rows))), np.int64)
     for found in chances(features, vectors, everyday_vectors(towers), towers.scale(), adapt):
         order = found.classes.argsort(dim=1, descending=True, stable=True)[:, : best.shape[1]]
@@ -120,31 +120,32 @@ def classify_pictures(
     return _with_truth(results, folders, classes)
 
 
-def _named(row: ClassRow, cosine: float, probability: float) -> Likely:
-    return Likely(row.wnid, row.name, round(cosine, 4), row.titles, row.urls, round(probability, 4))
+def _named(row: ClassRow, cosine: float, probability: float) -> ClassScore:
+    return ClassScore(
+ row.wnid, row.name, round(cosine, 4), row.titles, row.urls, round(probability, 4))
 
 
 def _features(
     files: Sequence[Path], feature_files: dict[Path, FeatureFile], towers: Towers, cache: Cache
-) -> Iterator[tuple[np.ndarray, list[Classified], list[str]]]:
+) -> Iterator[tuple[np.ndarray, list[Prediction], list[str]]]:
     """In the order given: features, their results as yet without classes, and their folders."""
     for file, run in groupby(files, lambda path: path if path in feature_files else None):
         paths = list(run)
         for stored in [feature_files[file]] * len(paths) if file else ():
             rows = range(len(stored.features))
-            yield stored.features, [Classified(Path(f"{file}#{n}")) for n in rows], stored.folders
+            yield stored.features, [Prediction(Path(f"{file}#{n}")) for n in rows], stored.folders
         if not file:
             done = extract(towers, paths, cache)
-            results = [Classified(path, error=done.errors.get(n)) for n, path in enumerate(paths)]
+            results = [Prediction(path, error=done.errors.get(n)) for n, path in enumerate(paths)]
             yield done.features, results, [path.absolute().parent.name for path in paths]
 
 
 def _with_truth(
-    results: list[Classified], folders: list[str], classes: Dataset
-) -> list[Classified]:
+    results: list[Prediction], folders: list[str], classes: Dataset
+) -> list[Prediction]:
     """Only if most pictures lie in folders that name a class. A `beach` folder may be a holiday."""
-    names, by_id = Names(classes), {row.wnid: row for row in classes.classes}
-    meant = {folder: names.best(folder) if folder else [] for folder in set(folders)}
+    names, by_id = NameIndex(classes), {row.wnid: row for row in classes.classes}
+    meant = {folder: names.best_matches(folder) if folder else [] for folder in set(folders)}
     truth = {folder: by_id[wnids[0]] for folder, wnids in meant.items() if len(wnids) == 1}
     if 2 * sum(folder in truth for folder in folders) <= len(folders):
         return results

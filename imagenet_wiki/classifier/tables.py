@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from imagenet_wiki.classifier.results import Classified
+from imagenet_wiki.benchmarks.predictions import Prediction
 from imagenet_wiki.support import counted
 from imagenet_wiki.support.outputs import write_outputs
 from imagenet_wiki.support.tables import spreadsheet_text
@@ -15,13 +15,15 @@ _HEADER = ["image", "answer", "probability", "none_of_these", "folder_class", "e
 _CONFUSIONS = 5
 
 
-def answer(result: Classified) -> tuple[str, float]:
+def answer(result: Prediction) -> tuple[str, float]:
     if result.is_none:
         return NONE, result.none_of_these
-    return result.classes[0].name, result.classes[0].probability
+    best = result.classes[0]
+    assert best.probability is not None
+    return best.name, best.probability
 
 
-def accuracy(results: Sequence[Classified]) -> list[str]:
+def accuracy(results: Sequence[Prediction]) -> list[str]:
     """Sentences, or none if the folders are not named by class."""
     if not (scored := [result for result in results if result.truth is not None]):
         return []
@@ -36,12 +38,12 @@ def accuracy(results: Sequence[Classified]) -> list[str]:
     return lines
 
 
-def write_csv(path: Path, results: Sequence[Classified], force: bool) -> None:
+def write_csv(path: Path, results: Sequence[Prediction], force: bool) -> None:
     content = spreadsheet_text(_rows(results)).encode(errors="backslashreplace")
     write_outputs({path: content}, FILE_KIND, force)
 
 
-def _rows(results: Sequence[Classified]) -> Iterator[list[str]]:
+def _rows(results: Sequence[Prediction]) -> Iterator[list[str]]:
     ranks = range(1, max(len(result.classes) for result in results) + 1)
     ranked = [f"{column}_{n}" for n in ranks for column in ("class", "id", "probability")]
     yield (header := [*_HEADER, *ranked, "article", "sentence"])

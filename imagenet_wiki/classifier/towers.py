@@ -7,25 +7,25 @@ from typing import Any, Protocol
 
 import numpy as np
 import torch
-from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
 from torch.nn.functional import normalize
 
-from imagenet_wiki.benchmarks import hub
-from imagenet_wiki.benchmarks.cache import Cache, digest
-from imagenet_wiki.benchmarks.devices import Compute
-from imagenet_wiki.benchmarks.encoders.transformer import encode_texts
+from imagenet_wiki.benchmarks.hub import Hub
+from imagenet_wiki.benchmarks.cache import DIGEST_LENGTH, Cache, digest
+from imagenet_wiki.benchmarks.runtime import Runtime
+from imagenet_wiki.benchmarks.encoders.transformer import describe_encoding, encode_texts
 from imagenet_wiki.benchmarks.experiment import Input, Text
 from imagenet_wiki.benchmarks.features.backbone import (
+    DEFAULT_SIDE_PIXELS,
     Backbone,
     Network,
-    Prepared,
+    PreparedPicture,
     batch_size,
-    in_bfloat16,
-    least_side,
+    autocast_if_large,
+    min_decoded_side,
 )
 from imagenet_wiki.benchmarks.features.pictures import read_picture
-from imagenet_wiki.support import Error, is_offline, progress
+from imagenet_wiki.support import Error, progress
 
 _OPEN_CLIP, _HUB = "open_clip_config.json", "hf-hub:"
 _SENTENCES_AT_ONCE = 64
@@ -39,31 +39,32 @@ class Towers(Network, Protocol):
         """What the model itself multiplies a cosine by."""
 
 
-def open_towers(spec: str, cache: Cache, compute: Compute, offline: bool) -> Towers:
+def open_towers(spec: str, runtime: Runtime) -> Towers:
+    hub = runtime.hub
     name = spec.removeprefix(_HUB)
-    if name == spec and _is_of_transformers(spec, offline):
-        return _Transformers(spec, cache, compute, offline)
-    if not (config := _open_clip_config(name, offline)):
-        hub.identify(name, cache, offline)  # It says why, if there is no such model at all.
-        hub.is_image_text(name, offline)
+    if name == spec and _is_of_transformers(spec, hub):
+        return _Transformers(spec, runtime)
+    if not (config := _open_clip_config(name, hub)):
+        hub.identify(name, runtime.cache)  # It says why, if there is no such model at all.
+        hub.is_image_text(name)
         raise Error(f"{name} is no model of both pictures and text, as SigLIP and CLIP are.")
     if find_spec("open_clip") is None:
         raise Error(f"{name} is a model for open_clip. Install that: pip install open_clip_torch")
-    return _OpenClip(name, config, cache, compute, offline)
+    return _OpenClip(name, config, runtime)
 
 
-def _is_of_transformers(spec: str, offline: bool) -> bool:
+def _is_of_transformers(spec: str, hub: Hub) -> bool:
     try:
-        return hub.has_both_towers(spec, offline)
+        return hub.has_both_towers(spec)
     except Error:
         return False
 
 
-def _open_clip_config(name: str, offline: bool) -> Path | None:
+def _open_clip_config(name: str, hub: Hub) -> Path | None:
     if Path(name).exists():
         return path if (path := Path(name, _OPEN_CLIP)).is_file() else None
     try:
-        return Path(hf_hub_download(name, _OPEN_CLIP, local_files_only=is_offline(offline)))
+        return hub.download(name, _OPEN_CLIP)
     except (EntryNotFoundError, HfHubHTTPError, OSError, ValueError):
         return None
 
@@ -79,31 +80,29 @@ def _kept_scale(towers: Any, cache: Cache) -> float:
 
 
 class _Transformers(Backbone):
-    def __init__(self, spec: str, cache: Cache, compute: Compute, offline: bool) -> None:
-        super().__init__(spec, cache, compute, offline)
-        self._cache = cache
-
     def vectors(self, texts: Sequence[str], what: Text = "prompts") -> np.ndarray:
-        spec = Input(encoder=self._spec, text=what)
-        found = encode_texts(texts, spec, self.version, self._cache, self.compute, self._offline)
+        spec = Input(encoder=self._model_name, text=what)
+        found = encode_texts(texts, spec, self.version, self._runtime)
         return normalize(torch.from_numpy(np.stack([found[text] for text in texts]))).numpy()
 
     def scale(self) -> float:
-        return _kept_scale(self, self._cache)
+        return _kept_scale(self, self._runtime.cache)
 
 
 class _OpenClip:
-    def __init__(self, name: str, config: Path, cache: Cache, compute: Compute, offline: bool):
+    def __init__(self, name: str, config: Path, runtime: Runtime):
+        self.compute = runtime.compute
+        self._cache = runtime.cache
+        self._hub = runtime.hub
         is_local = Path(name).is_dir()
         self.name, self.version = (
-            hub.identify(name, cache, offline) if is_local else (name, config.parent.name[:16])
+            self._hub.identify(name, self._cache) if is_local else (name, config.parent.name[:DIGEST_LENGTH])
         )
         # Without a connection, the snapshot's folder holds whatever was downloaded.
         self._place = (
-            f"local-dir:{config.parent}" if is_local or is_offline(offline) else _HUB + name
+            f"local-dir:{config.parent}" if is_local or self._hub.offline else _HUB + name
         )
-        self.compute, self._cache, self._offline = compute, cache, offline
-        self.batch = batch_size(compute)
+        self.batch = batch_size(self.compute)
         self._model: Any = None
 
     @property
@@ -115,19 +114,19 @@ class _OpenClip:
         import open_clip
 
         if self._model is None:
-            with hub.loading(self.name, self._offline):
+            with self._hub.explaining_errors(self.name):
                 model, self._transform = open_clip.create_model_from_pretrained(self._place)
                 self._tokenizer = open_clip.get_tokenizer(self._place)
             self._model = model.to(self.compute.device).eval()
-            self._side = int(np.max(getattr(model.visual, "image_size", 512)))
+            self._side = int(np.max(getattr(model.visual, "image_size", DEFAULT_SIDE_PIXELS)))
 
-    def prepare(self, path: Path) -> Prepared:
-        return {"pixels": self._transform(read_picture(path, least_side(self._side))).numpy()}
+    def prepare(self, path: Path) -> PreparedPicture:
+        return {"pixels": self._transform(read_picture(path, min_decoded_side(self._side))).numpy()}
 
     @torch.no_grad()
-    def features(self, pictures: list[Prepared]) -> np.ndarray:
+    def features(self, pictures: list[PreparedPicture]) -> np.ndarray:
         pixels = torch.from_numpy(np.stack([picture["pixels"] for picture in pictures]))
-        with in_bfloat16(self.model, self.compute):
+        with autocast_if_large(self.model, self.compute):
             return self.model.encode_image(pixels.to(self.compute.device)).float().cpu().numpy()
 
     @torch.no_grad()
@@ -136,7 +135,7 @@ class _OpenClip:
         stored = self._cache.get(list(keys.values()))
         if missing := [text for text, key in keys.items() if key not in stored]:
             self.load()
-            with progress.bar(f"Encoding {what}", len(missing)) as advance:
+            with progress.bar(describe_encoding(what), len(missing)) as advance:
                 for start in range(0, len(missing), _SENTENCES_AT_ONCE):
                     some = missing[start : start + _SENTENCES_AT_ONCE]
                     tokens = self._tokenizer(some).to(self.compute.device)

@@ -1,4 +1,8 @@
-"""Options that several `bench` commands share."""
+"""The options that several `bench` commands share.
+
+Each constant is a group of one or more options, as options.py defines it, and `|` joins groups.
+Nothing here may import torch, so that `--help` is quick and works without the benchmarks extra.
+"""
 
 from enum import StrEnum
 from functools import partial
@@ -10,73 +14,122 @@ from imagenet_wiki.benchmarks.registry import MODELS
 from imagenet_wiki.cli import options as o
 from imagenet_wiki.support import OUT
 
-_PANELS = ("Data", "Text", "Model and protocol", "Machine")
-_data, _text, _model, _machine = (partial(o.option, rich_help_panel=name) for name in _PANELS)
-_Pooling = Literal["mean", "sum"] | None
-_SAW = "What the image network was trained on, if the features file does not say."
-_ENCODER = "tfidf, a Hugging Face model, a file of vectors, or MODULE:FUNCTION. Repeatable."
-_TEXT = (
-    "What describes a class: article (the default), abstract, names, gloss, names+gloss, visual, "
-    "prompts, or a .json file of prompts. Repeatable."
-)
-_EVAL = (
-    "The classes to score: validation (the default), holdout, subtrees, test, ilsvrc, or a split "
-    "of Xian et al.'s benchmark, such as mp500. --model clip scores all by default."
-)
-_FEATURES = (
+# Each of these makes an option in one panel of `--help`.
+_data_option = partial(o.option, rich_help_panel="Data")
+_text_option = partial(o.option, rich_help_panel="Text")
+_model_option = partial(o.option, rich_help_panel="Model and protocol")
+_machine_option = partial(o.option, rich_help_panel="Machine")
+
+_FEATURES_HELP = (
     "Image features: an .npz from `bench features`, a folder of Xian et al.'s published features, "
     "or made-up to try the command without images."
 )
-_BY_POSITION = "Read class numbers in the input files as positions in the dataset's class list."
-_APART = "Also score some classes separately: a file of ids, or a table's column marking them."
-_CORPUS = "Count words in this Wikipedia dump instead of the dataset's articles."
-_UNSEEN = "The classes to test on, one id or name per line. The rest are trained on."
-_TOKENS = "How to combine the tokens' vectors. By default, mean."
-_WINDOWS = "How to combine the pieces of a long text. By default, mean."
-_ARTICLES = "How to combine a class's articles. By default, mean."
-_GROUP = "Train without this group of classes."
-_TUNED_ON = "The split that the settings were tuned on, so that reports can warn of it."
-_PLAIN = "Turn off speed optimisations: CUDA graphs, fused kernels and reduced precision."
-_STORAGE = "Where to keep the tuning search: a journal file or an Optuna database URL."
-_PRESET = "Start from our settings, or from those of the model's paper."
-_PER_CLASS = "Train on at most this many images of each class."
 
-DATASET = _data("--dataset", Path, OUT, "The exported dataset.", "DIR")
-CORPUS = _data("--corpus", Path | None, None, _CORPUS, "DUMP", exists=True)
-FORCE = _data("--force", bool, False, o.FORCE_HELP)
-RESULTS = _data("--results", Path, Path("results"), "The folder of records and reports.", "DIR")
-BY_POSITION = _data("--by-position", bool, False, _BY_POSITION)
+DATASET = _data_option("--dataset", Path, OUT, "The exported dataset.", "DIR")
+CORPUS = _data_option(
+    "--corpus",
+    Path | None,
+    None,
+    "Count words in this Wikipedia dump instead of the dataset's articles.",
+    "DUMP",
+    exists=True,
+)
+FORCE = _data_option("--force", bool, False, o.FORCE_HELP)
+RESULTS = _data_option(
+    "--results", Path, Path("results"), "The folder of records and reports.", "DIR"
+)
+BY_POSITION = _data_option(
+    "--by-position",
+    bool,
+    False,
+    "Read class numbers in the input files as positions in the dataset's class list.",
+)
+_UNSEEN = _data_option(
+    "--unseen",
+    Path | None,
+    None,
+    "The classes to test on, one id or name per line. The rest are trained on.",
+    "FILE",
+)
+_BACKBONE_SAW = _data_option(
+    "--backbone-saw",
+    Literal["ilsvrc", "21k", "web", "none"] | None,
+    None,
+    "What the image network was trained on, if the features file does not say.",
+)
+# What a run reads, and where it writes.
 DATA = (
-    _data("--features", str, o.REQUIRED, _FEATURES, "PATH")
+    _data_option("--features", str, o.REQUIRED, _FEATURES_HELP, "PATH")
     | DATASET
-    | _data("--unseen", Path | None, None, _UNSEEN, "FILE")
+    | _UNSEEN
     | BY_POSITION
     | CORPUS
     | RESULTS
-    | _data("--backbone-saw", Literal["ilsvrc", "21k", "web", "none"] | None, None, _SAW)
+    | _BACKBONE_SAW
 )
+# For a command that can save its model. This makes `--features` optional, since CLIP needs none.
 SAVING = (
-    _data("--features", str | None, None, _FEATURES, "PATH")
-    | _data("--save", Path | None, None, "Keep the model, for `bench predict`.", "FILE")
+    _data_option("--features", str | None, None, _FEATURES_HELP, "PATH")
+    | _data_option("--save", Path | None, None, "Save the model, for `bench predict`.", "FILE")
     | FORCE
 )
-PAGE = (
+# For a command that writes a report.
+REPORT = (
     o.option("--format", Literal["markdown", "latex", "csv"], "markdown", "The report's format.")
-    | o.option("--apart", str | None, None, _APART, "FILE[:COLUMN]")
+    | o.option(
+        "--apart",
+        str | None,
+        None,
+        "Also score some classes separately: a file of ids, or a table's column marking them.",
+        "FILE[:COLUMN]",
+    )
     | FORCE
 )
+
+# Which texts describe a class, and how they become vectors.
 TEXT = (
-    _text("--encoder", list[str] | None, None, _ENCODER, "SPEC")
-    | _text("--text", list[str] | None, None, _TEXT, "SOURCE")
-    | _text("--idf", bool, False, "Weight word vectors by inverse document frequency.")
-    | _text("--max-tokens", int | None, None, "Read only a text's first tokens.", "N", min=1)
-    | _text("--token-pooling", Literal["mean", "sum", "cls"] | None, None, _TOKENS)
-    | _text("--window-pooling", _Pooling, None, _WINDOWS)
-    | _text("--article-pooling", _Pooling, None, _ARTICLES)
+    _text_option(
+        "--encoder",
+        list[str] | None,
+        None,
+        "What turns text into vectors: tfidf, a Hugging Face model, a file of vectors, or "
+        "MODULE:FUNCTION. Repeatable.",
+        "SPEC",
+    )
+    | _text_option(
+        "--text",
+        list[str] | None,
+        None,
+        "What describes a class: article (the default), abstract, names, gloss, names+gloss, "
+        "visual, prompts, or a .json file of prompts. Repeatable.",
+        "SOURCE",
+    )
+    | _text_option("--idf", bool, False, "Weight word vectors by inverse document frequency.")
+    | _text_option("--max-tokens", int | None, None, "Read only a text's first tokens.", "N", min=1)
+    | _text_option(
+        "--token-pooling",
+        Literal["mean", "sum", "cls"] | None,
+        None,
+        "How to combine the tokens' vectors. By default, mean.",
+    )
+    | _text_option(
+        "--window-pooling",
+        Literal["mean", "sum"] | None,
+        None,
+        "How to combine the pieces of a long text. By default, mean.",
+    )
+    | _text_option(
+        "--article-pooling",
+        Literal["mean", "sum"] | None,
+        None,
+        "How to combine a class's articles. By default, mean.",
+    )
 )
-MODEL = _model(
+
+_MODEL = _model_option(
     "--model", str, "simple", f"{', '.join(MODELS)}, or MODULE:FUNCTION.", "NAME"
-) | _model(
+)
+_SETTINGS = _model_option(
     "--set",
     list[str] | None,
     None,
@@ -84,32 +137,86 @@ MODEL = _model(
     "NAME=VALUE",
     keyword="settings",
 )
+# The options of `bench run` that a search has no use for.
 SCORING = (
-    _model("--generalized", bool, False, "Score seen and unseen classes together.")
-    | _model("--leave-out", Literal["animal", "plant", "other"] | None, None, _GROUP)
-    | _model("--control", bool, False, "With --leave-out: drop as many other classes instead.")
-    | _model("--tuned-on", str | None, None, _TUNED_ON, "SPLIT")
+    _model_option("--generalized", bool, False, "Score seen and unseen classes together.")
+    | _model_option(
+        "--leave-out",
+        Literal["animal", "plant", "other"] | None,
+        None,
+        "Train without this group of classes.",
+    )
+    | _model_option(
+        "--control", bool, False, "With --leave-out: drop as many other classes instead."
+    )
+    | _model_option(
+        "--tuned-on",
+        str | None,
+        None,
+        "The split that the settings were tuned on, so that reports can warn of it.",
+        "SPLIT",
+    )
 )
-DEVICE = _machine("--device", str, "auto", "auto, cpu, cuda or cuda:N.", "NAME")
-MACHINE = DEVICE | _machine("--plain", bool, False, _PLAIN)
-STORAGE = _machine("--storage", str | None, None, _STORAGE, "PLACE")
+
+DEVICE = _machine_option("--device", str, "auto", "auto, cpu, cuda or cuda:N.", "NAME")
+MACHINE = DEVICE | _machine_option(
+    "--plain",
+    bool,
+    False,
+    "Turn off speed optimisations: CUDA graphs, fused kernels and reduced precision.",
+)
+STORAGE = _machine_option(
+    "--storage",
+    str | None,
+    None,
+    "Where to keep the tuning search: a journal file or an Optuna database URL.",
+    "PLACE",
+)
 
 
-def protocol(preset: str | None = None, seeds: int | None = None) -> o.Options:
-    """With these defaults. A recipe has none: its file's own stand."""
+def protocol_options(preset: str | None = None, seeds: int | None = None) -> o.Options:
+    """Return `--preset`, `--eval`, `--seeds` and `--images-per-class`, with these two defaults.
+
+    `bench recipe` leaves the defaults at None, so that the recipe's own values stand.
+    """
     return (
-        _model("--preset", Literal["default", "paper"] | None, preset, _PRESET)
-        | _model("--eval", str | None, None, _EVAL, "SPLIT")
-        | _model("--seeds", int | None, seeds, "Repeat with this many random seeds.", "N", min=1)
-        | _model("--images-per-class", int | None, None, _PER_CLASS, "N", min=1)
+        _model_option(
+            "--preset",
+            Literal["default", "paper"] | None,
+            preset,
+            "Start from our settings, or from those of the model's paper.",
+        )
+        | _model_option(
+            "--eval",
+            str | None,
+            None,
+            "The classes to score: validation (the default), holdout, subtrees, test, ilsvrc, or a "
+            "split of Xian et al.'s benchmark, such as mp500. --model clip scores all by default.",
+            "SPLIT",
+        )
+        | _model_option(
+            "--seeds", int | None, seeds, "Repeat with this many random seeds.", "N", min=1
+        )
+        | _model_option(
+            "--images-per-class",
+            int | None,
+            None,
+            "Train on at most this many images of each class.",
+            "N",
+            min=1,
+        )
     )
 
 
-EXPERIMENT = DATA | TEXT | MODEL | protocol("default", seeds=1)
+# All that describes an experiment, for `bench run` and `bench tune`.
+EXPERIMENT = DATA | TEXT | _MODEL | _SETTINGS | protocol_options("default", seeds=1)
+# Where the work is done and cached.
 RESOURCES = MACHINE | o.CLUSTER | o.CACHE
 
 
 class AnalysisName(StrEnum):
+    """The values of `--analysis`."""
+
     groups = "groups"
     overlap = "overlap"
     confusion = "confusion"
@@ -117,6 +224,8 @@ class AnalysisName(StrEnum):
 
 
 class BenchCommand(o.Command):
+    """A command that needs the benchmarks extra to run, but not to show its help."""
+
     def invoke(self, ctx: Any) -> Any:
         require_extra("bench")
         return super().invoke(ctx)

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from typer import Argument
 
 import imagenet_wiki
-from imagenet_wiki.classifier.results import Classified
+from imagenet_wiki.benchmarks.predictions import Prediction
 from imagenet_wiki.classifier.tables import NONE, accuracy
 from imagenet_wiki.cli import options as o
 from imagenet_wiki.cli.bench_options import DEVICE
@@ -58,10 +58,10 @@ def classify(pictures: Inputs, json: bool, **options: Any) -> None:
         print(printable(line), file=sys.stderr if json else sys.stdout)
     if errors := [result.error for result in results if result.error]:
         lines = "".join(f"\n  {error}" for error in errors)
-        raise Error(f"{len(errors):,} of {len(results):,} pictures were passed over:{lines}")
+        raise Error(f"{len(errors):,} of {len(results):,} pictures were skipped:{lines}")
 
 
-def _print_json(results: Sequence[Classified]) -> None:
+def _print_json(results: Sequence[Prediction]) -> None:
     """A line for each picture, so that 100,000 are never one string."""
     print("[")
     for number, result in enumerate(results, start=1):
@@ -69,12 +69,13 @@ def _print_json(results: Sequence[Classified]) -> None:
     print("]")
 
 
-def _lines(result: Classified) -> Iterator[str]:
+def _lines(result: Prediction) -> Iterator[str]:
     yield str(result.image)
     width = min(shutil.get_terminal_size().columns, 100)
     if result.is_none:
         yield f"  {result.none_of_these:6.1%}  {NONE}"
     for place, c in enumerate(result.classes):
+        assert c.probability is not None
         if not place or c.probability >= _WORTH_SHOWING:
             yield f"  {c.probability:6.1%}  {c.name}  {''.join(c.urls[:1])}".rstrip()
             for s in [] if result.is_none else c.sentences[: 1 if place else None]:

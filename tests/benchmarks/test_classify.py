@@ -12,10 +12,11 @@ from PIL import Image
 from torch.nn.functional import normalize
 
 import imagenet_wiki
-from imagenet_wiki.benchmarks import extra, hub
+from imagenet_wiki.benchmarks import extra
+from imagenet_wiki.benchmarks.hub import Hub
 from imagenet_wiki.benchmarks.features import backbone
 from imagenet_wiki.benchmarks.features.pictures import read_picture
-from imagenet_wiki.benchmarks.models.adapt import adapted, groups
+from imagenet_wiki.benchmarks.models.adapt import adapt_scores, split_into_groups
 from imagenet_wiki.classifier.chances import chances
 from tests.benchmarks.world import write_image_text, write_pictures, write_resnet
 from tests.made_dumps import write_dump
@@ -57,9 +58,16 @@ def test_one_command_builds_explains_and_then_starts_at_once(classify, monkeypat
         assert sum(likely) + result["none_of_these"] == pytest.approx(1, abs=1e-3)
     found = {s["source"]: s for r in results for c in r["classes"] for s in c["sentences"]}
     assert found and all("oldid=" in s["url"] for s in found.values())
-    monkeypatch.setattr(hub, "load_model", None)  # Neither the model nor a picture is needed now.
+    monkeypatch.setattr(Hub, "load_model", None)  # Neither the model nor a picture is needed now.
     again = classify("--dump", "dump.xml", "--explain", "--json")
     assert again.stdout == first.stdout and "Scanning" not in again.stderr
+
+
+def test_the_json_has_the_keys_that_the_manual_shows(classify):
+    [first, *_] = json.loads(classify("--json").stdout)
+    assert list(first) == ["image", "classes", "error", "none_of_these", "truth", "is_right"]
+    keys = ["wnid", "name", "score", "titles", "urls", "probability", "sentences"]
+    assert list(first["classes"][0]) == keys
 
 
 def test_a_sentence_has_its_section(classify):
@@ -138,11 +146,11 @@ def clusters(present, each=12):
 def test_adapting_helps_and_does_not_invent_absent_classes(present, gain):
     images, cosines, labels = clusters(present)
     before, after = (
-        (s.argmax(1) == labels).float().mean() for s in (cosines, adapted(images, cosines))
+        (s.argmax(1) == labels).float().mean() for s in (cosines, adapt_scores(images, cosines))
     )
     assert after >= before + gain
-    assert adapted(images[:10], few := cosines[:10]) is few
-    assert sorted(n for group in groups(12_000, 1000) for n in range(12_000)[group]) == [
+    assert adapt_scores(images[:10], few := cosines[:10]) is few
+    assert sorted(n for group in split_into_groups(12_000, 1000) for n in range(12_000)[group]) == [
         *range(12_000)
     ]
 

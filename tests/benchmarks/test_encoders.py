@@ -15,10 +15,11 @@ from transformers import AutoModel, AutoTokenizer
 
 from imagenet_wiki.benchmarks.cache import Cache
 from imagenet_wiki.benchmarks.data.dataset import ClassRow, Dataset
-from imagenet_wiki.benchmarks.devices import Compute
+from imagenet_wiki.benchmarks.runtime import Compute
 from imagenet_wiki.benchmarks.encoders import find_encoder, identify, transformer, word_vectors
 from imagenet_wiki.benchmarks.encoders.base import Job, Resources
 from imagenet_wiki.benchmarks.experiment import Input
+from imagenet_wiki.benchmarks.hub import Hub
 from imagenet_wiki.support.errors import Error
 from tests.benchmarks.world import TRAITS
 
@@ -37,13 +38,13 @@ def encode(encoder, *classes, **options):
         for i, articles in enumerate(classes)
     ]
     spec = Input(encoder=str(encoder), **options)
-    on = Resources(
-        Dataset("", rows),
-        Cache(Path("work")),
-        Compute(torch.device("cpu"), float32=True),
-        offline=True,
+    resources = Resources(
+        dataset=Dataset("", rows),
+        cache=Cache(Path("work")),
+        compute=Compute(torch.device("cpu"), float32=True),
+        hub=Hub(offline=True),
     )
-    job = Job(spec, identify(spec, on)[1], rows, on)
+    job = Job(spec, identify(spec, resources)[1], rows, resources)
     vectors = find_encoder(spec.encoder).encode(job).vectors
     return [vectors[row.wnid].tolist() if row.wnid in vectors else None for row in rows]
 

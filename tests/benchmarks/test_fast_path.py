@@ -12,11 +12,12 @@ import numpy as np
 import pytest
 import torch
 
-from imagenet_wiki.benchmarks.devices import Compute, choose_compute
+from imagenet_wiki.benchmarks.runtime import Compute, choose_compute
 from imagenet_wiki.benchmarks.encoders import transformer
 from imagenet_wiki.benchmarks.models import cada_vae, simple
 from imagenet_wiki.benchmarks.models.base import Task
-from imagenet_wiki.benchmarks.models.classic import bilinear, cmt, sync
+from imagenet_wiki.benchmarks.hub import Hub
+from imagenet_wiki.benchmarks.models import bilinear, cmt, sync
 from imagenet_wiki.benchmarks.models.training import Trainer
 from tests.helpers import REPOSITORY
 
@@ -24,8 +25,8 @@ DEVICES = ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]
 MODELS = [
     (simple.prepare, simple.SimpleSettings),
     (cada_vae.prepare, cada_vae.CadaSettings),
-    (partial(bilinear.prepare, loss=bilinear.by_rank), bilinear.AleSettings),
-    (partial(bilinear.prepare, loss=bilinear.worst), bilinear.SjeSettings),
+    (partial(bilinear.prepare, loss=bilinear.rank_weighted_loss), bilinear.AleSettings),
+    (partial(bilinear.prepare, loss=bilinear.max_loss), bilinear.SjeSettings),
     (bilinear.prepare, bilinear.LatemSettings),
     (sync.prepare, sync.SyncSettings),
     (cmt.prepare, cmt.CmtSettings),
@@ -93,7 +94,7 @@ def test_sorted_fused_batches_encode_as_the_plain_loop_does(albert, monkeypatch,
     texts = [[random.integers(4, 17, n).tolist() for n in text] for text in lengths]
 
     def encode(compute):
-        model = transformer.load_encoder(str(albert), compute, offline=True)
+        model = transformer.load_encoder(str(albert), compute, Hub(offline=True))
         return torch.from_numpy(np.concatenate(transformer.encode_windows(model, texts, compute)))
 
     plain = encode(choose_compute(device, plain=True))

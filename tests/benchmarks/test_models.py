@@ -6,7 +6,7 @@ import scipy.linalg
 import torch
 from torch.distributions import Normal, kl_divergence
 
-from imagenet_wiki.benchmarks.devices import choose_compute
+from imagenet_wiki.benchmarks.runtime import choose_compute
 from imagenet_wiki.benchmarks.experiment import Experiment
 from imagenet_wiki.benchmarks.models import (
     cada_vae,
@@ -17,7 +17,7 @@ from imagenet_wiki.benchmarks.models import (
     simple,
 )
 from imagenet_wiki.benchmarks.models.base import Task
-from imagenet_wiki.benchmarks.models.classic import bilinear, cmt, sae, sync
+from imagenet_wiki.benchmarks.models import bilinear, cmt, sae, sync
 
 
 def random_task(text_dimensions=4):

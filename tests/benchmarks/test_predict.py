@@ -51,6 +51,8 @@ def test_from_folders_of_pictures_to_predictions(world, cli, bench, backbone, mo
     found = json.loads(cli("bench", "predict", "../model.npz", "../images", "--json").stdout)
     monkeypatch.chdir("..")
     assert len(found) == 30 and len(found[0]["classes"]) == 3
+    assert list(found[0]) == ["image", "classes", "error"]
+    assert list(found[0]["classes"][0]) == ["wnid", "name", "score", "titles", "urls"]
     for wnid, expected in predictions(run).items():
         assert counted([f["classes"][0]["wnid"] for f in found if wnid in f["image"]]) == expected
     [one] = benchmarks.predict("model.npz", "images/n00000001/0.png", top=1)

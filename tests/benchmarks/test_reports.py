@@ -10,8 +10,8 @@ import pytest
 from scipy import stats
 
 from imagenet_wiki.benchmarks.features.xian_files import BACKBONE
-from imagenet_wiki.benchmarks.recipes import Changes, read_recipes
-from imagenet_wiki.benchmarks.reports import analyses, gather
+from imagenet_wiki.benchmarks.recipes import Overrides, read_recipes
+from imagenet_wiki.benchmarks.reports import analyses, read_results
 from tests.helpers import REPOSITORY
 
 RECIPES = REPOSITORY / "benchmarks" / "recipes"
@@ -66,7 +66,7 @@ def test_a_recipe_searches_on_validation_and_then_tests(world, cli):
     text = "\ufeff" + RECIPE.replace("analyses =", "# ").replace("\n", "\r\n")
     result = run_recipe(cli, text, "--trials", 2, "--eval", "test", "--seeds", 1)
     assert result.stderr.count("Trial ") == 2  # Leaving a group out reuses the search.
-    setups = [row.records[0].setup for row in gather(Path("results"))]
+    setups = [row.records[0].setup for row in read_results(Path("results"))]
     assert [setup.eval for setup in setups] == ["test", "test"]
     assert setups[0].settings == setups[1].settings
     assert "trials on validation" in result.stdout and "were tuned on" not in result.stdout
@@ -92,13 +92,13 @@ def test_a_faulty_recipe_stops_before_any_run(world, cli, old, new, cause):
 
 def test_the_shipped_recipes_are_valid():
     files = dict.fromkeys(["glove", "word2vec", "name-vectors"], "given.txt")
-    recipes = read_recipes(sorted(RECIPES.glob("*.toml")), Changes(files))
+    recipes = read_recipes(sorted(RECIPES.glob("*.toml")), Overrides(files))
     assert len(recipes) >= 12
     assert not any(recipe.skipped for recipe in recipes)
 
 
 def test_the_committed_records_still_open():
-    rows = gather(REPOSITORY / "benchmarks" / "results")
+    rows = read_results(REPOSITORY / "benchmarks" / "results")
     assert all(0 < row.mean(metric="top1") < row.mean() for row in rows)
 
 
@@ -148,7 +148,7 @@ def test_confusion_rows_are_shares_of_all_of_a_classes_images():
         for wnid, counts in predicted.items()
     }
     (centre,) = analyses.confusion_centres(results, [])
-    names, shares = analyses.confusion_subset(results, centre, size=3)
+    names, shares = analyses.confusion_matrix(results, centre, size=3)
     assert names == ["a", "b", "d"]
     assert shares.tolist() == [[60, 30, 0], [0, 100, 0], [100, 0, 0]]
 
@@ -179,7 +179,7 @@ def test_intervals_are_over_classes_and_comparisons_are_paired(world, bench, cli
 def test_folds_are_paired_only_where_both_runs_have_them(world, bench):
     bench("run", "--eval", "holdout", "--seeds", 3)
     bench("run", "--eval", "holdout", "--model", "eszsl")
-    three, one = sorted(gather(Path("results")), key=lambda row: -len(row.records))
+    three, one = sorted(read_results(Path("results")), key=lambda row: -len(row.records))
     assert (three.interval().classes, three.difference(one).classes) == (48, 16)
     expected = three.records[0].scores["unseen"].top1 - one.top1
     assert three.difference(one, "top1").mean == pytest.approx(expected, abs=1e-3)
@@ -219,7 +219,7 @@ def test_rows_that_would_share_a_label_get_their_whole_names(world, bench):
     bench("run")
     bench("run", "--encoder", "glove.other.txt")
     bench("run", "--idf", "--text", "names+gloss", "--model", "sae")
-    assert {row.label for row in gather(Path("results"))} == {
+    assert {row.label for row in read_results(Path("results"))} == {
         "Ridge, glove.txt on articles",
         "Ridge, glove.other.txt on articles",
         "SAE, GloVe on names and glosses (IDF-weighted)",

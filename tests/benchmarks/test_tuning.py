@@ -7,7 +7,7 @@ import pytest
 
 from imagenet_wiki.benchmarks.experiment import Experiment
 from imagenet_wiki.benchmarks.models import find_model, resolve_settings
-from imagenet_wiki.benchmarks.models.base import Diverged
+from imagenet_wiki.benchmarks.models.base import DivergenceError
 from imagenet_wiki.benchmarks.registry import MODELS
 from imagenet_wiki.benchmarks.runs import tuning
 
@@ -71,7 +71,7 @@ def test_the_printed_flags_repeat_the_best_trial(world, cli, bench):
 
 
 def test_a_trial_that_diverges_does_not_end_the_search(world, bench, monkeypatch):
-    real, failures = tuning.evaluate, [Diverged("The loss diverged.")]
+    real, failures = tuning.evaluate, [DivergenceError("The loss diverged.")]
 
     def evaluate(*arguments):
         if failures:

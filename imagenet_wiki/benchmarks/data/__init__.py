@@ -1,1 +1,1 @@
-"""What a run reads: the exported dataset, image features, splits and a corpus."""
+"""Readers of what a run starts from: the exported dataset, others' files, and a corpus."""

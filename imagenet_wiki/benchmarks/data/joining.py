@@ -1,4 +1,8 @@
-"""Finding the dataset's classes in other people's files, by name or by their list's number."""
+"""Joining other people's files to the dataset: finding which class a name or a number means.
+
+A *wnid* is a class's id in the dataset. A class's *position* is its place in the class list that
+the dataset was built from.
+"""
 
 import re
 from collections import defaultdict
@@ -10,94 +14,130 @@ from imagenet_wiki.benchmarks.data.dataset import Dataset
 from imagenet_wiki.support import Error, read_text, say, some
 from imagenet_wiki.text.names import name_key
 
+# The numbering before a name in a class list: "1 ", "001." or both, as in CUB's "1 001.Albatross".
 _NUMBERING = re.compile(r"^\s*(\d+\s+)?(\d+\.(?=\D))?")
 
 
-def plain(name: str) -> str:
-    """The same for `001.Black_footed_Albatross` and `black-footed albatross`."""
+def normalise_name(name: str) -> str:
+    """Return a key that is the same for "001.Black_footed_Albatross" and "black-footed albatross"."""
     return name_key(_NUMBERING.sub("", name))
 
 
-class Names:
-    """Classes by id, then by first name, then by any other name."""
+class NameIndex:
+    """The dataset's classes, to be looked up by id or by any of their names."""
 
     def __init__(self, dataset: Dataset) -> None:
-        self._ids = {row.wnid for row in dataset.classes}
-        self._first: dict[str, set[str]] = defaultdict(set)
-        self._other: dict[str, set[str]] = defaultdict(set)
+        self._wnids = {row.wnid for row in dataset.classes}
+        self._by_main_name: dict[str, set[str]] = defaultdict(set)
+        self._by_synonym: dict[str, set[str]] = defaultdict(set)
         for row in dataset.classes:
-            for place, name in enumerate([row.wnid, *row.names]):
-                (self._first if place < 2 else self._other)[plain(name)].add(row.wnid)
+            self._by_main_name[normalise_name(row.wnid)].add(row.wnid)
+            self._by_main_name[normalise_name(row.name)].add(row.wnid)
+            for synonym in row.names[1:]:
+                self._by_synonym[normalise_name(synonym)].add(row.wnid)
 
-    def best(self, name: str) -> list[str]:
-        if name in self._ids:
+    def best_matches(self, name: str) -> list[str]:
+        """Return the wnids that the name fits best: as an id, else a first name, else a synonym."""
+        if name in self._wnids:
             return [name]
-        return sorted(self._first.get(plain(name)) or self._other.get(plain(name), set()))
+        key = normalise_name(name)
+        return sorted(self._by_main_name.get(key) or self._by_synonym.get(key, set()))
 
-    def every(self, name: str) -> list[str]:
-        return sorted({*self.best(name), *self._other.get(plain(name), ())})
+    def all_matches(self, name: str) -> list[str]:
+        """Return the best matches, and also every class that has the name as a synonym."""
+        return sorted({*self.best_matches(name), *self._by_synonym.get(normalise_name(name), ())})
 
 
-def by_name(names: Sequence[str], dataset: Dataset, where: Path) -> list[str]:
-    """The one class that each name means."""
-    found = list(map(Names(dataset).best, names))
-    if absent := [name for name, wnids in zip(names, found, strict=True) if not wnids]:
+def wnids_by_name(names: Sequence[str], dataset: Dataset, source: Path) -> list[str]:
+    """Return the wnid that each name means. `source` is the file that the names are from.
+
+    Raise an Error unless each name means exactly one class, and different names different classes.
+    """
+    index = NameIndex(dataset)
+    matches = [index.best_matches(name) for name in names]
+    absent = [name for name, wnids in zip(names, matches, strict=True) if not wnids]
+    if absent:
         raise Error(
-            f"{len(absent)} of the {len(names)} classes of {where} are not in {dataset.name}: "
+            f"{len(absent)} of the {len(names)} classes of {source} are not in {dataset.name}: "
             f"{some(absent)}. Build the dataset from the class list that goes with that file."
         )
-    named: dict[str, str] = {}
-    for name, wnids in zip(names, found, strict=True):
+    name_by_wnid: dict[str, str] = {}
+    for name, wnids in zip(names, matches, strict=True):
         if len(wnids) > 1:
-            raise Error(f"{where}: {name} could be any of {some(wnids)} in {dataset.name}.")
-        if named.setdefault(wnids[0], name) != name:
-            raise Error(f"{where}: both {named[wnids[0]]} and {name} are the class {wnids[0]}.")
-    return [wnids[0] for wnids in found]
+            raise Error(f"{source}: {name} could be any of {some(wnids)} in {dataset.name}.")
+        earlier_name = name_by_wnid.setdefault(wnids[0], name)
+        if earlier_name != name:
+            raise Error(f"{source}: both {earlier_name} and {name} are the class {wnids[0]}.")
+    return [wnids[0] for wnids in matches]
 
 
-def by_position(
-    labels: Iterable[int], first: int | None, dataset: Dataset, where: Path, allowed: bool
+def wnids_by_position(
+    numbers: Iterable[int], first_number: int | None, dataset: Dataset, source: Path, allowed: bool
 ) -> list[str]:
-    """The classes at these places of the dataset's list. `first` is 0, 1, or None if unknown."""
-    labels, rows = list(labels), {r.position: r for r in dataset.classes if r.position is not None}
+    """Return the wnid of the class at each of these positions in the dataset's class list.
+
+    `source` is the file that the numbers are from. `first_number` is what it calls the first class:
+    0, 1, or None to work that out. A wrong join would go unnoticed, so this raises an Error unless
+    the user has `allowed` it with `--by-position`.
+    """
     if not allowed:
         raise Error(
-            f"{where} numbers its classes, and does not name them. If {dataset.name} was built "
+            f"{source} numbers its classes, and does not name them. If {dataset.name} was built "
             "from the list that those numbers refer to, say so with --by-position."
         )
+    numbers = list(numbers)
+    rows = {row.position: row for row in dataset.classes if row.position is not None}
     if not rows:
         raise Error(f"{dataset.name} has no `position` column. Build it again.")
-    if max(rows) >= len(rows):  # The positions of a list with gaps are its own numbers.
-        first = 0
-    fitting = [n for n in (0, 1) if first in (None, n) and all(i - n in rows for i in labels)]
-    if len(fitting) != 1:
+    if max(rows) >= len(rows):
+        # The positions have gaps, so they are the list's own numbers, and need no offset.
+        first_number = 0
+
+    possible = (0, 1) if first_number is None else (first_number,)
+    offsets = [offset for offset in possible if all(n - offset in rows for n in numbers)]
+    if len(offsets) != 1:
+        problem = "they could count from 0 or from 1" if offsets else "some numbers fit no class"
         raise Error(
-            f"{where} has classes {min(labels)} to {max(labels)}, and {dataset.name} has "
-            f"{len(rows)}: " + ("they could count from 0 or from 1." if fitting else "too few.")
+            f"{source} numbers its classes {min(numbers)} to {max(numbers)}, and {dataset.name} "
+            f"has {len(rows)} classes: {problem}."
         )
-    say(f"{where.name}, by position: {min(labels)} is {rows[min(labels) - fitting[0]].name}.")
-    return [rows[label - fitting[0]].wnid for label in labels]
+    [offset] = offsets
+    lowest = min(numbers)
+    say(f"Joining {source.name} by position: its class {lowest} is {rows[lowest - offset].name}.")
+    return [rows[number - offset].wnid for number in numbers]
 
 
-def read_class_list(path: Path, dataset: Dataset, numbered: bool) -> list[str]:
-    """A class a line: its id, its name or, if `numbered`, its place in the list from 1."""
-    lines = [line for raw in read_text(path).splitlines() if (line := raw.strip().strip('"'))]
+def read_class_list(path: Path, dataset: Dataset, by_position: bool) -> list[str]:
+    """Read a file with one class on each line, and return their wnids.
+
+    A line holds a class's id or name or, with `by_position`, its position counted from 1.
+    """
+    stripped = (line.strip().strip('"') for line in read_text(path).splitlines())
+    lines = [line for line in stripped if line]
     if not lines:
         raise Error(f"{path} lists no class.")
-    ids = {row.wnid for row in dataset.classes}
-    if all(map(str.isdecimal, lines)) and (numbered or not ids.issuperset(lines)):
-        return by_position(map(int, lines), 1, dataset, path, numbered)
-    return by_name(lines, dataset, path)
+    are_numbers = all(map(str.isdecimal, lines))
+    are_ids = {row.wnid for row in dataset.classes}.issuperset(lines)
+    if are_numbers and (by_position or not are_ids):
+        return wnids_by_position(map(int, lines), 1, dataset, path, allowed=by_position)
+    return wnids_by_name(lines, dataset, path)
 
 
 def with_splits(dataset: Dataset, splits: dict[str, str]) -> Dataset:
-    """A class that `splits` lacks is `extra`, and so neither seen nor unseen."""
+    """Return a copy of the dataset in which each class has the split that `splits` gives its wnid.
+
+    Any other class gets the split `extra`, which is neither trained on nor scored.
+    """
     rows = [replace(row, split=splits.get(row.wnid, "extra")) for row in dataset.classes]
     return Dataset(dataset.name, rows)
 
 
 def with_unseen(dataset: Dataset, wnids: Iterable[str]) -> Dataset:
-    """These are `test`. The others are `train`, unless they were `validation`."""
-    kept = {row.wnid: "validation" for row in dataset.split("validation")}
-    splits = {row.wnid: "train" for row in dataset.classes} | kept | dict.fromkeys(wnids, "test")
-    return with_splits(dataset, splits)
+    """Return a copy of the dataset in which these classes are the `test` split.
+
+    The other classes become `train`, except that those in `validation` stay there.
+    """
+    splits = {
+        row.wnid: "validation" if row.split == "validation" else "train" for row in dataset.classes
+    }
+    return with_splits(dataset, splits | dict.fromkeys(wnids, "test"))

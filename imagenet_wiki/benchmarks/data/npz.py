@@ -1,4 +1,4 @@
-"""The .npz files that we read and write: features, class vectors and fitted models."""
+"""Reading and writing our .npz files: image features, class vectors and saved models."""
 
 import zipfile
 import zlib
@@ -11,59 +11,86 @@ import numpy as np
 from imagenet_wiki.support import Error
 from imagenet_wiki.support.outputs import check_replaceable, writing_output
 
+# The version that we write as the array `format`. A file without that array counts as this version.
 FORMAT = 1
-UNREADABLE = (ValueError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error)
+# What numpy may raise on a damaged file.
+READ_ERRORS = (ValueError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error)
+# numpy's `dtype.kind` of floats, signed integers and unsigned integers.
+NUMBER_KINDS = "fiu"
+# numpy's `dtype.kind` of signed and unsigned integers.
+INTEGER_KINDS = "iu"
+# numpy's `dtype.kind` of strings and bytes.
+STRING_KINDS = "US"
+# A longer version is not converted to a number, since `int` refuses a very long string.
+_MAX_VERSION_DIGITS = 9
+# An error quotes at most this much of a faulty `format`.
+_MAX_QUOTED_CHARACTERS = 40
 
 
 @dataclass(frozen=True)
-class Kind:
-    name: str
-    required: tuple[str, ...]
-    advice: str
+class FileKind:
+    """One kind of .npz file, with what it must hold."""
 
-    def refuse(self, path: Path, cause: str) -> Error:
+    name: str  # for messages, such as "a features file"
+    required: tuple[str, ...]  # the names of the arrays that it must hold
+    advice: str  # the sentence that ends each error about such a file
+
+    def error(self, path: Path, cause: str) -> Error:
+        """Return, for the caller to raise, an Error that says why `path` is not of this kind."""
         return Error(f"{path} is not {self.name}: {cause}. {self.advice}")
 
     def read(self, path: Path) -> dict[str, np.ndarray]:
-        """Its arrays. One that is pickled is never loaded, and counts as absent."""
+        """Return the file's arrays by name, having checked its format and the required arrays.
+
+        A pickled array could run code, so it is never loaded, and counts as absent.
+        """
         if not path.is_file():
-            raise self.refuse(path, "there is no such file")
+            raise self.error(path, "there is no such file")
         if not zipfile.is_zipfile(path):
-            raise self.refuse(path, "it is not an .npz, or is cut short")
-        arrays, unread = {}, {}
+            raise self.error(path, "it is not an .npz, or is cut short")
+        arrays = {}
+        why_unread = {}
         try:
             with np.load(path) as file:
                 for key in file:
                     try:
                         arrays[key] = np.asarray(file[key])
                     except ValueError as error:
-                        unread[key] = f"its `{key}` cannot be read ({error})"
-        except UNREADABLE as error:
-            raise self.refuse(path, str(error)) from None
+                        why_unread[key] = f"its `{key}` cannot be read ({error})"
+        except READ_ERRORS as error:
+            raise self.error(path, str(error)) from None
         for key in self.required:
             if key not in arrays:
-                raise self.refuse(path, unread.get(key, f"it has no `{key}`"))
-        version = str(arrays.get("format", np.array(FORMAT)).squeeze()).removesuffix(".0")
-        if not version.isdecimal():
-            raise self.refuse(path, f"its `format` is {version[:40]!r}, and not a version number")
-        if len(version) > 9 or int(version) > FORMAT:
-            raise Error(f"{path} is from a newer imagenet-wiki. Upgrade to read it.")
+                raise self.error(path, why_unread.get(key, f"it has no `{key}`"))
+        if "format" in arrays:
+            self._check_format(path, arrays["format"])
         return arrays
 
+    def _check_format(self, path: Path, stored: np.ndarray) -> None:
+        """Raise an Error unless the `stored` array is a version that we can read."""
+        version = str(stored.squeeze()).removesuffix(".0")
+        if not version.isdecimal():
+            quoted = version[:_MAX_QUOTED_CHARACTERS]
+            raise self.error(path, f"its `format` is {quoted!r}, and not a version number")
+        if len(version) > _MAX_VERSION_DIGITS or int(version) > FORMAT:
+            raise Error(f"{path} is from a newer imagenet-wiki. Upgrade to read it.")
+
     def check_replaceable(self, path: Path, force: bool) -> None:
+        """Raise an Error if writing `path` would destroy someone's work, unless `force`."""
         check_replaceable(path, self.name, force)
 
     def write(self, path: Path, arrays: dict[str, Any], force: bool) -> None:
+        """Write the arrays and our format. Only with `force` is someone else's file replaced."""
         with writing_output(path, self.name, force) as temporary, temporary.open("wb") as file:
             np.savez(file, format=FORMAT, **arrays)
 
 
-FEATURES = Kind(
+FEATURES = FileKind(
     "a features file",
     ("features",),
     "It must be an .npz with `features` (N×D) and `wnids` (N strings), or Xian et al.'s folder.",
 )
-VECTORS = Kind(
+VECTORS = FileKind(
     "a file of class vectors",
     ("vectors", "wnids"),
     "It must hold `vectors` (N×D) and `wnids` (N strings), as `bench encode --out` writes them.",

@@ -1,6 +1,7 @@
-"""ImageNet's MATLAB files: Xian et al.'s features and splits, and Changpinyo et al.'s vectors.
+"""Reading the MATLAB files that go with Xian et al.'s zero-shot benchmark on ImageNet.
 
-They number the classes in the devkit's order; we key by wnid.
+These files number the classes from 1, in the order of ImageNet's development kit. We know a class
+by its WordNet id (wnid), and Changpinyo et al.'s file of name vectors lists the wnid of each number.
 """
 
 import zlib
@@ -15,58 +16,73 @@ import scipy.io
 
 from imagenet_wiki.support import Error
 
-FEATURES = "ILSVRC2012_res101_feature.mat"
-SPLITS = "ImageNet_splits.mat"
-NAMES = "ImageNet_w2v.mat"
-_UNREADABLE = (
-    *(OSError, LookupError, ValueError, TypeError, ZeroDivisionError, NotImplementedError),
-    *(zlib.error, scipy.io.matlab.MatReadError),
+FEATURES_FILE = "ILSVRC2012_res101_feature.mat"
+SPLITS_FILE = "ImageNet_splits.mat"
+NAMES_FILE = "ImageNet_w2v.mat"
+# What scipy and h5py may raise on a damaged file, or our own code on one of another layout.
+_READ_ERRORS = (
+    OSError,
+    LookupError,
+    ValueError,
+    TypeError,
+    ZeroDivisionError,
+    NotImplementedError,
+    zlib.error,
+    scipy.io.matlab.MatReadError,
 )
 
 
-def where(name: str) -> str:
-    """A sentence on whose file this is."""
-    if name == NAMES:
+def where_to_get(file_name: str) -> str:
+    """Return a sentence that tells the user where one of these files is published."""
+    if file_name == NAMES_FILE:
         return (
-            f"{name} is Changpinyo et al.'s, in ImageNet_w2v.zip of "
+            f"{file_name} is Changpinyo et al.'s, in ImageNet_w2v.zip of "
             "github.com/pujols/zero-shot-learning."
         )
-    return f"{name} comes with Xian et al.'s zero-shot benchmark: see docs/data.md."
+    return f"{file_name} comes with Xian et al.'s zero-shot benchmark: see docs/data.md."
 
 
 @contextmanager
-def reading(path: Path, expected: str) -> Iterator[None]:
+def explaining_errors(path: Path, published_name: str) -> Iterator[None]:
+    """Turn a failure to read `path` into an Error that names the file that it should have been."""
     try:
         yield
-    except _UNREADABLE as e:
-        raise Error(f"{path} is not a whole copy of {expected}: {e}. {where(expected)}") from None
+    except _READ_ERRORS as error:
+        raise Error(
+            f"{path} is not a whole copy of {published_name}: {error}. "
+            f"{where_to_get(published_name)}"
+        ) from None
 
 
 @lru_cache(maxsize=4)
 def read_wnids(path: Path) -> list[str]:
-    """The wnid of class id i, at index i - 1."""
-    with reading(path, NAMES), h5py.File(path, "r") as file:
+    """Read every class's wnid from ImageNet_w2v.mat. That of class number n is at index n - 1."""
+    with explaining_errors(path, NAMES_FILE), h5py.File(path, "r") as file:
+        # MATLAB stores each string as a reference to an array of character codes.
         references = file["wnids"][()].ravel()
         return ["".join(map(chr, file[reference][()].ravel())) for reference in references]
 
 
-def name_vectors(path: Path) -> dict[str, np.ndarray]:
-    """Changpinyo et al.'s word2vec vector of each class's names, where there is one."""
+def read_name_vectors(path: Path) -> dict[str, np.ndarray]:
+    """Read the word2vec vector of each class's names, by wnid. Classes with none are left out."""
     wnids = read_wnids(path)
-    with reading(path, NAMES), h5py.File(path, "r") as file:
+    with explaining_errors(path, NAMES_FILE), h5py.File(path, "r") as file:
         vectors = file["w2v"][()].T.astype(np.float32)
-        flags = file["no_w2v_loc"][()].ravel()
-        # MATLAB marks places either with a flag for each, or with a list of 1-based indices.
-        absent = set(np.flatnonzero(flags) if len(flags) == len(wnids) else flags.astype(int) - 1)
-        rows = enumerate(zip(wnids, vectors, strict=True))
-        found = {wnid: vector for i, (wnid, vector) in rows if i not in absent and vector.any()}
-    for wnid, vector in found.items():
+        # The classes without a vector are marked either by a flag for each class, or by number.
+        marks = file["no_w2v_loc"][()].ravel()
+        absent = set(np.flatnonzero(marks) if len(marks) == len(wnids) else marks.astype(int) - 1)
+        by_wnid = {}
+        for index, (wnid, vector) in enumerate(zip(wnids, vectors, strict=True)):
+            if index not in absent and vector.any():
+                by_wnid[wnid] = vector
+    for wnid, vector in by_wnid.items():
         if not np.isfinite(vector).all():
             raise Error(f"{path}: the vector of {wnid} is not finite.")
-    return found
+    return by_wnid
 
 
 def read_split(path: Path, name: str, wnids: list[str]) -> list[str]:
-    with reading(path, SPLITS):
-        ids = scipy.io.loadmat(path, variable_names=[name])[name].ravel()
-        return [wnids[int(number) - 1] for number in ids]
+    """Read the wnids of one split, such as "mp500". `wnids` is what `read_wnids` returned."""
+    with explaining_errors(path, SPLITS_FILE):
+        numbers = scipy.io.loadmat(path, variable_names=[name])[name].ravel()
+        return [wnids[int(number) - 1] for number in numbers]

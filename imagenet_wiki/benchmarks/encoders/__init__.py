@@ -1,4 +1,7 @@
-"""From a class's text to its vector. base.py has the interface, and ../registry.py the list."""
+"""Encoders, which turn each class's text into a vector.
+
+base.py has their interface, and ../registry.py lists them.
+"""
 
 from pathlib import Path
 from pkgutil import resolve_name
@@ -8,54 +11,64 @@ import numpy as np
 
 from imagenet_wiki.benchmarks.data import npz
 from imagenet_wiki.benchmarks.encoders.base import Encoder, Job, Resources
-from imagenet_wiki.benchmarks.encoders.own import as_encoder
+from imagenet_wiki.benchmarks.encoders.own import plugin_as_encoder
 from imagenet_wiki.benchmarks.experiment import Input
-from imagenet_wiki.benchmarks.plugins import is_code, loaded
+from imagenet_wiki.benchmarks.plugins import find_plugin, is_plugin_name
 from imagenet_wiki.benchmarks.registry import ENCODERS
 from imagenet_wiki.support import Error
 
 
-def find_encoder(given: str) -> Encoder:
-    if is_code(given):
-        return as_encoder(loaded(given))
-    encoders = (resolve_name(f"{__name__}.{place}") for place in ENCODERS)
-    return next(encoder for encoder in encoders if encoder.accepts(given))
+def find_encoder(name: str) -> Encoder:
+    """Return the Encoder for a value of `--encoder`: the user's own, or the first to accept it."""
+    if is_plugin_name(name):
+        return plugin_as_encoder(find_plugin(name))
+    encoders = (resolve_name(f"{__name__}.{entry}") for entry in ENCODERS)
+    return next(encoder for encoder in encoders if encoder.accepts(name))
 
 
-def identify(spec: Input, on: Resources) -> tuple[str, str]:
-    """The encoder's name and version, without loading it."""
+def identify(spec: Input, resources: Resources) -> tuple[str, str]:
+    """Check that the input's options suit its encoder, and return the encoder's name and version.
+
+    The encoder is not loaded, so a run that is already done can be found quickly.
+    """
     encoder = find_encoder(spec.encoder)
-    changed = set(spec.model_dump(exclude_defaults=True)) - {"encoder", "text", "weight"}
-    if stray := sorted(changed.difference(encoder.options)):
-        raise Error(f"{stray[0]} does not apply to {spec.encoder} ({encoder.kind}).")
-    if (
-        encoder.reads_text
-        and spec.text == "prompts"
-        and not any(r.prompts for r in on.dataset.classes)
-    ):
-        raise Error(f"{on.dataset.name} is from before prompts. Run `imagenet-wiki export` again.")
-    return encoder.identify(spec, on)
+    options = set(spec.model_dump(exclude_defaults=True)) - {"encoder", "text", "weight"}
+    unsupported = sorted(options.difference(encoder.options))
+    if unsupported:
+        raise Error(f"{unsupported[0]} does not apply to {spec.encoder} ({encoder.kind}).")
+    dataset = resources.dataset
+    needs_prompts = encoder.reads_text and spec.text == "prompts"
+    if needs_prompts and not any(row.prompts for row in dataset.classes):
+        raise Error(f"{dataset.name} has no prompts. Run `imagenet-wiki export` again to add them.")
+    return encoder.identify(spec, resources)
 
 
 def encode_dataset(
-    inputs: list[Input], on: Resources, out: Path | None, force: bool = False
+    inputs: list[Input], resources: Resources, out: Path | None, force: bool = False
 ) -> list[dict[str, Any]]:
-    """Fill the cache for each input and say what it gave. `out` gets one input's vectors."""
-    if out and (len(inputs) > 1 or out.suffix != ".npz"):
-        raise Error("--out takes an .npz, for one encoder and one text.")
+    """Encode every class for each input, so that later runs find the encodings cached.
+
+    Return each input's `encoder`, `text`, and numbers of `classes` and `dimensions`. With a single
+    input, the vectors can also be written to `out`. `force` lets that replace someone else's file.
+    """
     if out:
+        if len(inputs) > 1 or out.suffix != ".npz":
+            raise Error("--out takes an .npz, for one encoder and one text.")
         npz.VECTORS.check_replaceable(out, force)
-    done = []
+    summaries = []
     for spec in inputs:
-        name, version = identify(spec, on)
-        job = Job(spec, version, on.dataset.classes, on)
+        name, version = identify(spec, resources)
+        job = Job(spec, version, resources.dataset.classes, resources)
         encoding = find_encoder(spec.encoder).encode(job)
-        if not (vectors := encoding.vectors):
-            raise Error(f"{spec.encoder} can encode no class's {spec.text} text.")
-        matrix = np.stack(list(vectors.values()))
+        if not encoding.vectors:
+            raise Error(f"{spec.encoder} found nothing to encode in --text {spec.text}.")
+        matrix = np.stack(list(encoding.vectors.values()))
         if out:
-            arrays = {"vectors": matrix, "wnids": np.array(list(vectors))}
-            npz.VECTORS.write(out, arrays | {"image_text": encoding.is_image_text}, force)
-        shape = {"classes": len(matrix), "dimensions": matrix.shape[1]}
-        done.append({"encoder": name, "text": spec.text} | shape)
-    return done
+            wnids = np.array(list(encoding.vectors))
+            arrays = {"vectors": matrix, "wnids": wnids, "image_text": encoding.is_image_text}
+            npz.VECTORS.write(out, arrays, force)
+        classes, dimensions = matrix.shape
+        summaries.append(
+            {"encoder": name, "text": spec.text, "classes": classes, "dimensions": dimensions}
+        )
+    return summaries

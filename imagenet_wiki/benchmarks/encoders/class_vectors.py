@@ -1,67 +1,105 @@
-"""Files that hold a vector for each class: our own .npz, xlsa17's attributes, and name vectors."""
+"""Encoders that read a ready-made vector for each class from the file given as `--encoder`.
+
+The file is our own .npz, the attributes of an xlsa17 dataset (att_splits.mat), or Changpinyo et
+al.'s vectors of ImageNet's names (ImageNet_w2v.mat).
+"""
 
 from pathlib import Path
 
 import h5py
 import numpy as np
 
-from imagenet_wiki.benchmarks.data import npz, xian, xlsa
+from imagenet_wiki.benchmarks.data import npz, xian
 from imagenet_wiki.benchmarks.encoders.base import Encoder, Encoding, Job, Resources, identify_file
 from imagenet_wiki.benchmarks.experiment import Input
+from imagenet_wiki.benchmarks.features.xlsa import read_att_splits
 from imagenet_wiki.support import Error, some, warn
 
 
-def _of_classes(job: Job, by_wnid: dict[str, np.ndarray]) -> Encoding:
-    return Encoding({row.wnid: by_wnid[row.wnid] for row in job.classes if row.wnid in by_wnid})
+def _select_classes(job: Job, by_wnid: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Return only the vectors of the classes that the job asks for, by class id."""
+    return {row.wnid: by_wnid[row.wnid] for row in job.classes if row.wnid in by_wnid}
 
 
-def _from_npz(job: Job) -> Encoding:
-    file = npz.VECTORS.read(path := Path(job.spec.encoder))
-    vectors, wnids = file["vectors"], file["wnids"]
-    if vectors.ndim != 2 or not vectors.size or vectors.dtype.kind not in "fiub":
-        raise npz.VECTORS.refuse(path, f"`vectors` is {vectors.dtype} of shape {vectors.shape}")
-    if wnids.shape != vectors.shape[:1] or wnids.dtype.kind not in "US":
-        raise npz.VECTORS.refuse(path, f"`wnids` is {wnids.dtype} of shape {wnids.shape}")
+def _encode_from_npz(job: Job) -> Encoding:
+    """Read the classes' vectors from an .npz with the arrays `vectors` and `wnids`."""
+    path = Path(job.spec.encoder)
+    arrays = npz.VECTORS.read(path)
+    vectors = arrays["vectors"]
+    wnids = arrays["wnids"]
+    is_numeric = vectors.dtype.kind in npz.NUMBER_KINDS or vectors.dtype == bool
+    if vectors.ndim != 2 or not vectors.size or not is_numeric:
+        raise npz.VECTORS.error(path, f"`vectors` is {vectors.dtype} of shape {vectors.shape}")
+    if wnids.shape != (len(vectors),) or wnids.dtype.kind not in npz.STRING_KINDS:
+        raise npz.VECTORS.error(path, f"`wnids` is {wnids.dtype} of shape {wnids.shape}")
+
     by_wnid: dict[str, np.ndarray] = {}
     for wnid, vector in zip(wnids.astype(str).tolist(), vectors.astype(np.float32), strict=True):
-        if wnid in by_wnid or not np.isfinite(vector).all():
-            raise Error(f"{path}: {wnid} has two vectors, or one that is not finite.")
+        if wnid in by_wnid:
+            raise Error(f"{path}: {wnid} has two vectors.")
+        if not np.isfinite(vector).all():
+            raise Error(f"{path}: the vector of {wnid} is not finite.")
         by_wnid[wnid] = vector
-    if others := sorted(by_wnid.keys() - {row.wnid for row in job.on.dataset.classes}):
-        warn(
-            f"{path.name}: {len(others):,} vectors are of no class of the dataset: {some(others)}."
-        )
-    return _of_classes(job, by_wnid)._replace(is_image_text=bool(np.any(file.get("image_text"))))
+    unknown = sorted(by_wnid.keys() - {row.wnid for row in job.resources.dataset.classes})
+    if unknown:
+        warn(f"{path.name}: {len(unknown):,} of its ids are not in the dataset: {some(unknown)}.")
+    is_image_text = bool(np.any(arrays.get("image_text")))
+    return Encoding(_select_classes(job, by_wnid), is_image_text=is_image_text)
 
 
-def _attributes(job: Job) -> Encoding:
-    file = xlsa.read_att_splits(Path(job.spec.encoder), job.on.dataset, job.on.by_position)
-    return _of_classes(job, dict(zip(file.wnids, file.attributes, strict=True)))
+def _encode_from_attributes(job: Job) -> Encoding:
+    """Read the classes' attribute vectors from xlsa17's att_splits.mat."""
+    resources = job.resources
+    file = read_att_splits(Path(job.spec.encoder), resources.dataset, resources.by_position)
+    return Encoding(_select_classes(job, dict(zip(file.wnids, file.attributes, strict=True))))
 
 
-def _identify_names(spec: Input, on: Resources) -> tuple[str, str]:
+def _encode_from_name_vectors(job: Job) -> Encoding:
+    """Read the word2vec vectors of the classes' names from ImageNet_w2v.mat."""
+    return Encoding(_select_classes(job, xian.read_name_vectors(Path(job.spec.encoder))))
+
+
+def _identify_name_vectors(spec: Input, resources: Resources) -> tuple[str, str]:
+    """Return the file's name and digest. Refuse any `--text` but names, which would mislabel it."""
     if spec.text != "names":
         raise Error(f"{spec.encoder} holds a vector for each class's names: use --text names.")
-    return identify_file(spec, on)
+    return identify_file(spec, resources)
 
 
-def _is_file(given: str, suffix: str) -> bool:
-    return given.lower().endswith(suffix) and Path(given).is_file()
+def _is_file_with_suffix(name: str, suffix: str) -> bool:
+    return name.lower().endswith(suffix) and Path(name).is_file()
 
 
-def _has_attributes(given: str) -> bool:
-    """Name vectors are in MATLAB's other format, which is HDF5."""
-    return _is_file(given, ".mat") and Path(given).name != xian.NAMES and not h5py.is_hdf5(given)
+def _is_attributes_file(name: str) -> bool:
+    """Tell whether `name` is a .mat file of attributes, and not one of name vectors.
+
+    The name vectors are in MATLAB's newer format, which is HDF5.
+    """
+    if not _is_file_with_suffix(name, ".mat"):
+        return False
+    return Path(name).name != xian.NAMES_FILE and not h5py.is_hdf5(name)
 
 
 CLASS_VECTORS = Encoder(
-    "class vectors", lambda given: _is_file(given, ".npz"), identify_file, _from_npz, (), False
+    "class vectors",
+    accepts=lambda name: _is_file_with_suffix(name, ".npz"),
+    identify=identify_file,
+    encode=_encode_from_npz,
+    options=(),
+    reads_text=False,
 )
-ATTRIBUTES = Encoder("attributes", _has_attributes, identify_file, _attributes, (), False)
+ATTRIBUTES = Encoder(
+    "attributes",
+    accepts=_is_attributes_file,
+    identify=identify_file,
+    encode=_encode_from_attributes,
+    options=(),
+    reads_text=False,
+)
 NAME_VECTORS = Encoder(
     "name vectors",
-    lambda given: _is_file(given, ".mat"),
-    _identify_names,
-    lambda job: _of_classes(job, xian.name_vectors(Path(job.spec.encoder))),
+    accepts=lambda name: _is_file_with_suffix(name, ".mat"),
+    identify=_identify_name_vectors,
+    encode=_encode_from_name_vectors,
     options=(),
 )

@@ -1,35 +1,44 @@
-"""A bag of words, which needs no pretrained model."""
+"""`--encoder tfidf`: a bag of words, which needs no pretrained model."""
 
 from collections import Counter
 from math import log
 
 import numpy as np
 
-from imagenet_wiki.benchmarks.data.words import inverse_document_frequencies, words
+from imagenet_wiki.benchmarks.data.words import inverse_document_frequencies, split_words
 from imagenet_wiki.benchmarks.encoders.base import Encoder
 
-_VOCABULARY = 20_000
+# The most dimensions that a vector may have. Vectors are dense, so this bounds their memory.
+_MAX_VOCABULARY_SIZE = 20_000
 
 
 def encode_texts(texts: list[str]) -> dict[str, np.ndarray]:
-    """Unit-length log-frequency × IDF, over the words that most texts share."""
-    documents = [Counter(words(text.lower())) for text in texts]
+    """Return each text's vector of (1 + log(count)) × IDF for each word, scaled to unit length.
+
+    The vocabulary is the words that the most texts share. A text with none of them is left out.
+    """
+    documents = [Counter(split_words(text.lower())) for text in texts]
     idf = inverse_document_frequencies(documents)
-    # A word of one text alone says nothing of how classes relate.
-    shared = sorted((w for w in idf if idf[w] < log(len(texts) + 1)), key=lambda w: (idf[w], w))
-    columns = {word: i for i, word in enumerate(shared[:_VOCABULARY])}
+    # A word that only one text has says nothing of how classes relate.
+    idf_of_one_text = log(len(texts) + 1)
+    shared_words = [word for word in idf if idf[word] < idf_of_one_text]
+    shared_words.sort(key=lambda word: (idf[word], word))
+    columns = {word: column for column, word in enumerate(shared_words[:_MAX_VOCABULARY_SIZE])}
+
     vectors = {}
     for text, counts in zip(texts, documents, strict=True):
-        if known := [word for word in counts if word in columns]:
+        known_words = [word for word in counts if word in columns]
+        if known_words:
             vector = np.zeros(len(columns), np.float32)
-            vector[[columns[w] for w in known]] = [(1 + log(counts[w])) * idf[w] for w in known]
+            weights = [(1 + log(counts[word])) * idf[word] for word in known_words]
+            vector[[columns[word] for word in known_words]] = weights
             vectors[text] = vector / np.linalg.norm(vector)
     return vectors
 
 
 TFIDF = Encoder(
     "tfidf",
-    accepts=lambda given: given == "tfidf",
+    accepts=lambda name: name == "tfidf",
     identify=lambda *_: ("tfidf", "1"),
-    encode=lambda job: job.pooled(encode_texts(job.texts(of_all=True))),
+    encode=lambda job: job.pooled(encode_texts(job.texts(whole_dataset=True))),
 )

@@ -1,4 +1,8 @@
-"""GloVe and word2vec files: a text is the mean of its known words' vectors."""
+"""Encoding texts with a GloVe or word2vec file: a text is the mean of its known words' vectors.
+
+A text file has a word and its numbers on each line. word2vec's files start with a *header* line
+that gives the numbers of words and of dimensions, and may hold the vectors in binary.
+"""
 
 import bz2
 import gzip
@@ -7,71 +11,89 @@ import os
 import re
 import zipfile
 import zlib
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
 from imagenet_wiki.benchmarks.cache import digest
-from imagenet_wiki.benchmarks.data.words import inverse_document_frequencies, words
+from imagenet_wiki.benchmarks.data.words import inverse_document_frequencies, split_words
 from imagenet_wiki.benchmarks.encoders.base import Encoder, Encoding, Job, identify_file
 from imagenet_wiki.support import Error, say
 
-_HEADER = re.compile(rb"\s*(\d+) (\d+)\s*")
-_LONGEST_LINE = 1 << 20
+_HEADER_LINE = re.compile(rb"\s*(\d+) (\d+)\s*")
+# No real entry is this long. The limit keeps a file of another kind from filling the memory.
+_MAX_ENTRY_BYTES = 1 << 20
+# A binary file is read this much at a time. Less would mean more reads, and more a larger buffer.
+_READ_BYTES = 1 << 22
+_FLOAT32_BYTES = 4
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+
+class _Header(NamedTuple):
+    word_count: int
+    dimensions: int
 
 
 def encode(job: Job) -> Encoding:
-    texts, spec, version, cache = job.texts(of_all=True), job.spec, job.version, job.on.cache
-    # An IDF weight depends on all the texts, so they are part of the key.
-    settings = [version, digest(texts) if spec.idf else None]
+    """Return a vector for each of the job's classes whose text has a word that the file knows."""
+    texts = job.texts(whole_dataset=True)
+    cache = job.resources.cache
+    # An IDF weight depends on all the texts, so they are then part of every key.
+    settings = [job.version, digest(texts) if job.spec.idf else None]
     keys = {text: digest([settings, text]) for text in texts}
-    stored = cache.get(list(keys.values()))
-    if len(stored) < len(keys):
-        encoded = _encode(texts, Path(spec.encoder), spec.idf)
-        stored = dict(zip(keys.values(), encoded, strict=True))
-        cache.put(stored)
-    return job.pooled({text: stored[key] for text, key in keys.items() if stored[key].size})
+    vectors = cache.get(list(keys.values()))
+    if len(vectors) < len(keys):
+        means = _mean_vectors(texts, Path(job.spec.encoder), job.spec.idf)
+        vectors = dict(zip(keys.values(), means, strict=True))
+        cache.put(vectors)
+    return job.pooled({text: vectors[key] for text, key in keys.items() if vectors[key].size})
 
 
-def _encode(texts: list[str], path: Path, idf: bool) -> Iterator[np.ndarray]:
-    # The paper reads GloVe in lower case, and word2vec, whose files have a header, as written.
-    written = [Counter(words(text)) for text in texts]
-    wanted = {word for counts in written for word in counts}
-    say(f"Reading {path.name}...")
-    vectors, has_header = read_vectors(path, wanted | {word.lower() for word in wanted})
-    cased = has_header and any(word != word.lower() for word in vectors)
-    documents = written if cased else [Counter(words(text.lower())) for text in texts]
-    weights = inverse_document_frequencies(documents) if idf else {}
+def _mean_vectors(texts: list[str], path: Path, use_idf: bool) -> Iterator[np.ndarray]:
+    """Yield each text's mean word vector, or an empty array if the file knows none of its words."""
+    documents = [Counter(split_words(text)) for text in texts]
+    words = {word for counts in documents for word in counts}
+    say(f"Reading the word vectors in {path.name}...")
+    vectors, has_header = read_vectors(path, words | {word.lower() for word in words})
+    # Bujwid and Sullivan look words up in lower case in GloVe, and as written in word2vec.
+    is_cased = has_header and any(word != word.lower() for word in vectors)
+    if not is_cased:
+        documents = [Counter(split_words(text.lower())) for text in texts]
+    idf = inverse_document_frequencies(documents) if use_idf else {}
     for counts in documents:
-        known = {w: n * weights.get(w, 1.0) for w, n in counts.items() if w in vectors}
-        if known:
-            mean = np.average([vectors[w] for w in known], axis=0, weights=list(known.values()))
+        known_words = [word for word in counts if word in vectors]
+        if known_words:
+            weights = [counts[word] * idf.get(word, 1.0) for word in known_words]
+            mean = np.average([vectors[word] for word in known_words], axis=0, weights=weights)
             yield mean.astype(np.float32)
         else:
             yield np.empty(0, np.float32)
 
 
 def read_vectors(path: Path, wanted: set[str]) -> tuple[dict[str, np.ndarray], bool]:
-    """The wanted words' vectors, and whether the file has word2vec's header.
+    """Read the vectors of the `wanted` words. Also return whether the file has word2vec's header.
 
-    The suffix gives the form: `.bin` is binary and any other is text, under any compression.
+    A file named `.bin` is binary, and any other is text. Either may be compressed.
     """
-    encoded = {word.encode() for word in wanted}
+    wanted_bytes = {word.encode() for word in wanted}
     try:
-        file, name = _open(path)
+        file, name = _open_decompressed(path)
         with file:
-            first = file.readline(_LONGEST_LINE).removeprefix(b"\xef\xbb\xbf")
-            header = _HEADER.fullmatch(first)
-            shape = (int(header[1]), int(header[2])) if header else None
+            first_line = file.readline(_MAX_ENTRY_BYTES).removeprefix(BOM_UTF8)
+            match = _HEADER_LINE.fullmatch(first_line)
+            header = _Header(int(match[1]), int(match[2])) if match else None
             if name.lower().endswith(".bin"):
-                entries = _binary_entries(file, shape, encoded)
+                entries = _binary_entries(file, header, wanted_bytes)
             else:
-                rest = iter(lambda: file.readline(_LONGEST_LINE), b"")
-                entries = _text_entries(chain([b"" if header else first], rest), shape, encoded)
+                # A blank line stands for the header, so that errors give the right line numbers.
+                other_lines = iter(lambda: file.readline(_MAX_ENTRY_BYTES), b"")
+                lines = chain([b"" if header else first_line], other_lines)
+                entries = _text_entries(lines, header, wanted_bytes)
             vectors = {word.decode(): vector for word, vector in entries}
     except (ValueError, EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
         raise Error(f"{path} is not a whole GloVe or word2vec file: {error}.") from None
@@ -81,65 +103,83 @@ def read_vectors(path: Path, wanted: set[str]) -> tuple[dict[str, np.ndarray], b
     return vectors, header is not None
 
 
-def _open(path: Path) -> tuple[IO[bytes], str]:
-    """The decompressed stream, and its name without the compression's suffix."""
+def _open_decompressed(path: Path) -> tuple[IO[bytes], str]:
+    """Open a file that may be compressed. Also return the name that it has when decompressed."""
     suffix = path.suffix.lower()
     if suffix == ".zip":
         with zipfile.ZipFile(path) as archive:
-            if len(names := archive.namelist()) != 1:
+            names = archive.namelist()
+            if len(names) != 1:
                 raise Error(f"{path} holds {len(names)} files. Unzip it, and pass one of them.")
             return archive.open(names[0]), names[0]
-    openers: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-    if suffix in openers:
-        return openers[suffix](path, "rb"), path.stem
+    if suffix in _OPENERS:
+        return _OPENERS[suffix](path, "rb"), path.stem
     return path.open("rb"), path.name
 
 
 def _text_entries(
-    lines: Iterator[bytes], shape: tuple[int, int] | None, wanted: set[bytes]
+    lines: Iterator[bytes], header: _Header | None, wanted: set[bytes]
 ) -> Iterator[tuple[bytes, np.ndarray]]:
-    dimensions, count = shape[1] if shape else 0, 0
-    for number, line in enumerate(lines, 1):
+    """Yield each wanted word of a text file with its vector. Raise ValueError if it is faulty."""
+    dimensions = header.dimensions if header else 0
+    word_count = 0
+    for line_number, line in enumerate(lines, 1):
         if not line.strip():
             continue
-        count += 1
-        if count > 1 and line.split(None, 1)[0] not in wanted:
-            continue  # Most of a file's millions of lines are never parsed.
+        word_count += 1
+        # Most of a file's millions of lines are never parsed. The first shows the dimensions.
+        if word_count > 1 and line.split(None, 1)[0] not in wanted:
+            continue
         fields = line.split()
         dimensions = dimensions or len(fields) - 1
+        # Some of GloVe's words hold spaces, so the numbers are counted from the end.
+        word = b" ".join(fields[:-dimensions])
         try:
-            # Some of GloVe's tokens hold spaces, so the numbers are counted from the end.
-            word, vector = b" ".join(fields[:-dimensions]), np.array(fields[-dimensions:], "f4")
+            vector = np.array(fields[-dimensions:], np.float32)
         except ValueError:
-            word = b""
-        if not word:
-            raise ValueError(f"line {number} is not a word and then its numbers")
+            vector = None
+        if not word or vector is None:
+            raise ValueError(f"line {line_number} is not a word and then its numbers")
         if word in wanted:
             yield word, vector
-    if not count:
+    if not word_count:
         raise ValueError("it holds no vectors")
-    if shape and count != shape[0]:
-        raise ValueError(f"it holds {count:,} vectors, and its header says {shape[0]:,}")
+    if header and word_count != header.word_count:
+        raise ValueError(
+            f"it holds {word_count:,} vectors, and its header says {header.word_count:,}"
+        )
 
 
 def _binary_entries(
-    file: IO[bytes], shape: tuple[int, int] | None, wanted: set[bytes]
+    file: IO[bytes], header: _Header | None, wanted: set[bytes]
 ) -> Iterator[tuple[bytes, np.ndarray]]:
-    if not shape:
+    """Yield each wanted word of a binary file with its vector. Raise ValueError if it is faulty.
+
+    `file` is just past its header. Each entry is a word, a space, and little-endian float32s.
+    """
+    if not header:
         raise ValueError("it does not start with the numbers of words and dimensions")
-    count, dimensions = shape
-    buffer, at = b"", 0
-    for number in range(count):
-        while (space := buffer.find(b" ", at)) < 0 or space + 4 * dimensions >= len(buffer):
-            if len(buffer) - at > _LONGEST_LINE or not (more := file.read(1 << 22)):
-                raise ValueError(f"it ends after {number:,} of its {count:,} words")
-            buffer, at = buffer[at:] + more, 0
-        word = buffer[at:space].lstrip(b"\n")
+    vector_bytes = _FLOAT32_BYTES * header.dimensions
+    buffer = b""
+    start = 0
+    for words_read in range(header.word_count):
+        # Read on until the buffer holds the whole entry that begins at `start`.
+        while (space := buffer.find(b" ", start)) < 0 or space + vector_bytes >= len(buffer):
+            more = file.read(_READ_BYTES)
+            if not more or len(buffer) - start > _MAX_ENTRY_BYTES:
+                raise ValueError(f"it ends after {words_read:,} of its {header.word_count:,} words")
+            buffer = buffer[start:] + more
+            start = 0
+        word = buffer[start:space].lstrip(b"\n")
         if word in wanted:
-            yield word, np.frombuffer(buffer, "<f4", dimensions, space + 1).copy()
-        at = space + 1 + 4 * dimensions
+            yield word, np.frombuffer(buffer, "<f4", header.dimensions, space + 1).copy()
+        start = space + 1 + vector_bytes
 
 
 WORD_VECTORS = Encoder(
-    "word vectors", os.path.isfile, identify_file, encode, ("idf", "article_pooling")
+    "word vectors",
+    accepts=os.path.isfile,
+    identify=identify_file,
+    encode=encode,
+    options=("idf", "article_pooling"),
 )

@@ -1,176 +1,128 @@
-"""A network that turns pictures into features, and running it over many of them."""
+"""The backbone: a pretrained network that turns a picture into a vector of features."""
 
-import os
-from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 import torch
 
-from imagenet_wiki.benchmarks import hub
-from imagenet_wiki.benchmarks.cache import Cache, digest
-from imagenet_wiki.benchmarks.devices import Compute
 from imagenet_wiki.benchmarks.experiment import BackboneSaw
-from imagenet_wiki.benchmarks.features.pictures import read_picture, stamp
-from imagenet_wiki.support import Error, is_offline, progress
+from imagenet_wiki.benchmarks.features.pictures import read_picture
+from imagenet_wiki.benchmarks.hub import absolute_name
+from imagenet_wiki.benchmarks.runtime import Compute, Runtime
+from imagenet_wiki.support import Error
 
-Prepared = dict[str, np.ndarray]
-_WORTH_BFLOAT16 = 10_000_000  # weights. A smaller network waits for its pictures anyway.
-_KEYS_AT_ONCE = 2000
-_MOST_DECODERS = 16  # Each may hold a picture of 50 MB.
+# One picture, resized and normalised: the network's input arrays, by name.
+PreparedPicture = dict[str, np.ndarray]
+
+# The side that a model's input is assumed to have when the model does not say.
+DEFAULT_SIDE_PIXELS = 512
+# Pictures in one batch, by kind of device. It bounds the memory of a forward pass.
+_BATCH_PICTURES = {"cpu": 16, "cuda": 256}
+# A network with fewer weights stays in float32, since it waits for its pictures anyway.
+_MIN_BFLOAT16_WEIGHTS = 10_000_000
+_ILSVRC_CLASS_COUNT = 1000
+# A network with more labels than this is taken to have been trained on all of ImageNet.
+_MIN_IMAGENET_21K_LABELS = 21_000
 
 
 class Network(Protocol):
+    """Anything that turns pictures into features."""
+
     name: str
-    version: str
+    version: str  # changes with the weights
     compute: Compute
-    batch: int  # pictures
+    batch: int  # how many pictures to give `features` at a time
 
     def load(self) -> None:
-        """It is called before the first picture is prepared, and only if one has to be."""
+        """Load the network. This is called before `prepare`, and only if a picture needs it."""
 
-    def prepare(self, path: Path) -> Prepared: ...
+    def prepare(self, path: Path) -> PreparedPicture:
+        """Read one picture as the network's input, or raise Error. Threads call this at once."""
 
-    def features(self, pictures: list[Prepared]) -> np.ndarray: ...
+    def features(self, pictures: list[PreparedPicture]) -> np.ndarray:
+        """Return a row of features for each picture."""
 
 
 class Backbone:
-    """A model of transformers."""
+    """A `Network` from transformers, such as ResNet, a vision transformer or CLIP's image side."""
 
-    def __init__(self, spec: str, cache: Cache, compute: Compute, offline: bool) -> None:
-        self.name, self.version = hub.identify(spec, cache, offline)
-        self.place, self.compute = hub.place(spec), compute
-        self.batch = batch_size(compute)
-        self._spec, self._offline = spec, offline
-        self._is_image_text = hub.is_image_text(spec, offline)
+    def __init__(self, model_name: str, runtime: Runtime) -> None:
+        """Identify a model on the Hub or in a folder. Its weights are not loaded until needed."""
+        self.name, self.version = runtime.hub.identify(model_name, runtime.cache)
+        self.place = absolute_name(model_name)
+        self.compute = runtime.compute
+        self.batch = batch_size(runtime.compute)
+        self._model_name = model_name
+        self._runtime = runtime
+        self._is_image_text = runtime.hub.is_image_text(model_name)
 
     @cached_property
     def model(self) -> Any:
-        return hub.load_model(self._spec, self._offline).to(self.compute.device)
+        """Return the transformers model, loading it onto the device at the first use."""
+        return self._runtime.hub.load_model(self._model_name).to(self.compute.device)
 
     def load(self) -> None:
-        from transformers.models.auto.image_processing_auto import AutoImageProcessor
-
-        tower = getattr(self.model, "get_image_features", None) if self._is_image_text else None
-        if not tower and self.model.main_input_name != "pixel_values":
-            raise Error(f"{self._spec} is not an image backbone.")
-        self._forward = tower or self.model
-        options: Any = {"local_files_only": is_offline(self._offline), "trust_remote_code": False}
-        with hub.loading(self._spec, self._offline):
-            # Pillow's resizing on every machine, so torchvision is neither needed nor a variable.
-            self._processor = AutoImageProcessor.from_pretrained(
-                self._spec, backend="pil", **options
-            )
-        sides = dict(getattr(self._processor, "size", None) or {}).values()
-        self._side = max((side for side in sides if isinstance(side, int)), default=512)
+        """Load the model and its image processor. Raise an Error if it does not take pictures."""
+        if self._is_image_text and hasattr(self.model, "get_image_features"):
+            self._forward = self.model.get_image_features
+        elif self.model.main_input_name == "pixel_values":
+            self._forward = self.model
+        else:
+            raise Error(f"{self._model_name} is not an image backbone.")
+        self._processor = self._runtime.hub.load_image_processor(self._model_name)
+        sizes = dict(getattr(self._processor, "size", None) or {})
+        sides = [side for side in sizes.values() if isinstance(side, int)]
+        self._side = max(sides, default=DEFAULT_SIDE_PIXELS)
 
     @property
-    def saw(self) -> BackboneSaw:
-        """A checkpoint's labels are all that it says of its training."""
+    def trained_on(self) -> BackboneSaw:
+        """Guess what the model was trained on from its labels, which are all that it tells."""
         if self._is_image_text:
             return "web"
         labels = self.model.config.id2label or {}
-        if len(labels) == 1000 and labels[0].startswith("tench"):
+        # The tench is ILSVRC's first class.
+        if len(labels) == _ILSVRC_CLASS_COUNT and labels[0].startswith("tench"):
             return "ilsvrc"
-        return "21k" if len(labels) > 21_000 else "unknown"
+        return "21k" if len(labels) > _MIN_IMAGENET_21K_LABELS else "unknown"
 
-    def prepare(self, path: Path) -> Prepared:
-        return dict(
-            self._processor(read_picture(path, least_side(self._side)), return_tensors="np")
-        )
+    def prepare(self, path: Path) -> PreparedPicture:
+        """Read one picture, and resize and normalise it for the model."""
+        picture = read_picture(path, min_decoded_side(self._side))
+        return dict(self._processor(picture, return_tensors="np"))
 
     @torch.no_grad()
-    def features(self, pictures: list[Prepared]) -> np.ndarray:
-        inputs: dict[str, Any] = {
-            key: torch.from_numpy(np.concatenate([p[key] for p in pictures])).to(
-                self.compute.device
-            )
-            for key in pictures[0]
-        }
+    def features(self, pictures: list[PreparedPicture]) -> np.ndarray:
+        """Run the model on one batch, and return its pooled output: a row for each picture."""
+        inputs = {}
+        for key in pictures[0]:
+            stacked = np.concatenate([picture[key] for picture in pictures])
+            inputs[key] = torch.from_numpy(stacked).to(self.compute.device)
         inputs["pixel_values"] = inputs["pixel_values"].float()
-        with in_bfloat16(self.model, self.compute):
+        with autocast_if_large(self.model, self.compute):
             output = self._forward(**inputs)
         pooled = output.get("image_embeds", output.get("pooler_output"))
-        if pooled is None:  # A vision transformer's classifier reads its first token.
+        if pooled is None:
+            # A vision transformer's classifier reads its first token.
             pooled = output.last_hidden_state[:, 0]
         return pooled.flatten(1).float().cpu().numpy()
 
 
 def batch_size(compute: Compute) -> int:
-    return 256 if compute.device.type == "cuda" else 16
+    """Return how many pictures to run through a network at a time on this device."""
+    return _BATCH_PICTURES[compute.device.type]
 
 
-def least_side(side: int) -> int:
-    """A JPEG's own shrinking is coarser than a resize, so it stops well above the model's size."""
-    return 3 * side // 2
+def min_decoded_side(model_side: int) -> int:
+    """Return how far, in pixels, a JPEG may shrink while it is decoded for a model of this side.
+
+    That shrinking is coarser than a proper resize, so it stops at 1.5 times the model's side.
+    """
+    return 3 * model_side // 2
 
 
-def in_bfloat16(model: torch.nn.Module, compute: Compute) -> torch.autocast:
-    is_large = sum(weights.numel() for weights in model.parameters()) >= _WORTH_BFLOAT16
+def autocast_if_large(model: torch.nn.Module, compute: Compute) -> torch.autocast:
+    """Return a context that runs the model in bfloat16, if it is large and the device has that."""
+    is_large = sum(weights.numel() for weights in model.parameters()) >= _MIN_BFLOAT16_WEIGHTS
     return torch.autocast(compute.device.type, torch.bfloat16, compute.bfloat16 and is_large)
-
-
-@dataclass(frozen=True)
-class Extracted:
-    features: np.ndarray  # a row for each picture that could be read, in their order
-    errors: dict[int, str]  # why any other could not, by its place
-
-
-def extract(network: Network, files: Sequence[Path], cache: Cache) -> Extracted:
-    """Each picture's features are cached as soon as they are made, so a run resumes."""
-    keys = [digest([network.version, network.compute.bfloat16, stamp(path)]) for path in files]
-    features, errors = np.empty((len(files), 0), np.float32), dict[int, str]()
-    missing = set(range(len(files)))
-
-    def fill(place: int, row: np.ndarray) -> None:
-        nonlocal features
-        if not features.shape[1]:
-            features = np.empty((len(files), len(row)), np.float32)
-        features[place] = row
-        missing.discard(place)
-
-    for start in range(0, len(files), _KEYS_AT_ONCE):
-        kept = cache.get(some := keys[start : start + _KEYS_AT_ONCE])
-        for place, key in enumerate(some, start):
-            if key in kept:
-                fill(place, kept[key])
-    if places := sorted(missing):
-        network.load()
-        size = network.batch
-        prepared = zip(places, _ahead(network, [files[p] for p in places], 2 * size), strict=True)
-        with progress.bar("Reading pictures", len(places)) as advance:
-            while batch := dict(islice(prepared, size)):
-                errors |= {p: error for p, error in batch.items() if isinstance(error, str)}
-                if read := {p: found for p, found in batch.items() if isinstance(found, dict)}:
-                    rows = network.features(list(read.values()))
-                    if not np.isfinite(rows).all():
-                        raise Error(f"{network.name} gave features that are not finite.")
-                    cache.put({keys[p]: row for p, row in zip(read, rows, strict=True)})
-                    for place, row in zip(read, rows, strict=True):
-                        fill(place, row)
-                advance(len(batch))
-    return Extracted(np.delete(features, list(errors), axis=0) if errors else features, errors)
-
-
-def _ahead(network: Network, files: list[Path], ahead: int) -> Iterator[Prepared | str]:
-    """Each picture, or why it cannot be read. Threads decode the next while the network works."""
-
-    def read(path: Path) -> Prepared | str:
-        try:
-            return network.prepare(path)
-        except Error as error:
-            return str(error)
-
-    waiting: deque[Future[Prepared | str]] = deque()
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_DECODERS)) as threads:
-        for path in files:
-            waiting.append(threads.submit(read, path))
-            if len(waiting) > ahead:
-                yield waiting.popleft().result()
-        yield from (future.result() for future in waiting)

@@ -1,55 +1,164 @@
-"""Features of a folder of `<wnid>/*.jpg`."""
+"""Running a network over many pictures to get their features, with a cache and threads."""
 
+import os
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
-from imagenet_wiki.benchmarks.cache import Cache
+from imagenet_wiki.benchmarks.cache import Cache, digest
 from imagenet_wiki.benchmarks.data import npz
-from imagenet_wiki.benchmarks.devices import Compute
-from imagenet_wiki.benchmarks.features.backbone import Backbone, extract
-from imagenet_wiki.benchmarks.features.pictures import files_under, only_pictures
-from imagenet_wiki.support import Error, counted, some, warn
+from imagenet_wiki.benchmarks.features.backbone import Backbone, Network, PreparedPicture
+from imagenet_wiki.benchmarks.features.pictures import file_stamp, files_under, only_pictures
+from imagenet_wiki.benchmarks.runtime import Runtime
+from imagenet_wiki.support import Error, counted, progress, some, warn
+
+# How many pictures are looked up in the cache at a time, so that all are never held twice.
+_KEYS_PER_LOOKUP = 2000
+# The most threads that decode pictures. Each may hold a picture of 50 MB.
+_MAX_DECODING_THREADS = 16
+# How many batches are decoded ahead, so that the network need not wait for the next.
+_BATCHES_AHEAD = 2
 
 
-def extract_features(
-    folder: Path,
-    out: Path,
-    backbone: str,
-    cache: Cache,
-    compute: Compute,
-    offline: bool = False,
-    force: bool = False,
+@dataclass(frozen=True)
+class Extraction:
+    """The features of a list of pictures."""
+
+    features: np.ndarray  # a row for each picture that could be read, in the list's order
+    errors: dict[int, str]  # why each other picture could not, by its index in the list
+
+
+def extract(network: Network, files: Sequence[Path], cache: Cache) -> Extraction:
+    """Return the pictures' features. A picture that cannot be read does not stop the rest.
+
+    Each batch is cached as soon as it is done, so an interrupted run resumes. The network is loaded
+    only if some picture is not cached.
+    """
+    keys = [digest([network.version, network.compute.bfloat16, file_stamp(path)]) for path in files]
+    # The number of dimensions is not known until the first row arrives.
+    features = np.empty((len(files), 0), np.float32)
+    errors = {}
+    for index, row in _cached_then_computed(network, files, keys, cache):
+        if isinstance(row, str):
+            errors[index] = row
+            continue
+        if not features.shape[1]:
+            features = np.empty((len(files), len(row)), np.float32)
+        features[index] = row
+    if errors:
+        features = np.delete(features, list(errors), axis=0)
+    return Extraction(features, errors)
+
+
+def _cached_then_computed(
+    network: Network, files: Sequence[Path], keys: list[str], cache: Cache
+) -> Iterator[tuple[int, np.ndarray | str]]:
+    """Yield each picture's index with its features, or with the reason why it cannot be read.
+
+    `keys` has each picture's key in the cache. The cached pictures come first.
+    """
+    missing = []
+    for start in range(0, len(keys), _KEYS_PER_LOOKUP):
+        some_keys = keys[start : start + _KEYS_PER_LOOKUP]
+        cached = cache.get(some_keys)
+        for index, key in enumerate(some_keys, start):
+            if key in cached:
+                yield index, cached[key]
+            else:
+                missing.append(index)
+    if not missing:
+        return
+
+    network.load()
+    prepared = zip(missing, _prepare_ahead(network, [files[i] for i in missing]), strict=True)
+    with progress.bar("Reading pictures", len(missing)) as advance:
+        while batch := dict(islice(prepared, network.batch)):
+            errors = {i: error for i, error in batch.items() if isinstance(error, str)}
+            pictures = {i: picture for i, picture in batch.items() if isinstance(picture, dict)}
+            rows = _run_batch(network, pictures)
+            cache.put({keys[index]: row for index, row in rows.items()})
+            yield from chain(errors.items(), rows.items())
+            advance(len(batch))
+
+
+def _run_batch(network: Network, pictures: dict[int, PreparedPicture]) -> dict[int, np.ndarray]:
+    """Return each picture's features under the same key. Raise an Error if any is not finite."""
+    if not pictures:
+        return {}
+    rows = network.features(list(pictures.values()))
+    if not np.isfinite(rows).all():
+        raise Error(f"{network.name} gave features that are not finite.")
+    return dict(zip(pictures, rows, strict=True))
+
+
+def _prepare_ahead(network: Network, files: list[Path]) -> Iterator[PreparedPicture | str]:
+    """Yield each picture as the network's input, or the reason why it cannot be read, in order.
+
+    Threads decode the next pictures while the caller runs the network on the last ones.
+    """
+
+    def prepare(path: Path) -> PreparedPicture | str:
+        try:
+            return network.prepare(path)
+        except Error as error:
+            return str(error)
+
+    pending: deque[Future[PreparedPicture | str]] = deque()
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_DECODING_THREADS)) as threads:
+        for path in files:
+            pending.append(threads.submit(prepare, path))
+            if len(pending) > _BATCHES_AHEAD * network.batch:
+                yield pending.popleft().result()
+        for future in pending:
+            yield future.result()
+
+
+def write_features_file(
+    folder: Path, out: Path, backbone_name: str, runtime: Runtime, force: bool = False
 ) -> tuple[int, int]:
-    """Write `out`, and return the numbers of images and classes."""
+    """Write the features of the pictures in `folder/CLASS_ID/` to the .npz `out`.
+
+    Return the numbers of pictures and of classes. `force` lets `out` replace someone else's file.
+    """
     if out.suffix != ".npz":
         raise Error(f"--out must end in .npz, and {out} does not.")
-    files = _find_images(folder)
-    network = Backbone(backbone, cache, compute, offline)
-    network.load()
+    files = _find_labelled_pictures(folder)
+    backbone = Backbone(backbone_name, runtime)
+    backbone.load()
     npz.FEATURES.check_replaceable(out, force)
 
-    done = extract(network, files, cache)
-    if errors := list(done.errors.values()):
-        raise Error(f"{some(errors)} Remove what cannot be read, and run again: the rest is kept.")
-    features, wnids = done.features, [path.parent.name for path in files]
-    about = {
-        "backbone": network.name,
-        "backbone_saw": network.saw,
-        "backbone_place": network.place,
-        "backbone_version": network.version,
+    extraction = extract(backbone, files, runtime.cache)
+    if extraction.errors:
+        raise Error(
+            f"{some(list(extraction.errors.values()))} Remove what cannot be read, and run again. "
+            "The other pictures' features are cached."
+        )
+    wnids = [path.parent.name for path in files]
+    arrays = {
+        "features": extraction.features,
+        "wnids": np.array(wnids),
+        "backbone": backbone.name,
+        "backbone_saw": backbone.trained_on,
+        "backbone_place": backbone.place,
+        "backbone_version": backbone.version,
     }
-    npz.FEATURES.write(out, {"features": features, "wnids": np.array(wnids)} | about, force)
+    npz.FEATURES.write(out, arrays, force)
     return len(files), len(set(wnids))
 
 
-def _find_images(folder: Path) -> list[Path]:
+def _find_labelled_pictures(folder: Path) -> list[Path]:
+    """Return the pictures that lie directly in a subfolder of `folder`, and warn of any others."""
     pictures = only_pictures(files_under(folder))
-    files = [path for path in pictures if path.parent.parent == folder and path.parent != folder]
-    if not files:
+    labelled = [path for path in pictures if path.parent != folder and path.parent.parent == folder]
+    if not labelled:
         raise Error(f"{folder} has no images in folders named by class, as in n01440764/a.jpg.")
-    if stray := sorted(map(str, set(pictures) - set(files))):
-        warn(
-            f"Passed over {counted(len(stray), 'picture')} in no class's folder: {some(stray, 3)}."
-        )
-    return files
+    others = sorted(map(str, set(pictures) - set(labelled)))
+    if others:
+        count = counted(len(others), "picture")
+        warn(f"Skipped {count} not directly in a class's folder: {some(others, 3)}.")
+    return labelled

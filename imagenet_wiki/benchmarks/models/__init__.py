@@ -5,18 +5,24 @@ from typing import Any
 
 from imagenet_wiki.benchmarks.experiment import Experiment
 from imagenet_wiki.benchmarks.models.base import Model
-from imagenet_wiki.benchmarks.models.own import as_model
-from imagenet_wiki.benchmarks.plugins import is_code, loaded
+from imagenet_wiki.benchmarks.models.own import plugin_as_model
+from imagenet_wiki.benchmarks.plugins import find_plugin, is_plugin_name
 from imagenet_wiki.benchmarks.registry import MODELS
 from imagenet_wiki.support.validation import parse
 
 
 def find_model(name: str) -> Model:
-    return as_model(loaded(name)) if is_code(name) else resolve_name(f"{__name__}.{MODELS[name]}")
+    """Return the Model for a value of `--model`: a built-in name, or a loaded MODULE:FUNCTION."""
+    if is_plugin_name(name):
+        return plugin_as_model(find_plugin(name))
+    return resolve_name(f"{__name__}.{MODELS[name]}")
 
 
 def resolve_settings(experiment: Experiment) -> Any:
-    """The model's defaults, under the preset, under the experiment's own settings."""
+    """Return the checked settings of the experiment's model, as an object of its Settings class.
+
+    The experiment's own settings override its preset's, which override the model's defaults.
+    """
     model = find_model(experiment.model)
     preset = model.paper if experiment.preset == "paper" else {}
     return parse(model.settings, preset | experiment.settings, f"Settings of {experiment.model}")

@@ -1,84 +1,169 @@
-"""Better scores for a set of unlabelled pictures, from how they lie together.
+"""`--adapt`: improving the scores of a set of unlabelled pictures by considering them together.
 
-Pictures that look alike share their scores, and each class is drawn towards the pictures that it
-has. Where nearly all classes seem to be present, one that takes too many pictures is held back.
-The numbers were chosen on the first three datasets of benchmarks/classifying.py.
+Three things are added to each picture's own scores:
+
+- Pictures that look alike share their scores and their votes.
+- Each class is drawn towards the pictures that it already wins.
+- If nearly all classes seem to be present, a class that wins too many pictures is penalised.
+
+Two estimates from 0 to 1 say how far to trust these. *Density* is whether a picture has others of
+its class in the set. *Balance* is whether all classes are present in similar numbers.
+
+Every weight and threshold here was chosen on the first three datasets of benchmarks/classifying.py.
 """
+
+import math
 
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-FEWEST = 20  # pictures
-_SCALE = 100  # from a cosine to a logit
-_MOST_PICTURES, _MOST_SCORES = 5000, 20_000_000  # that are adapted together, for the memory
-_ROUNDS = 10
-_SHARING, _VOTES, _MEANS = 0.55, 3.2, 8.0  # the weights of neighbours' scores and votes, and means
-_CENTRING, _EVENING = 0.35, 2.7  # and of the two ways to even the classes out
+# With fewer pictures, the scores are left as they are.
+MIN_PICTURES = 20
+# These two bound the memory: the most pictures, and pictures × classes, to adapt together.
+_MAX_GROUP_PICTURES = 5000
+_MAX_GROUP_SCORES = 20_000_000
+
+# A cosine times this is a logit.
+_LOGIT_SCALE = 100
+# Logits are multiplied by this before a softmax, to soften the probabilities.
+_SOFTENING = 0.7
+_ITERATIONS = 10
+
+# The weight of the neighbours' logits, in place of a picture's own.
+_NEIGHBOUR_LOGIT_WEIGHT = 0.55
+# The weight of the neighbours' probabilities, which act as votes.
+_NEIGHBOUR_VOTE_WEIGHT = 3.2
+# The weight of a picture's similarity to the mean of a class's pictures.
+_CLASS_MEAN_WEIGHT = 8.0
+# This is added to the length of that mean, so that a class with few pictures draws less.
+_CLASS_MEAN_DAMPING = 0.4
+
+# How much of a class's mean logit over all the pictures is subtracted, at full balance.
+_CENTRING_WEIGHT = 0.35
+# The weight of the penalty on a class that wins more than its share, at full balance.
+_PENALTY_WEIGHT = 2.7
+# How much of that penalty is carried over to the next iteration.
+_PENALTY_MOMENTUM = 0.7
+# This is added to a class's share before its log is taken, so that a rare class is not boosted far.
+_SHARE_SMOOTHING = 0.12
+
+# Density rises from 0 to 1 over this range of pictures per predicted class.
+_DENSITY_RANGE = (2.5, 6)
+# Balance rises over this range of how evenly the predictions cover the classes,
+_EVENNESS_RANGE = (0.7, 0.9)
+# and over this range of pictures per listed class.
+_PICTURES_PER_CLASS_RANGE = (3.5, 6.5)
+
+# In finding neighbours, the weight of having similar logits, beside having similar features.
+_LOGIT_SIMILARITY_WEIGHT = 0.3
+# A picture's neighbours are this share of the pictures per predicted class, within these limits.
+_NEIGHBOUR_SHARE = 0.3
+_MIN_NEIGHBOURS = 2
+_MAX_NEIGHBOURS = 10
+# The agreement of two pictures' probabilities is raised to this power to weight their link.
+_AGREEMENT_POWER = 1.5
 
 
-def groups(pictures: int, classes: int) -> list[slice]:
-    """Each takes every nth picture, so that it has all of the folders' classes."""
-    count = -(-pictures // max(FEWEST, min(_MOST_PICTURES, _MOST_SCORES // classes)))
-    return [slice(start, None, count) for start in range(count)]
+def split_into_groups(picture_count: int, class_count: int) -> list[slice]:
+    """Divide the pictures into groups that are small enough to adapt together.
+
+    Each group takes every nth picture, so it has every class even if the pictures are sorted.
+    """
+    max_size = max(MIN_PICTURES, min(_MAX_GROUP_PICTURES, _MAX_GROUP_SCORES // class_count))
+    group_count = math.ceil(picture_count / max_size)
+    return [slice(start, None, group_count) for start in range(group_count)]
 
 
-def adapted(images: Tensor, cosines: Tensor) -> Tensor:
-    """Scores on the scale of `cosines`. Each of the `images` has unit length."""
-    count, classes = cosines.shape
-    logits = _SCALE * cosines
-    if count < FEWEST or classes < 2:
+def adapt_scores(images: Tensor, cosines: Tensor) -> Tensor:
+    """Return better scores than `cosines` (pictures × classes), with the same shape and scale.
+
+    `images` has each picture's features, at unit length. If there is too little to learn from, the
+    very tensor `cosines` is returned.
+    """
+    picture_count, class_count = cosines.shape
+    if picture_count < MIN_PICTURES or class_count < 2:
         return cosines
-    company, evenness = _how_they_lie(logits)
-    if company == 0:
+    logits = _LOGIT_SCALE * cosines
+    density, balance = _estimate_class_sizes(logits)
+    if density == 0:
         return cosines
-    centred = normalize(images - images.mean(0) / 2)
-    links = company * _links(centred, logits)
-    logits = logits - _CENTRING * evenness * (logits.mean(0) - logits.mean())
-    shared = (1 - _SHARING * links.sum(1, keepdim=True)) * logits + _SHARING * links @ logits
-    scores, held_back = shared, torch.zeros_like(shared[0])
-    for _ in range(_ROUNDS):
-        chances = (0.7 * scores).softmax(1)
-        excess = (chances.mean(0) * classes + 0.12).log()
-        held_back = 0.7 * held_back + _EVENING * evenness * excess
-        near_mean = _likeness_to_means(centred, chances)
-        scores = shared - held_back + _VOTES * links @ chances + _MEANS * company * near_mean
-    return scores / _SCALE
+
+    features = _half_centre(images)
+    links = density * _neighbour_weights(features, logits)
+    logits = logits - _CENTRING_WEIGHT * balance * (logits.mean(0) - logits.mean())
+    own_weight = 1 - _NEIGHBOUR_LOGIT_WEIGHT * links.sum(1, keepdim=True)
+    smoothed = own_weight * logits + _NEIGHBOUR_LOGIT_WEIGHT * links @ logits
+
+    scores = smoothed
+    penalty = torch.zeros_like(smoothed[0])
+    for _ in range(_ITERATIONS):
+        probabilities = (_SOFTENING * scores).softmax(1)
+        log_share = (probabilities.mean(0) * class_count + _SHARE_SMOOTHING).log()
+        penalty = _PENALTY_MOMENTUM * penalty + _PENALTY_WEIGHT * balance * log_share
+        votes = _NEIGHBOUR_VOTE_WEIGHT * links @ probabilities
+        pull = _CLASS_MEAN_WEIGHT * density * _similarity_to_class_means(features, probabilities)
+        scores = smoothed - penalty + votes + pull
+    return scores / _LOGIT_SCALE
 
 
-def _per_class(logits: Tensor) -> float:
+def _half_centre(rows: Tensor) -> Tensor:
+    """Subtract half of the rows' mean from each row, and scale it to unit length."""
+    return normalize(rows - rows.mean(0) / 2)
+
+
+def _pictures_per_predicted_class(logits: Tensor) -> float:
+    """Return the mean number of pictures that a class wins, among the classes that win any."""
     return len(logits) / len(logits.argmax(1).unique())
 
 
-def _how_they_lie(logits: Tensor) -> tuple[float, float]:
-    """From 0 to 1: whether a picture has others of its class, and whether all classes are there."""
-    count, classes = logits.shape
-    shares = (0.7 * logits).softmax(1).mean(0)
-    spread = torch.special.entr(shares).sum().exp().item() / classes
-    chosen_if_even = classes * (1 - (1 - 1 / classes) ** count)
-    chosen = count / _per_class(logits) / chosen_if_even
-    evenness = _ramp(spread * chosen, 0.7, 0.9) * _ramp(count / classes, 3.5, 6.5)
-    return _ramp(_per_class(logits), 2.5, 6), evenness
+def _estimate_class_sizes(logits: Tensor) -> tuple[float, float]:
+    """Return the density and the balance of the pictures, each from 0 to 1."""
+    picture_count, class_count = logits.shape
+    pictures_per_class = _pictures_per_predicted_class(logits)
+    density = _ramp(pictures_per_class, *_DENSITY_RANGE)
+
+    # The perplexity of the classes' shares, over its maximum: 1 if all the shares are equal.
+    shares = (_SOFTENING * logits).softmax(1).mean(0)
+    spread = torch.special.entr(shares).sum().exp().item() / class_count
+    # How many classes win a picture, over how many would if the pictures' classes were uniform.
+    expected_winners = class_count * (1 - (1 - 1 / class_count) ** picture_count)
+    coverage = picture_count / pictures_per_class / expected_winners
+    evenness = _ramp(spread * coverage, *_EVENNESS_RANGE)
+    balance = evenness * _ramp(picture_count / class_count, *_PICTURES_PER_CLASS_RANGE)
+    return density, balance
 
 
 def _ramp(value: float, low: float, high: float) -> float:
+    """Return 0 up to `low`, 1 from `high` on, and a straight line between them."""
     return min(max((value - low) / (high - low), 0), 1)
 
 
-def _links(centred: Tensor, logits: Tensor) -> Tensor:
-    """Each picture's weight for its nearest others. One that seems another class's has little."""
-    profiles = logits - logits.mean(1, keepdim=True)
-    profiles = normalize(profiles - profiles.mean(0) / 2)
-    likeness = (centred @ centred.T + 0.3 * profiles @ profiles.T).fill_diagonal_(-torch.inf)
-    neighbours = min(max(round(0.3 * _per_class(logits)), 2), 10)
-    near = torch.zeros_like(likeness).scatter_(1, likeness.topk(neighbours).indices, 1)
+def _neighbour_weights(features: Tensor, logits: Tensor) -> Tensor:
+    """Return a pictures × pictures matrix of how much each picture heeds its nearest neighbours.
+
+    A row adds up to at most 1. A neighbour counts half unless the picture is its neighbour too, and
+    less the more their probabilities disagree.
+    """
+    profiles = _half_centre(logits - logits.mean(1, keepdim=True))
+    similarity = features @ features.T + _LOGIT_SIMILARITY_WEIGHT * profiles @ profiles.T
+    similarity.fill_diagonal_(-torch.inf)
+    count = round(_NEIGHBOUR_SHARE * _pictures_per_predicted_class(logits))
+    count = min(max(count, _MIN_NEIGHBOURS), _MAX_NEIGHBOURS)
+    is_neighbour = torch.zeros_like(similarity).scatter_(1, similarity.topk(count).indices, 1)
+    # The Bhattacharyya coefficient of two pictures' probabilities: 1 if they are the same.
     roots = logits.softmax(1).sqrt()
-    return near * (1 + near.T) / 2 * (roots @ roots.T) ** 1.5 / neighbours
+    agreement = roots @ roots.T
+    return is_neighbour * (1 + is_neighbour.T) / 2 * agreement**_AGREEMENT_POWER / count
 
 
-def _likeness_to_means(centred: Tensor, chances: Tensor) -> Tensor:
-    """Of each picture to the mean of each class's other pictures."""
-    sums = chances.T @ centred
-    dots = centred @ sums.T - chances
-    squares = sums.square().sum(1) - 2 * chances * dots - chances.square()
-    return dots / (squares.clamp(min=0).sqrt() + 0.4)
+def _similarity_to_class_means(features: Tensor, probabilities: Tensor) -> Tensor:
+    """Return each picture's damped cosine with each class's mean picture: pictures × classes.
+
+    A class's mean weights the pictures by their probabilities, and leaves out the picture itself.
+    """
+    class_sums = probabilities.T @ features
+    # Features have unit length, so a picture's own part in each dot product is its probability.
+    dots = features @ class_sums.T - probabilities
+    squared_lengths = class_sums.square().sum(1) - 2 * probabilities * dots - probabilities.square()
+    return dots / (squared_lengths.clamp(min=0).sqrt() + _CLASS_MEAN_DAMPING)

@@ -1,4 +1,8 @@
-"""The layers that a fitted model is saved as. They are numbers and names, so never code."""
+"""The layers that a fitted model can be saved as, and their conversion to and from arrays.
+
+A saved model is only a list of layers' names and their numbers, so loading one never runs code.
+A *scorer* is a fitted model: a function from image features to a score for each class.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -10,93 +14,128 @@ from torch.nn.functional import normalize
 from imagenet_wiki.benchmarks.models.base import Scorer, Task
 from imagenet_wiki.support import Error
 
+# How many unit vectors a scorer is probed with at a time. It bounds the scorer's own memory.
+_PROBE_ROWS = 1024
+# A scorer counts as linear if a matrix gives its scores on this many training images,
+_CHECKED_IMAGES = 256
+# to within this share of the scores' standard deviation, which leaves room for rounding.
+_LINEARITY_TOLERANCE = 1e-3
+
 
 class UnitLength(nn.Module):
+    """A layer that scales each row to unit length."""
+
     def forward(self, inputs: Tensor) -> Tensor:
         return normalize(inputs, dim=1)
 
 
-class _Sized(nn.Module):
+class _SizedLayer(nn.Module):
+    """A layer that has no weights, but one integer that must be saved."""
+
     def __init__(self, size: int) -> None:
         super().__init__()
         self.size = size
 
 
-class TopChances(_Sized):
-    """A softmax, of which all but the largest few are set to zero."""
+class TopProbabilities(_SizedLayer):
+    """A softmax in which all but each row's `size` largest probabilities are set to zero."""
 
     def forward(self, inputs: Tensor) -> Tensor:
         top = inputs.softmax(1).topk(self.size)
         return torch.zeros_like(inputs).scatter(1, top.indices, top.values)
 
 
-class Largest(_Sized):
-    """The largest of so many scores for each class, which come one whole set after another."""
+class MaxOverMaps(_SizedLayer):
+    """A layer that takes `size` sets of class scores, side by side, and keeps each class's best."""
 
     def forward(self, inputs: Tensor) -> Tensor:
         return inputs.unflatten(1, (self.size, -1)).amax(1)
 
 
-# These names are in users' files.
-_KINDS: dict[str, type[nn.Module]] = {
+# These names are stored in users' files, and must not change.
+_LAYER_BY_NAME: dict[str, type[nn.Module]] = {
     "linear": nn.Linear,
     "relu": nn.ReLU,
     "tanh": nn.Tanh,
     "unit": UnitLength,
-    "top": TopChances,
-    "largest": Largest,
+    "top": TopProbabilities,
+    "largest": MaxOverMaps,
 }
-_NAMES = {kind: name for name, kind in _KINDS.items()}
+_NAME_BY_LAYER = {layer: name for name, layer in _LAYER_BY_NAME.items()}
 
 
-def linear(weight: Tensor, bias: Tensor | None = None) -> nn.Linear:
+def fixed_linear(weight: Tensor, bias: Tensor | None = None) -> nn.Linear:
+    """Return an untrainable linear layer with this `weight` (outputs × inputs) and `bias`."""
+    if bias is None:
+        bias = weight.new_zeros(len(weight))
+    # On the meta device, the layer allocates nothing and draws no random numbers.
     layer = nn.Linear(weight.shape[1], len(weight), device="meta")
     layer.weight = nn.Parameter(weight.detach(), requires_grad=False)
-    bias = weight.new_zeros(len(weight)) if bias is None else bias.detach()
-    layer.bias = nn.Parameter(bias, requires_grad=False)
+    layer.bias = nn.Parameter(bias.detach(), requires_grad=False)
     return layer
 
 
 def to_arrays(scorer: Scorer, task: Task) -> tuple[list[str], dict[str, np.ndarray]]:
-    """The layers' names, and their numbers."""
-    layers = list(_flattened(scorer))
-    if not all(type(layer) in _NAMES for layer in layers):
-        layers = [_as_linear(scorer, task)]
+    """Return the names of a scorer's layers, and their numbers under keys such as "0.weight".
+
+    A scorer that is not made of our layers is saved as one matrix, if it proves to be linear on the
+    images of `task`. Otherwise this raises an Error.
+    """
+    layers = list(_flatten(scorer))
+    if not all(type(layer) in _NAME_BY_LAYER for layer in layers):
+        layers = [_probe_as_linear(scorer, task)]
     arrays = {}
-    for i, layer in enumerate(layers):
-        if isinstance(layer, _Sized):
-            arrays[f"{i}.size"] = np.array(layer.size)
-        arrays |= {f"{i}.{k}": v.cpu().numpy() for k, v in layer.state_dict().items()}
-    return [_NAMES[type(layer)] for layer in layers], arrays
+    for index, layer in enumerate(layers):
+        if isinstance(layer, _SizedLayer):
+            arrays[f"{index}.size"] = np.array(layer.size)
+        for name, tensor in layer.state_dict().items():
+            arrays[f"{index}.{name}"] = tensor.cpu().numpy()
+    return [_NAME_BY_LAYER[type(layer)] for layer in layers], arrays
 
 
 def from_arrays(names: Sequence[str], arrays: Mapping[str, np.ndarray]) -> nn.Sequential:
+    """Rebuild a scorer from the names and arrays that `to_arrays` returned."""
     network = nn.Sequential()
-    for i, name in enumerate(names):
-        if (kind := _KINDS[name]) is nn.Linear:
-            keys = [f"{i}.weight", *([f"{i}.bias"] if f"{i}.bias" in arrays else [])]
-            network.append(linear(*(torch.from_numpy(arrays[key]).float() for key in keys)))
+    for index, name in enumerate(names):
+        layer_type = _LAYER_BY_NAME[name]
+        if layer_type is nn.Linear:
+            weight = torch.from_numpy(arrays[f"{index}.weight"]).float()
+            bias = None
+            if f"{index}.bias" in arrays:
+                bias = torch.from_numpy(arrays[f"{index}.bias"]).float()
+            network.append(fixed_linear(weight, bias))
+        elif issubclass(layer_type, _SizedLayer):
+            network.append(layer_type(int(arrays[f"{index}.size"])))
         else:
-            network.append(kind(int(arrays[f"{i}.size"])) if issubclass(kind, _Sized) else kind())
+            network.append(layer_type())
     return network
 
 
-def _flattened(scorer: Scorer) -> Iterator[nn.Module]:
+def _flatten(scorer: Scorer) -> Iterator[nn.Module]:
+    """Yield the layers of nested Sequentials, except those that do nothing after training."""
     if type(scorer) is nn.Sequential:
         for layer in scorer:
-            yield from _flattened(layer)
+            yield from _flatten(layer)
     elif not isinstance(scorer, nn.Identity | nn.Dropout):
         yield scorer  # type: ignore[misc]
 
 
 @torch.no_grad()
-def _as_linear(scorer: Scorer, task: Task) -> nn.Linear:
-    """Most scorers are one matrix, whatever their code, and the unit vectors read it out."""
-    units = torch.eye(task.images.shape[1], device=task.compute.device)
-    bias = scorer(0 * units[:1])[0]
-    layer = linear((torch.cat([scorer(block) for block in units.split(1024)]) - bias).T, bias)
-    wanted = scorer(task.images[:256])
-    if not (layer(task.images[:256]) - wanted).abs().max() <= 1e-3 * wanted.std():
+def _probe_as_linear(scorer: Scorer, task: Task) -> nn.Linear:
+    """Return the linear layer that does what the scorer does, or raise an Error if none does.
+
+    Most scorers are linear, whatever their code. The scores of the zero vector are then the bias,
+    and those of the unit vectors give the weights.
+    """
+    unit_vectors = torch.eye(task.images.shape[1], device=task.compute.device)
+    bias = scorer(torch.zeros_like(unit_vectors[:1]))[0]
+    responses = torch.cat([scorer(block) for block in unit_vectors.split(_PROBE_ROWS)])
+    layer = fixed_linear((responses - bias).T, bias)
+
+    images = task.images[:_CHECKED_IMAGES]
+    expected = scorer(images)
+    is_linear = (layer(images) - expected).abs().max() <= _LINEARITY_TOLERANCE * expected.std()
+    if not is_linear:
         raise Error(
             "This model cannot be saved without its code. Its scorer must be linear, or a "
             "torch.nn.Sequential of Linear, ReLU, Tanh and UnitLength."

@@ -1,7 +1,11 @@
-"""`--model MODULE:FUNCTION`: a function of a Task, whose keywords are its settings."""
+"""A user's own model, `--model MODULE:FUNCTION`: a function from a Task to a scorer.
+
+docs/your-own.md has an example.
+"""
 
 import inspect
-from functools import cache
+from functools import cache, partial
+from inspect import Parameter
 from typing import Any
 
 from optuna import Trial
@@ -11,53 +15,73 @@ from imagenet_wiki.benchmarks.models.base import Model, Scorer, Settings, Task, 
 from imagenet_wiki.benchmarks.plugins import Plugin
 from imagenet_wiki.support import Error
 
-_REACH = 10  # A setting is searched from its default over this, to its default times this.
+# A number is searched from its default divided by this, to its default times this.
+_SEARCH_FACTOR = 10
 
 
 @cache
-def as_model(plugin: Plugin) -> Model:
-    if isinstance(function := plugin.target, Model):
+def plugin_as_model(plugin: Plugin) -> Model:
+    """Wrap the user's function as a Model. If it is a Model already, return that.
+
+    The function is either `fit(task, settings)`, as ours are, or has a keyword with a default for
+    each of its settings, as in `fit(task, sharpness=10.0)`.
+    """
+    function = plugin.target
+    if isinstance(function, Model):
         return function
-    given = (
-        list(inspect.signature(function, eval_str=True).parameters.values())
-        if callable(function)
-        else []
-    )
-    if not given:
-        raise Error(f"{plugin.name} is not a function of a Task. See docs/your-own.md.")
-    rest = [p for p in given[1:] if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-    if len(rest) == 1 and rest[0].default is rest[0].empty:  # `fit(task, settings)`, as ours are.
-        stated = rest[0].annotation
-        kind = stated if isinstance(stated, type) and issubclass(stated, Settings) else TextSettings
-        return Model(function, kind, lambda trial: _around_defaults(trial, kind))
-    if required := [p.name for p in rest if p.default is p.empty]:
-        raise Error(f"{plugin.name}: give {required[0]} a default, since it is a setting.")
-    fields: dict[str, Any] = {p.name: (_type_of(p), p.default) for p in rest}
-    kind = create_model("OwnSettings", __base__=TextSettings, **fields)
+    parameters = _parameters_after_task(plugin)
+    required = [parameter for parameter in parameters if parameter.default is Parameter.empty]
+
+    if len(parameters) == 1 and required:
+        annotation = parameters[0].annotation
+        is_settings_class = isinstance(annotation, type) and issubclass(annotation, Settings)
+        settings_class = annotation if is_settings_class else TextSettings
+        return Model(function, settings_class, partial(_search_near_defaults, settings_class))
+    if required:
+        raise Error(f"{plugin.name}: give {required[0].name} a default, since it is a setting.")
+
+    fields: dict[str, Any] = {
+        parameter.name: (_type_of(parameter), parameter.default) for parameter in parameters
+    }
+    settings_class = create_model("OwnSettings", __base__=TextSettings, **fields)
 
     def fit(task: Task, settings: Settings) -> Scorer:
         return function(task, **{name: getattr(settings, name) for name in fields})
 
-    return Model(fit, kind, lambda trial: _around_defaults(trial, kind))
+    return Model(fit, settings_class, partial(_search_near_defaults, settings_class))
 
 
-def _type_of(parameter: inspect.Parameter) -> Any:
-    if parameter.annotation is not parameter.empty:
+def _parameters_after_task(plugin: Plugin) -> list[Parameter]:
+    """Return the function's parameters after its first, without any *args and **kwargs."""
+    parameters = []
+    if callable(plugin.target):
+        parameters = list(inspect.signature(plugin.target, eval_str=True).parameters.values())
+    if not parameters:
+        raise Error(f"{plugin.name} is not a function of a Task. See docs/your-own.md.")
+    variadic = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
+    return [parameter for parameter in parameters[1:] if parameter.kind not in variadic]
+
+
+def _type_of(parameter: Parameter) -> Any:
+    """Return the parameter's annotation or, if it has none, the type of its default."""
+    if parameter.annotation is not Parameter.empty:
         return parameter.annotation
     return Any if parameter.default is None else type(parameter.default)
 
 
-def _around_defaults(trial: Trial, kind: type[Settings]) -> dict[str, Any]:
-    drawn: dict[str, Any] = {}
-    for name, field in kind.model_fields.items():
+def _search_near_defaults(settings_class: type[Settings], trial: Trial) -> dict[str, Any]:
+    """Draw one trial's settings: each boolean, and each positive number near its default."""
+    settings: dict[str, Any] = {}
+    for name, field in settings_class.model_fields.items():
         if field.is_required():
             continue
         if field.annotation is bool:
-            drawn[name] = trial.suggest_categorical(name, (False, True))
+            settings[name] = trial.suggest_categorical(name, (False, True))
         elif field.annotation is int and field.default > 0:
-            low = max(1, field.default // _REACH)
-            drawn[name] = trial.suggest_int(name, low, field.default * _REACH, log=True)
+            low = max(1, field.default // _SEARCH_FACTOR)
+            settings[name] = trial.suggest_int(name, low, field.default * _SEARCH_FACTOR, log=True)
         elif field.annotation is float and field.default > 0:
-            low = field.default / _REACH
-            drawn[name] = trial.suggest_float(name, low, field.default * _REACH, log=True)
-    return drawn
+            low = field.default / _SEARCH_FACTOR
+            high = field.default * _SEARCH_FACTOR
+            settings[name] = trial.suggest_float(name, low, high, log=True)
+    return settings

@@ -1,4 +1,8 @@
-"""Scaling of image and text features. Every statistic comes from the seen classes."""
+"""Scaling image features and text vectors before a model sees them.
+
+Every statistic comes from the seen classes, those that are trained on, so that nothing of the
+unseen classes leaks into training.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,63 +11,77 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
+# "raw" changes nothing. "unit" scales each image to unit length, and then centres. "root" does the
+# same after a square root. "zscore" gives each dimension a mean of 0 and a deviation of 1.
 ImageScaling = Literal["raw", "unit", "root", "zscore"]
+# "raw" changes nothing. The others end at unit length: "unit" does only that, "centre" first
+# subtracts the mean, and "zscore" also divides each dimension by its deviation.
 TextScaling = Literal["raw", "unit", "centre", "zscore"]
 
-_ROWS = 16384  # At a time, so that no step needs a second copy of the training images.
+# Images are scaled this many at a time, so that no step needs a second copy of them all.
+_BLOCK_ROWS = 16384
+# A dimension counts as constant if its deviation is at most this share of the mean deviation.
+_MIN_RELATIVE_DEVIATION = 1e-3
 
 
 @dataclass(frozen=True)
 class Scaler:
-    """What was done to the training images, to do to any others."""
+    """The scaling that was fitted to the training images, to be applied to any others."""
 
-    how: ImageScaling
-    mean: Tensor
-    factor: Tensor
+    method: ImageScaling
+    mean: Tensor  # subtracted from each dimension
+    factor: Tensor  # by which each dimension is then multiplied
 
-    def __call__(self, batch: Tensor) -> Tensor:
-        return batch if self.how == "raw" else (_each(batch, self.how) - self.mean) * self.factor
-
-
-def _each(batch: Tensor, how: ImageScaling) -> Tensor:
-    if how == "root":
-        batch = batch.sign() * batch.abs().sqrt()
-    return batch if how == "zscore" else normalize(batch, dim=1)
+    def __call__(self, images: Tensor) -> Tensor:
+        """Return the images' features, scaled as the training images were."""
+        if self.method == "raw":
+            return images
+        return (_scale_each_image(images, self.method) - self.mean) * self.factor
 
 
-def scale_images(images: Tensor, how: ImageScaling) -> Scaler:
-    """Scale the training images in place.
+def _scale_each_image(images: Tensor, method: ImageScaling) -> Tensor:
+    """Do the steps that need no statistics: the square root and the unit length, if any."""
+    if method == "zscore":
+        return images
+    if method == "root":
+        images = images.sign() * images.abs().sqrt()
+    return normalize(images, dim=1)
 
-    `unit` is unit length, then centred; `root` takes square roots first.
-    """
+
+def scale_images(images: Tensor, method: ImageScaling) -> Scaler:
+    """Scale the training images in place, and return the Scaler that does the same to others."""
     factor = images.new_ones(images.shape[1])
-    if how == "raw":
-        return Scaler(how, 0 * factor, factor)
-    blocks = images.split(_ROWS)
+    if method == "raw":
+        return Scaler(method, torch.zeros_like(factor), factor)
+    # The blocks are views, so they follow each change to `images`.
+    blocks = images.split(_BLOCK_ROWS)
     for block in blocks:
-        block.copy_(_each(block, how))
+        block.copy_(_scale_each_image(block, method))
     mean = torch.stack([block.sum(0) for block in blocks]).sum(0) / len(images)
     images -= mean
-    if how == "zscore":
+    if method == "zscore":
         variance = torch.stack([block.square().sum(0) for block in blocks]).sum(0) / len(images)
-        factor = _reciprocal(variance.sqrt())
+        factor = _safe_reciprocal(variance.sqrt())
         images *= factor
-    return Scaler(how, mean, factor)
+    return Scaler(method, mean, factor)
 
 
-def scale_texts(vectors: Tensor, present: Tensor, seen: int, how: TextScaling) -> Tensor:
-    """Scale one input's class vectors, of which the first `seen` give the statistics.
+def scale_texts(vectors: Tensor, has_text: Tensor, seen_count: int, method: TextScaling) -> Tensor:
+    """Return the classes' text vectors scaled. The first `seen_count` rows give the statistics.
 
-    All but `raw` end at unit length. A class that lacks this text stays zero.
+    `has_text` marks the classes that have this text. The others' rows come out as zeros.
     """
-    if how in ("centre", "zscore"):
-        known = vectors[:seen][present[:seen]]
-        vectors = vectors - known.mean(0)
-        if how == "zscore":
-            vectors = vectors * _reciprocal(known.std(0, correction=0))
-    return (vectors if how == "raw" else normalize(vectors, dim=1)) * present[:, None]
+    if method in ("centre", "zscore"):
+        seen = vectors[:seen_count][has_text[:seen_count]]
+        vectors = vectors - seen.mean(0)
+        if method == "zscore":
+            vectors = vectors * _safe_reciprocal(seen.std(0, correction=0))
+    if method != "raw":
+        vectors = normalize(vectors, dim=1)
+    return vectors * has_text[:, None]
 
 
-def _reciprocal(deviations: Tensor) -> Tensor:
-    """Zero for a dimension that never varies: dividing would blow its rounding errors up."""
-    return torch.where(deviations > 1e-3 * deviations.mean(), 1 / deviations, 0)
+def _safe_reciprocal(deviations: Tensor) -> Tensor:
+    """Return 1 / deviation, but 0 for a constant dimension, whose rounding errors would blow up."""
+    varies = deviations > _MIN_RELATIVE_DEVIATION * deviations.mean()
+    return torch.where(varies, 1 / deviations, 0)

@@ -1,4 +1,4 @@
-"""What a person would call a run."""
+"""Labels for runs in reports, such as "Ridge, GloVe on articles (penalty 5)"."""
 
 import re
 from pathlib import Path
@@ -6,11 +6,12 @@ from typing import Any
 
 from imagenet_wiki.benchmarks.experiment import Input, is_prompt_file
 from imagenet_wiki.benchmarks.models import find_model
-from imagenet_wiki.benchmarks.models.base import TextSettings
+from imagenet_wiki.benchmarks.models.base import Model, TextSettings
 from imagenet_wiki.benchmarks.registry import MODELS
 from imagenet_wiki.benchmarks.runs.records import Setup
 
-_ENCODERS = {
+# The short names of well-known encoders, by a pattern for their whole name in lower case.
+_ENCODER_TITLES = {
     r"tfidf": "TF-IDF",
     r"glove.*": "GloVe",
     r"googlenews-vectors.*": "word2vec",
@@ -22,14 +23,16 @@ _ENCODERS = {
     r"siglip2-.*": "SigLIP 2",
     r"clip-vit-.*": "CLIP",
 }
-_TEXTS = {
+# What a label calls each `--text`, where that is not the option's own value.
+_TEXT_TITLES = {
     "article": "articles",
     "abstract": "abstracts",
     "visual": "visual text",
     "gloss": "glosses",
     "names+gloss": "names and glosses",
 }
-_OPTIONS = {
+# How a label mentions each option of an input that is not at its default.
+_OPTION_TEMPLATES = {
     "weight": "weight {:g}",
     "idf": "IDF-weighted",
     "max_tokens": "first {} tokens",
@@ -39,48 +42,76 @@ _OPTIONS = {
 }
 
 
-def label(setup: Setup, exact: bool = False) -> str:
-    """The model, its texts, and whatever is not as the preset has it.
+def label_setup(setup: Setup, full_names: bool = False) -> str:
+    """Return a label with the set-up's model and texts and, in brackets, whatever is unusual.
 
-    `exact` gives encoders their whole names, to tell two rows apart.
+    `full_names` keeps encoders' whole names, to tell apart two rows that would share a label.
     """
-    # A model of the user's is known here by its name alone, and is never imported.
+    # A user's own model is known here by its name alone, so that a report never imports code.
     model = find_model(setup.model) if setup.model in MODELS else None
-    usual = {
-        k: f.default for k, f in (model.settings if model else TextSettings).model_fields.items()
-    }
-    usual |= model.paper if model and setup.preset == "paper" else {}
-    parts = [(model and model.title) or setup.model]
-    parts += [" + ".join(_input(spec, exact) for spec in setup.inputs)] if setup.inputs else []
-    parts += [f"words of {setup.corpus.name}"] if setup.corpus else []
+    parts = [model.title if model and model.title else setup.model]
+    if setup.inputs:
+        parts.append(" + ".join(_label_input(spec, full_names) for spec in setup.inputs))
+    if setup.corpus:
+        parts.append(f"words of {setup.corpus.name}")
     if setup.leave_out:
         parts.append(f"{'control for' if setup.control else 'without'} {setup.leave_out}s")
-    changed = (["paper's settings"] if setup.preset == "paper" else []) + [
-        f"{key.replace('_', ' ')} {_value(value)}"
-        for key, value in setup.settings.items()
-        if value != usual.get(key)
-    ]
-    changed += ["plain float32"] if setup.plain else []
-    return ", ".join(parts) + (f" ({', '.join(changed)})" if changed else "")
+    return _with_notes(", ".join(parts), _unusual_settings(setup, model))
 
 
-def _input(spec: Input, exact: bool) -> str:
+def _with_notes(label: str, notes: list[str]) -> str:
+    return f"{label} ({', '.join(notes)})" if notes else label
+
+
+def _unusual_settings(setup: Setup, model: Model | None) -> list[str]:
+    """Return a phrase for each way in which the set-up departs from the model's defaults.
+
+    `model` is None for a user's own model, whose defaults are not known.
+    """
+    settings_class = model.settings if model else TextSettings
+    expected = {name: field.default for name, field in settings_class.model_fields.items()}
+    notes = []
+    if setup.preset == "paper":
+        notes.append("paper's settings")
+        if model:
+            expected |= model.paper
+    for name, value in setup.settings.items():
+        if value != expected.get(name):
+            notes.append(f"{name.replace('_', ' ')} {_format_value(value)}")
+    if setup.plain:
+        notes.append("plain float32")
+    return notes
+
+
+def _format_value(value: Any) -> str:
+    return f"{value:.3g}" if isinstance(value, float) else str(value)
+
+
+def _label_input(spec: Input, full_names: bool) -> str:
+    """Return a label for one encoder and its text, such as "GloVe on articles (IDF-weighted)"."""
     name = spec.encoder.rpartition("/")[2]
     if name.lower().endswith(".npz"):
-        said = f"vectors of {Path(name).stem}"
+        label = f"vectors of {Path(name).stem}"
     elif name.lower().endswith(".mat") and spec.text != "names":
-        said = "attributes" + (f" of {name}" if exact else "")
+        label = f"attributes of {name}" if full_names else "attributes"
     else:
-        found = ((re.fullmatch(form, name.lower()), title) for form, title in _ENCODERS.items())
-        short = next((match.expand(title) for match, title in found if match), name)
-        text = (
-            Path(spec.text).stem if is_prompt_file(spec.text) else _TEXTS.get(spec.text, spec.text)
-        )
-        said = f"{name if exact else short} on {text}"
-    options = spec.model_dump(exclude_defaults=True, include=set(_OPTIONS))
-    notes = ", ".join(_OPTIONS[key].format(value) for key, value in options.items())
-    return f"{said} ({notes})".replace("cls of tokens", "[CLS]") if notes else said
+        label = f"{name if full_names else _encoder_title(name)} on {_text_title(spec.text)}"
+
+    notes = []
+    options = spec.model_dump(exclude_defaults=True, include=set(_OPTION_TEMPLATES))
+    for option, value in options.items():
+        notes.append("[CLS]" if value == "cls" else _OPTION_TEMPLATES[option].format(value))
+    return _with_notes(label, notes)
 
 
-def _value(value: Any) -> str:
-    return f"{value:.3g}" if isinstance(value, float) else str(value)
+def _encoder_title(name: str) -> str:
+    """Return the short name of a well-known encoder. Any other name is returned as it is."""
+    for pattern, title in _ENCODER_TITLES.items():
+        if match := re.fullmatch(pattern, name.lower()):
+            return match.expand(title)
+    return name
+
+
+def _text_title(text: str) -> str:
+    """Return what a label calls a value of `--text`."""
+    return Path(text).stem if is_prompt_file(text) else _TEXT_TITLES.get(text, text)

@@ -1,4 +1,4 @@
-"""The parts of a report, and how Markdown and LaTeX write them."""
+"""The blocks that a report is made of (prose, tables and plots), written as Markdown or LaTeX."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -9,26 +9,51 @@ from matplotlib.figure import Figure
 
 from imagenet_wiki.support import as_markdown, printable
 
+_LATEX_ESCAPES = {sign: "\\" + sign for sign in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    # At the start of a row, a bare bracket or star would be read as an argument of the "\\" before.
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "±": r"$\pm$",
+    "–": "--",
+}
+# A minus sign: a hyphen before a digit, unless it is within a word, as in "top-5".
+_MINUS_SIGN = re.compile(r"(?<![\w-])-(?=\d)")
+
 
 @dataclass(frozen=True)
 class Prose:
+    """A paragraph, a heading or a warning."""
+
     text: str
-    mark: str = ""  # Markdown's, for a heading or a warning
+    mark: str = ""  # Markdown's prefix: "#" and so on for a heading, or ">" for a warning
 
 
 @dataclass(frozen=True)
 class Table:
-    columns: dict[str, list[str]]  # One with nothing in it is left out.
-    caption: str = ""  # A float in a paper stands apart from the prose, and carries its own.
+    """A table, given as each column's cells under its heading."""
+
+    columns: dict[str, list[str]]
+    caption: str = ""  # for LaTeX only, where a table floats away from the prose
 
     def rows(self, escape: Callable[[str], str]) -> list[list[str]]:
-        kept = {name: cells for name, cells in self.columns.items() if any(cells)}
-        return [list(map(escape, row)) for row in [kept, *zip(*kept.values(), strict=True)]]
+        """Return the headings and then each row, escaped. A column with no content is left out."""
+        columns = {heading: cells for heading, cells in self.columns.items() if any(cells)}
+        rows = [tuple(columns), *zip(*columns.values(), strict=True)]
+        return [[escape(cell) for cell in row] for row in rows]
 
 
 @dataclass(frozen=True)
 class Plot:
-    stem: str  # of its .png and its .pdf
+    """A figure that is saved beside the page."""
+
+    stem: str  # the name of its .png and its .pdf, without the suffix
     caption: str
     figure: Figure
 
@@ -36,7 +61,8 @@ class Plot:
 Block = Prose | Table | Plot
 
 
-def markdown(blocks: Iterable[Block]) -> str:
+def to_markdown(blocks: Iterable[Block]) -> str:
+    """Write the blocks as a page of Markdown."""
     parts = []
     for block in blocks:
         if isinstance(block, Prose):
@@ -44,52 +70,59 @@ def markdown(blocks: Iterable[Block]) -> str:
         elif isinstance(block, Plot):
             parts.append(f"![{as_markdown(block.caption)}]({quote(block.stem)}.png)")
         else:
-            rows = block.rows(as_markdown)
-            head, *body = ("| " + " | ".join(cells) + " |" for cells in rows)
-            parts.append("\n".join([head, "|---" * len(rows[0]) + "|", *body]))
+            parts.append(_markdown_table(block))
     return "\n\n".join(parts) + "\n"
 
 
-def latex(blocks: Iterable[Block]) -> str:
-    """Floats to `\\input`. The prose between them becomes comments."""
+def _markdown_table(table: Table) -> str:
+    """Write a table in Markdown, without its caption."""
+    rows = table.rows(as_markdown)
+    header, *body = ("| " + " | ".join(cells) + " |" for cells in rows)
+    rule = "|---" * len(rows[0]) + "|"
+    return "\n".join([header, rule, *body])
+
+
+def to_latex(blocks: Iterable[Block]) -> str:
+    """Write the blocks as LaTeX floats, for a paper to include. The prose becomes comments."""
     parts = ["% It needs \\usepackage{booktabs,graphicx}."]
     for block in blocks:
         if isinstance(block, Prose):
-            parts.append(f"% {printable(' '.join(block.text.split()))}")
+            parts.append(f"% {_one_line(block.text)}")
             continue
-        caption = rf"\caption{{{_as_latex(block.caption)}}}"
+        caption = rf"\caption{{{_escape_latex(block.caption)}}}"
         if isinstance(block, Plot):
-            kind, lines = "figure", [*_fitted(rf"\includegraphics{{{block.stem}.pdf}}"), caption]
+            graphic = _shrink_to_line(rf"\includegraphics{{{block.stem}.pdf}}")
+            parts.append(_latex_float("figure", [graphic, caption]))
         else:
-            rows = block.rows(_as_latex)
-            head, *body = (" & ".join(cells) + r" \\" for cells in rows)
-            start = rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}"
-            table = [start, r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
-            kind, lines = "table", [caption, *_fitted("\n".join(table))]
-        parts.append("\n".join([rf"\begin{{{kind}}}", r"\centering", *lines, rf"\end{{{kind}}}"]))
+            parts.append(_latex_float("table", [caption, _shrink_to_line(_latex_tabular(block))]))
     return "\n\n".join(parts) + "\n"
 
 
-def _fitted(content: str) -> list[str]:
-    """Shrunk to the line if it is wider, and never enlarged."""
-    return [r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%", content + "}"]
+def _latex_float(environment: str, lines: list[str]) -> str:
+    """Centre the lines in a "table" or "figure" environment."""
+    return "\n".join([rf"\begin{{{environment}}}", r"\centering", *lines, rf"\end{{{environment}}}"])
 
 
-_LATEX = {sign: "\\" + sign for sign in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",  # After a row's end, these two would be read as its argument.
-    "]": "{]}",
-    "*": "{*}",
-    "±": r"$\pm$",
-    "–": "--",
-}
+def _latex_tabular(table: Table) -> str:
+    """Write a table for booktabs, with its first column aligned left and the others right."""
+    rows = table.rows(_escape_latex)
+    header, *body = (" & ".join(cells) + r" \\" for cells in rows)
+    alignment = "l" + "r" * (len(rows[0]) - 1)
+    begin = rf"\begin{{tabular}}{{{alignment}}}"
+    lines = [begin, r"\toprule", header, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
+    return "\n".join(lines)
 
 
-def _as_latex(text: str) -> str:
-    escaped = printable(" ".join(text.split())).translate(str.maketrans(_LATEX))
-    return re.sub(r"(?<![\w-])-(?=\d)", "$-$", escaped)
+def _shrink_to_line(content: str) -> str:
+    """Wrap LaTeX so that it shrinks to the line's width if it is wider, and is never enlarged."""
+    return r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%" + f"\n{content}}}"
+
+
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def _escape_latex(text: str) -> str:
+    """Return LaTeX that prints the text as it is, on one line and with proper minus signs."""
+    escaped = _one_line(text).translate(str.maketrans(_LATEX_ESCAPES))
+    return _MINUS_SIGN.sub("$-$", escaped)

@@ -1,4 +1,7 @@
-"""Plots, drawn without pyplot, so that none needs a display."""
+"""A report's plots. They are drawn without pyplot, so that none needs a display.
+
+The sizes here were chosen for looks, and change no number.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -22,80 +25,110 @@ _STYLE: Any = {
     "legend.frameon": False,
     "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
 }
-_COLOURS = ("#0072b2", "#009e73", "#e69f00", "#cc79a7")  # Distinct to colour-blind readers.
-_TOP5 = "mean per-class top-5 accuracy (%)"
+# Colour-blind readers can tell these apart.
+_COLOURS = ("#0072b2", "#009e73", "#e69f00", "#cc79a7")
+# Without a date or a version in them, the same figure always gives the same bytes.
+_METADATA_BY_SUFFIX: dict[str, Any] = {
+    "png": {"Software": "imagenet-wiki"},
+    "pdf": {"Creator": "imagenet-wiki", "CreationDate": None},
+}
+_WIDTH_INCHES = 6
+
+# A bar chart's height is its margin, and for each run a gap and its lines of label or its bars.
+_BAR_MARGIN_INCHES = 0.6
+_BAR_GAP_INCHES = 0.1
+_BAR_LINE_INCHES = 0.17
+# A run's bars together fill this share of the distance from one run to the next.
+_BAR_FILL = 0.8
+_LABEL_WRAP_CHARACTERS = 60
+
+_MATRIX_MARGIN_INCHES = 1.5
+_MATRIX_CELL_INCHES = 0.35
+# A smaller share would be printed as 0, so its cell is left blank.
+_MIN_PRINTED_PERCENT = 0.5
+# A cell with a larger share is dark, and gets white digits.
+_DARK_CELL_PERCENT = 55
+
+_SCATTER_HEIGHT_INCHES = 3.6
 
 
 @contextmanager
-def _axes(figure: Figure, width: float, height: float) -> Iterator[Axes]:
-    figure.set_size_inches(width, height)
+def _new_plot(width_inches: float, height_inches: float) -> Iterator[tuple[Figure, Axes]]:
+    """Make a figure with one pair of axes. Our style applies to what is drawn within the block."""
+    figure = Figure(figsize=(width_inches, height_inches))
     with matplotlib.rc_context(_STYLE):
-        yield figure.subplots()
+        yield figure, figure.subplots()
 
 
 def render(figure: Figure) -> dict[str, bytes]:
-    """By suffix. The same figure gives the same bytes."""
-    metadata_by_kind: dict[str, Any] = {
-        "png": {"Software": "imagenet-wiki"},
-        "pdf": {"Creator": "imagenet-wiki", "CreationDate": None},
-    }
+    """Return the figure as the content of a file, under each of "png" and "pdf"."""
     files = {}
     with matplotlib.rc_context(_STYLE):
-        for kind, metadata in metadata_by_kind.items():
-            figure.savefig(
-                file := BytesIO(), format=kind, dpi=100, bbox_inches="tight", metadata=metadata
-            )
-            files[kind] = file.getvalue()
+        for suffix, metadata in _METADATA_BY_SUFFIX.items():
+            file = BytesIO()
+            figure.savefig(file, format=suffix, dpi=100, bbox_inches="tight", metadata=metadata)
+            files[suffix] = file.getvalue()
     return files
 
 
-def _reach(row: Result, subset: str) -> tuple[float, float]:
-    """Down and up from a bar's end."""
-    if subset == "unseen" and (ends := row.interval()):
-        return ends.mean - ends.low, ends.high - ends.mean
-    return 0, 0
+def plot_top5(rows: list[Result], subsets: Sequence[str] = ("unseen",)) -> Figure:
+    """Draw a horizontal bar of top-5 accuracy for each run and each subset of the classes.
 
-
-def bars(rows: list[Result], subsets: Sequence[str] = ("unseen",)) -> Figure:
-    """Top-5 for each row and subset, and the 95% interval of that over all unseen classes."""
-    height = 0.8 / len(subsets)
-    lines = max(len(subsets), *(len(wrap(row.label, 60)) for row in rows))
-    with _axes(figure := Figure(), 6, 0.6 + len(rows) * (0.1 + 0.17 * lines)) as axes:
-        for i, subset in enumerate(subsets):
-            drawn = axes.barh(
-                np.arange(len(rows)) - 0.4 + (i + 0.5) * height,
+    The bars of "unseen", which is all the unseen classes, also show their 95% interval.
+    """
+    labels = [fill(row.label, _LABEL_WRAP_CHARACTERS) for row in rows]
+    label_lines = max(len(wrap(row.label, _LABEL_WRAP_CHARACTERS)) for row in rows)
+    row_inches = _BAR_GAP_INCHES + _BAR_LINE_INCHES * max(len(subsets), label_lines)
+    bar_height = _BAR_FILL / len(subsets)
+    with _new_plot(_WIDTH_INCHES, _BAR_MARGIN_INCHES + len(rows) * row_inches) as (figure, axes):
+        for index, subset in enumerate(subsets):
+            bars = axes.barh(
+                np.arange(len(rows)) - _BAR_FILL / 2 + (index + 0.5) * bar_height,
                 [row.mean(subset) for row in rows],
-                height,
-                xerr=np.transpose([_reach(row, subset) for row in rows]),
-                color=_COLOURS[i],
+                bar_height,
+                xerr=np.transpose([_error_bar(row, subset) for row in rows]),
+                color=_COLOURS[index],
                 label=subset,
             )
-            axes.bar_label(drawn, fmt="%.1f", padding=3, fontsize=8)
-        axes.set_yticks(range(len(rows)), [fill(row.label, 60) for row in rows])
-        axes.set(xlabel=_TOP5, ylim=(len(rows) - 0.4, -0.6))
+            axes.bar_label(bars, fmt="%.1f", padding=3, fontsize=8)
+        axes.set_yticks(range(len(rows)), labels)
+        # The limits are upside down, so that the first run is at the top.
+        axes.set(xlabel="mean per-class top-5 accuracy (%)", ylim=(len(rows) - 0.4, -0.6))
         axes.margins(x=0.08)
         if len(subsets) > 1:
             axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return figure
 
 
-def confusion(names: list[str], shares: np.ndarray) -> Figure:
-    side = 1.5 + 0.35 * len(names)
-    with _axes(figure := Figure(), side, side) as axes:
-        axes.imshow(shares, cmap="Blues", vmin=0, vmax=100)
-        for (row, column), share in np.ndenumerate(shares):
-            if share >= 0.5:
-                colour = "white" if share > 55 else "black"
-                axes.text(column, row, f"{share:.0f}", ha="center", va="center", color=colour)
+def _error_bar(row: Result, subset: str) -> tuple[float, float]:
+    """Return how far the 95% interval reaches below and above the mean, or zeros without one."""
+    interval = row.interval() if subset == "unseen" else None
+    if interval is None:
+        return 0, 0
+    return interval.mean - interval.low, interval.high - interval.mean
+
+
+def plot_confusion(names: list[str], percentages: np.ndarray) -> Figure:
+    """Draw a confusion matrix of these classes, with the true class down the side."""
+    side_inches = _MATRIX_MARGIN_INCHES + _MATRIX_CELL_INCHES * len(names)
+    with _new_plot(side_inches, side_inches) as (figure, axes):
+        axes.imshow(percentages, cmap="Blues", vmin=0, vmax=100)
+        for (row, column), percent in np.ndenumerate(percentages):
+            if percent >= _MIN_PRINTED_PERCENT:
+                colour = "white" if percent > _DARK_CELL_PERCENT else "black"
+                axes.text(column, row, f"{percent:.0f}", ha="center", va="center", color=colour)
         axes.set_xticks(range(len(names)), names, rotation=40, ha="right")
         axes.set_yticks(range(len(names)), names)
         axes.set(xlabel="predicted (% of the row's images)", ylabel="true class")
     return figure
 
 
-def length(points: dict[str, tuple[np.ndarray, np.ndarray]]) -> Figure:
-    """Each group's classes by log10 of their text's length, with a least-squares line."""
-    with _axes(figure := Figure(), 6, 3.6) as axes:
+def plot_length(points: dict[str, tuple[np.ndarray, np.ndarray]]) -> Figure:
+    """Draw each class's accuracy against the length of its text, with a fitted line for each group.
+
+    `points` has, for each group, its classes' log10 of text length and their top-5 accuracies.
+    """
+    with _new_plot(_WIDTH_INCHES, _SCATTER_HEIGHT_INCHES) as (figure, axes):
         for group, (x, y) in points.items():
             colour = _COLOURS[GROUPS.index(group)]
             axes.scatter(x, y, s=12, color=colour, alpha=0.6, linewidths=0, label=group)

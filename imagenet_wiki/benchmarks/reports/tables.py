@@ -1,4 +1,4 @@
-"""Tables with a row for each set-up."""
+"""A report's tables. Each has a row for each `Result`: one set-up's scores over its seeds."""
 
 import csv
 import io
@@ -7,139 +7,203 @@ from pathlib import Path
 from typing import Any
 
 from imagenet_wiki.benchmarks.reports import paper
-from imagenet_wiki.benchmarks.reports.result import Interval, Result, interval
+from imagenet_wiki.benchmarks.reports.result import Interval, Result, confidence_interval
 from imagenet_wiki.support import Error, read_table, read_text
 
-GROUPS = ("animal", "plant", "other")
-OVERLAP = ("unseen", "without same articles", "without a shared article", "without a shared name")
-_METRICS = {"top-1": "top1", "top-5": "top5"}
+# A table, as each column's cells under its heading.
 Columns = dict[str, list[str]]
+
+# These two name subsets of the unseen classes, as the keys of a record's scores do.
+GROUPS = ("animal", "plant", "other")
+OVERLAP_SUBSETS = ("without same articles", "without a shared article", "without a shared name")
+_METRIC_BY_HEADING = {"top-1": "top1", "top-5": "top5"}
+# In a column that marks classes, these cells count as no mark.
+_UNMARKED_CELLS = ("", "0", "no", "false", "-")
+# A spreadsheet runs a cell that starts with one of these as a formula.
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_FIRST_CSV_COLUMNS = ("run", "split", "generalized", "dataset", "features", "model")
 
 
 @dataclass(frozen=True)
-class Apart:
-    """Classes to be scored apart from the others, in the same choice among them all."""
+class ClassSubset:
+    """The classes of `--apart`. They get scores of their own, though all classes still compete."""
 
     name: str
-    wnids: frozenset[str]
+    wnids: frozenset[str]  # their ids
+
+    def is_scored_in(self, rows: list[Result]) -> bool:
+        """Tell whether any of the runs scored any of these classes."""
+        return any(self.wnids & row.by_class("top5").keys() for row in rows)
 
     def intervals(self, row: Result, metric: str) -> dict[str, Interval | None]:
-        values = row.by_class(metric)
+        """Return the run's accuracy on these classes, under NAME, and on the rest, as "not NAME"."""
+        accuracies = row.by_class(metric)
+        inside = [value for wnid, value in accuracies.items() if wnid in self.wnids]
+        outside = [value for wnid, value in accuracies.items() if wnid not in self.wnids]
         return {
-            name: interval([v for wnid, v in values.items() if (wnid in self.wnids) == inside])
-            for name, inside in [(self.name, True), (f"not {self.name}", False)]
+            self.name: confidence_interval(inside),
+            f"not {self.name}": confidence_interval(outside),
         }
 
 
-def read_apart(given: str | Path) -> Apart:
-    """FILE, with an id a line; or FILE:COLUMN, a table in which that column marks the classes."""
-    if (path := Path(given)).exists() or ":" not in str(given):
-        return Apart(path.stem, frozenset(map(str.strip, read_text(path).splitlines())) - {""})
-    file, _, name = str(given).rpartition(":")
+def read_class_subset(argument: str | Path) -> ClassSubset:
+    """Read the classes that `--apart` names.
+
+    FILE has a class's id on each line. FILE:COLUMN is a table with a column `wnid`, in which COLUMN
+    marks the classes.
+    """
+    path = Path(argument)
+    if path.exists() or ":" not in str(argument):
+        lines = map(str.strip, read_text(path).splitlines())
+        return ClassSubset(path.stem, frozenset(line for line in lines if line))
+    file, _, name = str(argument).rpartition(":")
     column = "_".join(name.lower().split())
-    if (rows := read_table(Path(file), ["wnid", column])) is None:
+    rows = read_table(Path(file), ["wnid", column])
+    if rows is None:
         raise Error(f"{file} has no header with the columns wnid and {name}.")
-    marked = [row for row in rows if row.cells[column].lower() not in ("", "0", "no", "false", "-")]
-    return Apart(name, frozenset(row.cells["wnid"] for row in marked))
+    marked = [row for row in rows if row.cells[column].lower() not in _UNMARKED_CELLS]
+    return ClassSubset(name, frozenset(row.cells["wnid"] for row in marked))
 
 
-def accuracy(rows: list[Result]) -> Columns:
-    columns = {"run": [row.label for row in rows], "seeds": [str(len(r.records)) for r in rows]}
-    for name, metric in _METRICS.items():
-        columns[name] = [row.cell("unseen", metric) for row in rows]
-        columns[f"{name} interval"] = [_ends(row.interval(metric)) for row in rows]
-    columns["top-10"] = [row.cell("unseen", "top10") for row in rows]
-    if rows[0].records[0].setup.generalized:
+def accuracy_table(rows: list[Result]) -> Columns:
+    """Return the main table: each run's accuracies and intervals, beside any published figure."""
+    columns = {
+        "run": [row.label for row in rows],
+        "seeds": [str(len(row.records)) for row in rows],
+    }
+    for heading, metric in _METRIC_BY_HEADING.items():
+        columns[heading] = [row.format_mean("unseen", metric) for row in rows]
+        columns[f"{heading} interval"] = [_format_range(row.interval(metric)) for row in rows]
+    columns["top-10"] = [row.format_mean("unseen", "top10") for row in rows]
+    if rows[0].setup.generalized:
         for subset in ("seen", "harmonic"):
-            for name, metric in _METRICS.items():
-                columns[f"{subset} {name}"] = [row.cell(subset, metric) for row in rows]
-    if any(without := [row.records[0].unseen_without_text for row in rows]):
-        columns["classes without text"] = list(map(str, without))
+            for heading, metric in _METRIC_BY_HEADING.items():
+                columns[f"{subset} {heading}"] = [row.format_mean(subset, metric) for row in rows]
+    without_text = [row.records[0].unseen_without_text for row in rows]
+    if any(without_text):
+        columns["classes without text"] = list(map(str, without_text))
     columns["paper's top-1 / top-5"] = [paper.accuracy(row.records[0]) for row in rows]
     return columns
 
 
-def differences(rows: list[Result], reference: Result) -> Columns:
-    others = [row for row in rows if row is not reference and row.difference(reference)]
-    return {"run": [row.label for row in others]} | {
-        name: [_with_ends(row.difference(reference, metric), "+z.1f") for row in others]
-        for name, metric in _METRICS.items()
-    }
-
-
-def apart(rows: list[Result], classes: Apart) -> Columns:
-    columns: Columns = {"run": [row.label for row in rows]}
-    for name, metric in _METRICS.items():
-        found = [classes.intervals(row, metric) for row in rows]
-        for side in found[0]:
-            count = max((ends.classes for each in found if (ends := each[side])), default=0)
-            columns[f"{name}, {side} ({count})"] = [_with_ends(each[side]) for each in found]
+def differences_table(rows: list[Result], baseline: Result) -> Columns:
+    """Return each other run's gain over the baseline. One that cannot be paired is left out."""
+    others = [row for row in rows if row is not baseline and row.difference(baseline)]
+    columns = {"run": [row.label for row in others]}
+    for heading, metric in _METRIC_BY_HEADING.items():
+        differences = [row.difference(baseline, metric) for row in others]
+        columns[heading] = [_format_interval(difference, "+z.1f") for difference in differences]
     return columns
 
 
-def groups(rows: list[Result]) -> Columns:
-    return (
-        {"run": [row.label for row in rows]}
-        | {"seen classes": [str(row.records[0].seen_classes) for row in rows]}
-        | {group: [_with_count(row, group) for row in rows] for group in GROUPS}
-        | {"paper's": [paper.by_group(row.records[0]) for row in rows]}
-    )
+def subset_table(rows: list[Result], subset: ClassSubset) -> Columns:
+    """Return each run's accuracy on the subset and on the rest. A heading counts its classes."""
+    columns = {"run": [row.label for row in rows]}
+    for heading, metric in _METRIC_BY_HEADING.items():
+        intervals_by_row = [subset.intervals(row, metric) for row in rows]
+        for side in intervals_by_row[0]:
+            intervals = [by_side[side] for by_side in intervals_by_row]
+            class_count = max((interval.classes for interval in intervals if interval), default=0)
+            columns[f"{heading}, {side} ({class_count})"] = list(map(_format_interval, intervals))
+    return columns
 
 
-def overlap(rows: list[Result]) -> Columns:
-    subsets = {name: [_with_count(row, name) for row in rows] for name in OVERLAP}
-    return {"run": [row.label for row in rows]} | subsets
+def groups_table(rows: list[Result]) -> Columns:
+    """Return each run's top-5 on animals, plants and others, beside any published figure."""
+    columns = {
+        "run": [row.label for row in rows],
+        "seen classes": [str(row.records[0].seen_classes) for row in rows],
+    }
+    for group in GROUPS:
+        columns[group] = [_format_top5_with_count(row, group) for row in rows]
+    columns["paper's"] = [paper.accuracy_by_group(row.records[0]) for row in rows]
+    return columns
 
 
-def flat(row: Result, reference: Result, classes: Apart | None) -> dict[str, Any]:
-    """Every figure of a row by name, for a spreadsheet or a script."""
-    first = row.records[0]
-    setup = first.setup
-    cells = {"run": row.label, "split": setup.eval, "generalized": setup.generalized}
-    cells |= {"dataset": setup.dataset.name, "features": setup.features.name, "model": setup.model}
-    cells |= row.summary() | {"against": reference.label}
-    for metric in _METRICS.values():
-        named = {"difference": row.difference(reference, metric)}
-        for name, found in (named | (classes.intervals(row, metric) if classes else {})).items():
+def overlap_table(rows: list[Result]) -> Columns:
+    """Return each run's top-5 without the classes that share an article or name with a seen one."""
+    columns = {"run": [row.label for row in rows]}
+    for subset in ("unseen", *OVERLAP_SUBSETS):
+        columns[subset] = [_format_top5_with_count(row, subset) for row in rows]
+    return columns
+
+
+def all_figures(row: Result, baseline: Result, subset: ClassSubset | None) -> dict[str, Any]:
+    """Return every number of one run by name, for `--json` and the CSV.
+
+    They include its difference from `baseline` and, if `subset` is given, its scores on that.
+    """
+    setup = row.setup
+    figures = {
+        "run": row.label,
+        "split": setup.eval,
+        "generalized": setup.generalized,
+        "dataset": setup.dataset.name,
+        "features": setup.features.name,
+        "model": setup.model,
+        **row.summary(),
+        "against": baseline.label,
+    }
+    for metric in _METRIC_BY_HEADING.values():
+        intervals = {"difference": row.difference(baseline, metric)}
+        if subset:
+            intervals |= subset.intervals(row, metric)
+        for name, interval in intervals.items():
             key = f"{name}_{metric}".replace(" ", "_")
-            cells |= {
-                key: found and found.mean,
-                f"{key}_interval": found and [found.low, found.high],
-            }
-        for subset in filter(first.scores.get, GROUPS + OVERLAP[1:]):
-            cells[f"{subset}_{metric}".replace(" ", "_")] = round(row.mean(subset, metric), 4)
-    return cells
+            figures[key] = interval.mean if interval else None
+            figures[f"{key}_interval"] = [interval.low, interval.high] if interval else None
+        for name in GROUPS + OVERLAP_SUBSETS:
+            if name in row.records[0].scores:
+                figures[f"{name}_{metric}".replace(" ", "_")] = round(row.mean(name, metric), 4)
+    return figures
 
 
 def as_csv(rows: list[dict[str, Any]]) -> str:
-    lines = []
-    for row in rows:
-        line: dict[str, Any] = {}
-        for key, value in row.items():
-            if key.endswith("_interval"):
-                ends = [key.replace("_interval", end) for end in ("_low", "_high")]
-                line |= dict(zip(ends, value or ("", ""), strict=True))
-            else:
-                value = " ".join(value) if isinstance(value, list) else value
-                is_formula = isinstance(value, str) and value.lstrip().startswith(tuple("=+-@"))
-                line[key] = f"'{value}" if is_formula else value
-        lines.append(line)
-    first = ("run", "split", "generalized", "dataset", "features", "model")
-    header = list(dict.fromkeys([*first, *(key for line in lines for key in line)]))
-    writer = csv.DictWriter(text := io.StringIO(), header, lineterminator="\n")
+    """Write the runs' figures, as `all_figures` gives them, as the text of a CSV file."""
+    lines = list(map(_csv_cells, rows))
+    names = [name for line in lines for name in line]
+    header = list(dict.fromkeys([*_FIRST_CSV_COLUMNS, *names]))
+    text = io.StringIO()
+    writer = csv.DictWriter(text, header, lineterminator="\n")
     writer.writeheader()
     writer.writerows(lines)
     return text.getvalue()
 
 
-def _ends(found: Interval | None, form: str = ".1f") -> str:
-    return f"{found.low:{form}} to {found.high:{form}}" if found else ""
+def _csv_cells(figures: dict[str, Any]) -> dict[str, Any]:
+    """Flatten one run's figures into cells. An `X_interval` becomes `X_low` and `X_high`."""
+    cells = {}
+    for name, value in figures.items():
+        if name.endswith("_interval"):
+            low, high = value or ("", "")
+            cells[name.replace("_interval", "_low")] = low
+            cells[name.replace("_interval", "_high")] = high
+            continue
+        if isinstance(value, list):
+            value = " ".join(value)
+        if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
+            # A leading apostrophe makes a spreadsheet show the cell as text.
+            value = f"'{value}"
+        cells[name] = value
+    return cells
 
 
-def _with_ends(found: Interval | None, form: str = ".1f") -> str:
-    return f"{found.mean:{form}} ({_ends(found, form)})" if found else ""
+def _format_range(interval: Interval | None, number_format: str = ".1f") -> str:
+    """Return "28.9 to 45.3", or "" if there is no interval."""
+    if interval is None:
+        return ""
+    return f"{interval.low:{number_format}} to {interval.high:{number_format}}"
 
 
-def _with_count(row: Result, subset: str) -> str:
+def _format_interval(interval: Interval | None, number_format: str = ".1f") -> str:
+    """Return "37.1 (28.9 to 45.3)", or "" if there is no interval."""
+    if interval is None:
+        return ""
+    return f"{interval.mean:{number_format}} ({_format_range(interval, number_format)})"
+
+
+def _format_top5_with_count(row: Result, subset: str) -> str:
+    """Return the run's top-5 on a subset with its number of classes, as in "39.3 ± 1.4 (102)"."""
+    text = row.format_mean(subset, "top5")
     scores = row.records[0].scores.get(subset)
-    return row.cell(subset, "top5") + (f" ({scores.classes})" if scores else "")
+    return f"{text} ({scores.classes})" if scores else text

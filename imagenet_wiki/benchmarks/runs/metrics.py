@@ -1,4 +1,7 @@
-"""Mean per-class top-k accuracy, gathered a block of images at a time."""
+"""Mean per-class top-k accuracy, gathered a block of images at a time.
+
+The *candidates* are the classes that a model gives scores for, one column each.
+"""
 
 from collections import Counter
 
@@ -6,46 +9,59 @@ import numpy as np
 import torch
 from torch import Tensor
 
-TOP = (1, 5, 10)
+# The values of k for which top-k accuracy is measured.
+TOP_KS = (1, 5, 10)
 
 
-def ranks(scores: Tensor, truth: Tensor, among: Tensor) -> Tensor:
-    """How many of the candidates `among` beat the true one.
+def rank_of_truth(scores: Tensor, true_columns: Tensor, is_competing: Tensor) -> Tensor:
+    """Return, for each image, how many of the competing candidates beat its true class.
 
-    Classes that share an article tie. The earlier one wins, so a tie is never a hit for both.
+    Classes that share an article tie. The earlier column wins, so a tie is never a hit for both.
     """
-    true = scores.gather(1, truth[:, None])
-    earlier = torch.arange(scores.shape[1], device=scores.device) < truth[:, None]
-    return (((scores > true) | ((scores == true) & earlier)) & among).sum(1)
+    true_scores = scores.gather(1, true_columns[:, None])
+    is_earlier = torch.arange(scores.shape[1], device=scores.device) < true_columns[:, None]
+    beats_truth = (scores > true_scores) | ((scores == true_scores) & is_earlier)
+    return (beats_truth & is_competing).sum(1)
 
 
 class Tally:
-    """Hits by class, when only `competing` of the `candidates` can be predicted."""
+    """A running count of each class's images, hits and predictions."""
 
     def __init__(self, candidates: list[str], competing: set[str] | None = None) -> None:
+        """Start a count for these class ids. If `competing` is given, only those are predicted."""
         self._candidates = candidates
-        self._index = {wnid: i for i, wnid in enumerate(candidates)}
-        self._among = torch.tensor([competing is None or w in competing for w in candidates])
-        self._images = np.zeros(len(candidates))
-        self._hits = np.zeros((len(candidates), len(TOP)))
+        self._column_by_wnid = {wnid: column for column, wnid in enumerate(candidates)}
+        self._is_competing = torch.tensor(
+            [competing is None or wnid in competing for wnid in candidates]
+        )
+        self._image_counts = np.zeros(len(candidates))
+        self._hit_counts = np.zeros((len(candidates), len(TOP_KS)))
+        # For each true class, how many of its images were taken for each class.
         self.predicted: dict[str, Counter[str]] = {wnid: Counter() for wnid in candidates}
 
-    def add(self, scores: Tensor, truth: Tensor) -> None:
-        """`scores` has a column for each candidate, and `truth` says which is right."""
-        among = self._among.to(scores.device)
-        rank, true = ranks(scores, truth, among).cpu().numpy(), truth.cpu().numpy()
-        np.add.at(self._images, true, 1)
-        np.add.at(self._hits, true, rank[:, None] < TOP)
-        best = scores.masked_fill(~among, -torch.inf).argmax(1).tolist()
-        for right, guess in zip(true, best, strict=True):
-            self.predicted[self._candidates[right]][self._candidates[guess]] += 1
+    def add(self, scores: Tensor, true_columns: Tensor) -> None:
+        """Count a block of images, given their scores (images × candidates) and true classes."""
+        is_competing = self._is_competing.to(scores.device)
+        ranks = rank_of_truth(scores, true_columns, is_competing).cpu().numpy()
+        truths = true_columns.cpu().numpy()
+        np.add.at(self._image_counts, truths, 1)
+        np.add.at(self._hit_counts, truths, ranks[:, None] < TOP_KS)
+        winners = scores.masked_fill(~is_competing, -torch.inf).argmax(1).tolist()
+        for truth, winner in zip(truths, winners, strict=True):
+            self.predicted[self._candidates[truth]][self._candidates[winner]] += 1
 
     def accuracy(self, wnids: list[str]) -> dict[str, float]:
-        """In percent. A class that is no candidate, having no text, counts as 0."""
-        rows = [self._index[wnid] for wnid in wnids if wnid in self._index]
-        means = (self._hits[rows] / self._images[rows, None]).sum(0) / len(wnids)
-        return {f"top{k}": round(100 * float(m), 4) for k, m in zip(TOP, means, strict=True)}
+        """Return "top1", "top5" and "top10" in percent, each a mean over these classes.
+
+        A class that is not a candidate, because it has no text, counts as 0.
+        """
+        columns = [self._column_by_wnid[wnid] for wnid in wnids if wnid in self._column_by_wnid]
+        means = (self._hit_counts[columns] / self._image_counts[columns, None]).sum(0) / len(wnids)
+        return {
+            f"top{k}": round(100 * float(mean), 4) for k, mean in zip(TOP_KS, means, strict=True)
+        }
 
 
 def harmonic_mean(seen: float, unseen: float) -> float:
+    """Return the harmonic mean of the accuracies on seen and unseen classes, or 0 if both are 0."""
     return 2 * seen * unseen / (seen + unseen) if seen + unseen else 0.0

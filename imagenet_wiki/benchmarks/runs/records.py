@@ -1,9 +1,12 @@
-"""The result of one run: a JSON record that says what gave it, and a table of its classes."""
+"""The stored result of one run: a JSON record that says what produced it, and a table of classes.
+
+Users keep these files, so the fields' names and `Setup.key` must not change. A model trains on the
+*seen* classes and is scored on the *unseen* ones. The *backbone* made the image features.
+"""
 
 import json
 import re
 from pathlib import Path
-from statistics import mean, stdev
 from typing import Any
 
 import pyarrow as pa
@@ -11,50 +14,65 @@ import pyarrow.parquet as pq
 from pydantic import BaseModel
 
 from imagenet_wiki.benchmarks.cache import digest
-from imagenet_wiki.benchmarks.experiment import FOLDED, BackboneSaw, Input
+from imagenet_wiki.benchmarks.experiment import CROSS_VALIDATED, BackboneSaw, Input
 from imagenet_wiki.support import Error, replacing, write_json
 from imagenet_wiki.support.validation import parse
 
 FORMAT = 1
+# Our default settings were chosen on splits of ILSVRC that have 250 unseen classes. A run with at
+# least this many of ILSVRC's classes unseen is taken to be one of those, and a smaller one is not.
+_MIN_CLASSES_OF_TUNING_SPLIT = 200
 
 
 class Fingerprint(BaseModel):
+    """What identifies a dataset, a features file or a corpus."""
+
     name: str
-    digest: str
+    digest: str  # of its content
 
 
 class EncodedInput(Input):
+    """An input as a record has it: with its encoder's name in place of a path, and its version."""
+
     encoder_version: str
 
 
 class Setup(BaseModel):
-    """All that decides a run's result, but for its seed."""
+    """All that decides a run's result, except for its seed. Most fields are the Experiment's."""
 
     dataset: Fingerprint
     features: Fingerprint
     backbone: str
     backbone_saw: BackboneSaw
     inputs: list[EncodedInput]
-    corpus: Fingerprint | None
+    corpus: Fingerprint | None  # only for a model that counts words
     model: str
     preset: str
-    settings: dict[str, Any]
+    settings: dict[str, Any]  # all of them, the defaults too
     eval: str
     generalized: bool
     leave_out: str | None
     control: bool
     images_per_class: int | None
-    plain: bool
-    code: str | None = None  # the version of a model that is not ours
+    plain: bool  # whether speed optimisations were off
+    code: str | None = None  # the version of a user's own model
 
     @property
     def key(self) -> str:
-        """The same for the same data under other names, as on another machine."""
-        nameless: dict[str, Any] = {
-            source: {"name"} for source in ("dataset", "features", "corpus")
+        """Return a digest of the set-up, which is part of each of its runs' names.
+
+        The names of files and encoders are left out, so that the same data under other names, as on
+        another machine, give the same key.
+        """
+        excluded: dict[str, Any] = {
+            "dataset": {"name"},
+            "features": {"name"},
+            "corpus": {"name"},
+            "inputs": {"__all__": {"encoder"}},
         }
-        nameless |= {"inputs": {"__all__": {"encoder"}}, **({} if self.code else {"code": True})}
-        return digest(self.model_dump(exclude=nameless))
+        if not self.code:
+            excluded["code"] = True
+        return digest(self.model_dump(exclude=excluded))
 
 
 class Scores(BaseModel):
@@ -67,113 +85,154 @@ class Scores(BaseModel):
 
 
 class Record(BaseModel):
+    """The result of one set-up with one seed."""
+
     format: int = FORMAT
-    version: str
+    version: str  # of imagenet-wiki
     created: str
     device: str
     setup: Setup
     seed: int
     seen_classes: int
     training_images: int
-    unseen_without_text: int
-    unseen_without_images: int
-    unseen_in_ilsvrc: int
-    # "unseen" is the result. The rest are the groups, the overlap subsets and, in a generalised
-    # run, "seen" and "harmonic".
+    unseen_without_text: int  # These are scored as 0.
+    unseen_without_images: int  # These are left out.
+    unseen_in_ilsvrc: int  # how many are among ImageNet's usual 1,000 classes
+    # The scores by subset of the classes. "unseen" is the main result. The rest are the groups, the
+    # subsets without overlap and, in a generalised run, "seen" and "harmonic".
     scores: dict[str, Scores]
-    # The first release's records lack these.
-    without_text: list[str] = []
+    # The first release's records lack the last three fields.
+    without_text: list[str] = []  # the ids of the unseen classes without text
     image_text: bool = False  # whether an encoder was trained on pictures
     tuned_on: list[str] = []  # the splits on which the settings were chosen
 
     @property
     def name(self) -> str:
+        """Return the name of the run's files, without a suffix."""
         return run_name(self.setup, self.seed)
 
     @property
     def caveats(self) -> list[str]:
-        """What anyone who quotes this run's figures must know."""
-        setup, unseen, notes = self.setup, self.scores["unseen"].classes, []
-        leaked = unseen if setup.backbone_saw == "21k" else self.unseen_in_ilsvrc
+        """Return the warnings that anyone who quotes this run's figures must know."""
+        caveats = [
+            self._backbone_caveat(),
+            self._two_models_caveat(),
+            self._tuning_caveat(),
+            self._missing_images_caveat(),
+        ]
+        return [caveat for caveat in caveats if caveat]
+
+    def _backbone_caveat(self) -> str | None:
+        """Return a warning if the features are made up, or their backbone knew unseen classes."""
+        setup = self.setup
         if setup.backbone == "made-up":
-            notes.append("The image features are made up: these scores say nothing of real images.")
-        elif self.image_text or setup.backbone_saw == "web" or setup.model == "clip":
-            notes.append(
+            return "The image features are made up: these scores say nothing of real images."
+        if self.image_text or setup.backbone_saw == "web" or setup.model == "clip":
+            return (
                 "An image-text model has probably seen every class, with its name, among its "
                 "training pictures: no class here is truly unseen."
             )
-        elif leaked and setup.backbone_saw == "unknown":
-            notes.append(
+        unseen = self.scores["unseen"].classes
+        leaked = unseen if setup.backbone_saw == "21k" else self.unseen_in_ilsvrc
+        if not leaked or setup.backbone_saw == "none":
+            return None
+        if setup.backbone_saw == "unknown":
+            return (
                 f"{leaked} of the {unseen} unseen classes are in ILSVRC, which most backbones were "
                 "trained on: the scores are probably optimistic. --backbone-saw states what yours "
                 "was trained on."
             )
-        elif leaked and setup.backbone_saw != "none":
-            notes.append(
-                f"The backbone was trained on {leaked} of the {unseen} unseen classes, "
-                "so the scores are optimistic."
-            )
-        if setup.model == "clip" and self.image_text and self._has_two_models():
-            notes.append(
-                f"The images are from {setup.backbone} and the texts from "
-                f"{setup.inputs[0].encoder}. Unless those are one model, cosines mean nothing."
-            )
-        if split := next((name for name in self.tuned_on if _overlap(name, setup.eval)), None):
-            notes.append(
-                f"The settings were tuned on {split}, whose classes are scored here, "
-                "so the scores are optimistic."
-            )
-        elif self._scores_what_chose_the_defaults():
-            notes.append("The default settings were chosen on these classes of ILSVRC.")
-        if self.unseen_without_images:
-            notes.append(
-                f"{self.unseen_without_images} unseen classes have no images and are left out: "
-                f"this is a choice among {unseen}."
-            )
-        return notes
+        return (
+            f"The backbone was trained on {leaked} of the {unseen} unseen classes, "
+            "so the scores are optimistic."
+        )
 
-    def _has_two_models(self) -> bool:
-        backbone, encoder = self.setup.backbone, self.setup.inputs[0].encoder
-        names = {name.rpartition("/")[2].lower() for name in (backbone, encoder)}
-        return backbone != "unknown" and len(names) > 1 and not encoder.endswith(".npz")
+    def _two_models_caveat(self) -> str | None:
+        """Return a warning if `--model clip` seems to compare the vectors of different models."""
+        if self.setup.model != "clip" or not self.image_text:
+            return None
+        backbone = self.setup.backbone
+        encoder = self.setup.inputs[0].encoder
+        if backbone == "unknown" or encoder.endswith(".npz"):
+            return None
+        # A model may be named with its owner, or by its folder alone.
+        if backbone.rpartition("/")[2].lower() == encoder.rpartition("/")[2].lower():
+            return None
+        return (
+            f"The images are from {backbone} and the texts from "
+            f"{encoder}. Unless those are one model, cosines mean nothing."
+        )
 
-    def _scores_what_chose_the_defaults(self) -> bool:
+    def _tuning_caveat(self) -> str | None:
+        """Return a warning if the settings were chosen on the classes that the run scores."""
         setup = self.setup
-        is_ours = setup.preset == "default" and self.seen_classes > 0 and not setup.code
-        return is_ours and setup.eval in ("validation", *FOLDED) and self.unseen_in_ilsvrc >= 200
+        for split in self.tuned_on:
+            if _share_classes(split, setup.eval):
+                return (
+                    f"The settings were tuned on {split}, whose classes are scored here, "
+                    "so the scores are optimistic."
+                )
+        has_our_defaults = setup.preset == "default" and self.seen_classes > 0 and not setup.code
+        is_our_tuning_split = (
+            setup.eval in ("validation", *CROSS_VALIDATED)
+            and self.unseen_in_ilsvrc >= _MIN_CLASSES_OF_TUNING_SPLIT
+        )
+        if has_our_defaults and is_our_tuning_split:
+            return "The default settings were chosen on these classes of ILSVRC."
+        return None
+
+    def _missing_images_caveat(self) -> str | None:
+        """Return a warning if some unseen classes were left out, which makes the task easier."""
+        if not self.unseen_without_images:
+            return None
+        return (
+            f"{self.unseen_without_images} unseen classes have no images and are left out: "
+            f"this is a choice among {self.scores['unseen'].classes}."
+        )
 
 
-def _overlap(tuned: str, scored: str) -> bool:
-    return tuned == scored or scored == "ilsvrc" or {tuned, scored} <= set(FOLDED)
+def _share_classes(tuned_split: str, scored_split: str) -> bool:
+    """Tell whether the split that a run scores has classes of the split that it was tuned on."""
+    # "ilsvrc" takes in the training and validation classes.
+    if scored_split in (tuned_split, "ilsvrc"):
+        return True
+    return tuned_split in CROSS_VALIDATED and scored_split in CROSS_VALIDATED
 
 
 def run_name(setup: Setup, seed: int) -> str:
-    model = re.sub(r"[^\w.-]", ".", setup.model)  # Not every disk takes MODULE:FUNCTION's colon.
+    """Return the name of a run's files, without a suffix: MODEL-SPLIT-KEY-SEED."""
+    # Not every file system takes the colon of MODULE:FUNCTION.
+    model = re.sub(r"[^\w.-]", ".", setup.model)
     return f"{model}-{setup.eval}-{setup.key}-{seed}"
 
 
-def save(folder: Path, record: Record, classes: list[dict[str, Any]]) -> None:
-    """The record is written last: a run that has one is finished."""
-    with replacing(classes_path(folder, record.name)) as temporary:
-        table = pa.Table.from_pylist(classes, metadata={"format": str(FORMAT)})
+def record_path(results: Path, name: str) -> Path:
+    return results / "runs" / f"{name}.json"
+
+
+def classes_path(results: Path, name: str) -> Path:
+    return results / "classes" / f"{name}.parquet"
+
+
+def save_run(results: Path, record: Record, class_rows: list[dict[str, Any]]) -> None:
+    """Write a run's table of classes and its record into the folder `results`.
+
+    The record is written last, so a run that has one is finished.
+    """
+    with replacing(classes_path(results, record.name)) as temporary:
+        table = pa.Table.from_pylist(class_rows, metadata={"format": str(FORMAT)})
         pq.write_table(table, temporary)
-    save_record(folder, record)
+    save_record(results, record)
 
 
-def save_record(folder: Path, record: Record) -> None:
+def save_record(results: Path, record: Record) -> None:
+    """Write the record as JSON, with its caveats spelt out for whoever opens the file."""
     values = record.model_dump() | {"caveats": record.caveats}
-    write_json(record_path(folder, record.name), values)
-
-
-def record_path(folder: Path, name: str) -> Path:
-    return folder / "runs" / f"{name}.json"
-
-
-def classes_path(folder: Path, name: str) -> Path:
-    return folder / "classes" / f"{name}.parquet"
+    write_json(record_path(results, record.name), values)
 
 
 def read_record(path: Path) -> Record:
+    """Read a record. Raise an Error if the file is none, or is from a newer release."""
     try:
         values = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
@@ -183,21 +242,13 @@ def read_record(path: Path) -> Record:
     return parse(Record, values, f"{path} is not a result record")
 
 
-def read_classes(folder: Path, record: Record) -> list[dict[str, Any]]:
-    """A row for each unseen class that has text."""
+def read_classes(results: Path, record: Record) -> list[dict[str, Any]]:
+    """Read the run's table of classes, which has a row for each unseen class with text.
+
+    A row has `wnid`, `name`, `group`, `characters`, `top1`, `top5`, `top10` and `predicted`.
+    """
+    path = classes_path(results, record.name)
     try:
-        return pq.read_table(path := classes_path(folder, record.name)).to_pylist()
+        return pq.read_table(path).to_pylist()
     except pa.ArrowInvalid:
         raise Error(f"{path} is damaged. Delete it, and repeat the run to make it.") from None
-
-
-def spread(records: list[Record], subset: str, metric: str) -> tuple[float, float | None] | None:
-    """The mean over seeds and, where there are several, their standard deviation."""
-    values = [getattr(r.scores[subset], metric) for r in records if subset in r.scores]
-    return (mean(values), stdev(values) if len(values) > 1 else None) if values else None
-
-
-def with_spread(records: list[Record], subset: str, metric: str) -> str:
-    if not (found := spread(records, subset, metric)):
-        return "–"
-    return f"{found[0]:.1f}" + (f" ± {found[1]:.1f}" if found[1] is not None else "")

@@ -28,7 +28,7 @@ def test_xians_files_are_keyed_by_wnid(world):
 
 def test_xians_features_are_held_once(world, monkeypatch):
     wnids = write_xian(XIAN, world)[:64]
-    with h5py.File(XIAN / xian.FEATURES, "w") as file:
+    with h5py.File(XIAN / xian.FEATURES_FILE, "w") as file:
         file["features"], file["labels"] = np.ones((512, 6400), "f4"), np.arange(6400) % 64 + 1
         file["features_val"], file["labels_val"] = np.ones((64, 512), "f4"), np.arange(64) + 1
     monkeypatch.setattr(source, "BLOCK_ROWS", 128)
@@ -57,22 +57,22 @@ def test_the_real_splits_file(shared_data):
 
 def test_name_vectors_skip_the_classes_that_have_none(world, bench):
     write_xian(XIAN, world)
-    result = bench("run", "--encoder", XIAN / xian.NAMES, "--text", "names")
+    result = bench("run", "--encoder", XIAN / xian.NAMES_FILE, "--text", "names")
     assert result["unseen_without_text"] == 1
     assert result["top1"] > 60
 
 
 def test_faults_in_xians_files_are_named(world, bench):
     write_xian(XIAN, world)
-    assert "not a whole copy" in bench("run", "--features", XIAN / xian.SPLITS, fails=True)
+    assert "not a whole copy" in bench("run", "--features", XIAN / xian.SPLITS_FILE, fails=True)
     (XIAN / "76.bin").write_bytes((XIAN / "76.bin").read_bytes()[:-8])
     assert "76.bin is cut short" in bench("run", "--features", XIAN, "--eval", "test", fails=True)
     world.rows.pop()
     world.write()
     assert "11 of the 12" in bench("run", "--features", XIAN, "--eval", "mp500", fails=True)
-    (XIAN / xian.NAMES).unlink()
+    (XIAN / xian.NAMES_FILE).unlink()
     said = bench("run", "--features", XIAN, fails=True)
-    assert f"has no {xian.NAMES}" in said and "Changpinyo" in said and "Xian" not in said
+    assert f"has no {xian.NAMES_FILE}" in said and "Changpinyo" in said and "Xian" not in said
 
 
 @pytest.mark.parametrize("row", [0, 485])  # A seen class's image, and an unseen one's.

@@ -8,7 +8,7 @@ import pytest
 import scipy.io
 
 from imagenet_wiki.benchmarks.data.dataset import ClassRow, Dataset
-from imagenet_wiki.benchmarks.data.xlsa import read_att_splits
+from imagenet_wiki.benchmarks.features.xlsa import read_att_splits
 from tests.benchmarks.world import IMAGES, TRAITS
 
 XLSA = ("--features", "xlsa", "--encoder", "xlsa/att_splits.mat")
