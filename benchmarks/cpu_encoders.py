@@ -81,7 +81,9 @@ def main() -> None:
     rows = [row for row in load_dataset(options.dataset).classes if row.articles]
     step = max(1, len(rows) // options.classes)
     rows = rows[::step][: options.classes]
-    groups = [[row.texts(source)[0] for row in rows if row.texts(source)] for source in TEXT_SOURCES]
+    groups = [
+        [row.texts(source)[0] for row in rows if row.texts(source)] for source in TEXT_SOURCES
+    ]
     print("| encoder | windows | gain | lowest cosine |\n" + "|---" * 4 + "|")
     for model_name in options.model or MODELS:
         print(compare(model_name, groups, compute), flush=True)

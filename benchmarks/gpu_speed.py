@@ -23,11 +23,11 @@ from torch.nn.functional import cosine_similarity, normalize
 from torch.utils.data import DataLoader, TensorDataset
 from transformers import AlbertConfig, AutoModel
 
-from imagenet_wiki.benchmarks.runtime import Compute, choose_compute
 from imagenet_wiki.benchmarks.encoders import transformer
 from imagenet_wiki.benchmarks.experiment import Experiment
 from imagenet_wiki.benchmarks.models import cada_vae, find_model, resolve_settings, simple
 from imagenet_wiki.benchmarks.models.base import Task
+from imagenet_wiki.benchmarks.runtime import Compute, choose_compute
 
 # The standard deviation of an image's noise, where its class's centre has about 1 in a dimension.
 NOISE = 8
@@ -139,7 +139,9 @@ def time_training(sizes: Sizes, fast: Compute, profile: Path | None) -> None:
         plain_seconds = time_epoch(prepare, plain_task, settings, None)
         fast_seconds = time_epoch(prepare, task, settings, trace_path)
         model, _ = prepare(plain_task, settings)
-        loop_seconds, _ = timed(partial(loader_epoch, name, model, task, data_on_cpu, settings), fast)
+        loop_seconds, _ = timed(
+            partial(loader_epoch, name, model, task, data_on_cpu, settings), fast
+        )
         print(
             f"| {name} | {loop_seconds:.2f} s | {plain_seconds:.2f} s | {fast_seconds:.2f} s "
             f"| {loop_seconds / fast_seconds:.1f}× | {plain_seconds / fast_seconds:.1f}× |"

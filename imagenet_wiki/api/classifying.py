@@ -39,8 +39,8 @@ def classify(
     """
     require_extra("classify")
     from imagenet_wiki.api.class_sources import ClassSource, from_dataset, open_classes
-    from imagenet_wiki.benchmarks.runtime import open_runtime
     from imagenet_wiki.benchmarks.features.pictures import find_pictures
+    from imagenet_wiki.benchmarks.runtime import open_runtime
     from imagenet_wiki.classifier import page, run, tables
     from imagenet_wiki.classifier.towers import open_towers
 

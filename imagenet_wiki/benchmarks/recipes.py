@@ -214,7 +214,9 @@ def run_recipes(
         against = None if file.against in recipe.skipped else file.against
         options = reports.ReportOptions(file.analyses, file.around, against, apart)
         preface = _preface(recipe, trials)
-        pages.append(reports.write_report(rows, page_path, options, file.title, preface, force).text)
+        pages.append(
+            reports.write_report(rows, page_path, options, file.title, preface, force).text
+        )
         say(f"Wrote {page_path}")
     return pages
 

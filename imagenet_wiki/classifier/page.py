@@ -13,7 +13,7 @@ import jinja2
 import numpy as np
 
 from imagenet_wiki.benchmarks.cache import Cache, digest
-from imagenet_wiki.benchmarks.features.pictures import read_picture, file_stamp
+from imagenet_wiki.benchmarks.features.pictures import file_stamp, read_picture
 from imagenet_wiki.benchmarks.predictions import Prediction
 from imagenet_wiki.classifier.tables import accuracy, answer
 from imagenet_wiki.support import Error, warn
@@ -68,7 +68,9 @@ def _short_paths(images: Sequence[Path]) -> dict[Path, str]:
 def _thumbnails(results: Sequence[Prediction], cache: Cache) -> list[str]:
     """In base 64. A row of a features file has none."""
     keys = {
-        r.image: digest(["thumbnail", _SIDE, file_stamp(r.image)]) for r in results if r.image.is_file()
+        r.image: digest(["thumbnail", _SIDE, file_stamp(r.image)])
+        for r in results
+        if r.image.is_file()
     }
     stored = cache.get(list(keys.values()))
     missing = [image for image, key in keys.items() if key not in stored]

@@ -14,9 +14,9 @@ from imagenet_wiki.benchmarks.data.joining import NameIndex
 from imagenet_wiki.benchmarks.data.prompt_files import PHOTO_TEMPLATE
 from imagenet_wiki.benchmarks.features.extract import extract
 from imagenet_wiki.benchmarks.models.adapt import MIN_PICTURES
+from imagenet_wiki.benchmarks.predictions import ClassScore, Prediction
 from imagenet_wiki.classifier.chances import chances, class_vectors, everyday_vectors
 from imagenet_wiki.classifier.explain import Explainer
-from imagenet_wiki.benchmarks.predictions import Prediction, ClassScore
 from imagenet_wiki.classifier.towers import Towers
 from imagenet_wiki.support import Error, some, warn
 
@@ -82,7 +82,9 @@ def classify_pictures(
         is_same = file.version == towers.version or file.name in ("", "unknown", towers.name)
         if not is_same:
             raise Error(f"{file.path} was made with {file.name}, and the model is {towers.name}.")
-    vectors = class_vectors(towers, [row.prompts or [PHOTO_TEMPLATE.format(row.name)] for row in rows])
+    vectors = class_vectors(
+        towers, [row.prompts or [PHOTO_TEMPLATE.format(row.name)] for row in rows]
+    )
     results, folders, parts = list[Prediction](), list[str](), list[np.ndarray]()
     for part, of_part, in_folders in _features(files, feature_files, towers, cache):
         if len(part) and part.shape[1] != vectors.shape[1]:
@@ -122,7 +124,8 @@ def classify_pictures(
 
 def _named(row: ClassRow, cosine: float, probability: float) -> ClassScore:
     return ClassScore(
- row.wnid, row.name, round(cosine, 4), row.titles, row.urls, round(probability, 4))
+        row.wnid, row.name, round(cosine, 4), row.titles, row.urls, round(probability, 4)
+    )
 
 
 def _features(

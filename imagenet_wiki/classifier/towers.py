@@ -10,9 +10,7 @@ import torch
 from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
 from torch.nn.functional import normalize
 
-from imagenet_wiki.benchmarks.hub import Hub
 from imagenet_wiki.benchmarks.cache import DIGEST_LENGTH, Cache, digest
-from imagenet_wiki.benchmarks.runtime import Runtime
 from imagenet_wiki.benchmarks.encoders.transformer import describe_encoding, encode_texts
 from imagenet_wiki.benchmarks.experiment import Input, Text
 from imagenet_wiki.benchmarks.features.backbone import (
@@ -20,11 +18,13 @@ from imagenet_wiki.benchmarks.features.backbone import (
     Backbone,
     Network,
     PreparedPicture,
-    batch_size,
     autocast_if_large,
+    batch_size,
     min_decoded_side,
 )
 from imagenet_wiki.benchmarks.features.pictures import read_picture
+from imagenet_wiki.benchmarks.hub import Hub
+from imagenet_wiki.benchmarks.runtime import Runtime
 from imagenet_wiki.support import Error, progress
 
 _OPEN_CLIP, _HUB = "open_clip_config.json", "hf-hub:"
@@ -96,12 +96,12 @@ class _OpenClip:
         self._hub = runtime.hub
         is_local = Path(name).is_dir()
         self.name, self.version = (
-            self._hub.identify(name, self._cache) if is_local else (name, config.parent.name[:DIGEST_LENGTH])
+            self._hub.identify(name, self._cache)
+            if is_local
+            else (name, config.parent.name[:DIGEST_LENGTH])
         )
         # Without a connection, the snapshot's folder holds whatever was downloaded.
-        self._place = (
-            f"local-dir:{config.parent}" if is_local or self._hub.offline else _HUB + name
-        )
+        self._place = f"local-dir:{config.parent}" if is_local or self._hub.offline else _HUB + name
         self.batch = batch_size(self.compute)
         self._model: Any = None
 

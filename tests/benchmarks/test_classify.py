@@ -13,9 +13,9 @@ from torch.nn.functional import normalize
 
 import imagenet_wiki
 from imagenet_wiki.benchmarks import extra
-from imagenet_wiki.benchmarks.hub import Hub
 from imagenet_wiki.benchmarks.features import backbone
 from imagenet_wiki.benchmarks.features.pictures import read_picture
+from imagenet_wiki.benchmarks.hub import Hub
 from imagenet_wiki.benchmarks.models.adapt import adapt_scores, split_into_groups
 from imagenet_wiki.classifier.chances import chances
 from tests.benchmarks.world import write_image_text, write_pictures, write_resnet

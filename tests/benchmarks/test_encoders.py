@@ -15,11 +15,11 @@ from transformers import AutoModel, AutoTokenizer
 
 from imagenet_wiki.benchmarks.cache import Cache
 from imagenet_wiki.benchmarks.data.dataset import ClassRow, Dataset
-from imagenet_wiki.benchmarks.runtime import Compute
 from imagenet_wiki.benchmarks.encoders import find_encoder, identify, transformer, word_vectors
 from imagenet_wiki.benchmarks.encoders.base import Job, Resources
 from imagenet_wiki.benchmarks.experiment import Input
 from imagenet_wiki.benchmarks.hub import Hub
+from imagenet_wiki.benchmarks.runtime import Compute
 from imagenet_wiki.support.errors import Error
 from tests.benchmarks.world import TRAITS
 

@@ -12,13 +12,12 @@ import numpy as np
 import pytest
 import torch
 
-from imagenet_wiki.benchmarks.runtime import Compute, choose_compute
 from imagenet_wiki.benchmarks.encoders import transformer
-from imagenet_wiki.benchmarks.models import cada_vae, simple
-from imagenet_wiki.benchmarks.models.base import Task
 from imagenet_wiki.benchmarks.hub import Hub
-from imagenet_wiki.benchmarks.models import bilinear, cmt, sync
+from imagenet_wiki.benchmarks.models import bilinear, cada_vae, cmt, simple, sync
+from imagenet_wiki.benchmarks.models.base import Task
 from imagenet_wiki.benchmarks.models.training import Trainer
+from imagenet_wiki.benchmarks.runtime import Compute, choose_compute
 from tests.helpers import REPOSITORY
 
 DEVICES = ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]

@@ -6,18 +6,21 @@ import scipy.linalg
 import torch
 from torch.distributions import Normal, kl_divergence
 
-from imagenet_wiki.benchmarks.runtime import choose_compute
 from imagenet_wiki.benchmarks.experiment import Experiment
 from imagenet_wiki.benchmarks.models import (
+    bilinear,
     cada_vae,
+    cmt,
     find_model,
     grounded,
     linear,
     resolve_settings,
+    sae,
     simple,
+    sync,
 )
 from imagenet_wiki.benchmarks.models.base import Task
-from imagenet_wiki.benchmarks.models import bilinear, cmt, sae, sync
+from imagenet_wiki.benchmarks.runtime import choose_compute
 
 
 def random_task(text_dimensions=4):

@@ -35,7 +35,9 @@ class Counts:
 
 def count_pages(names: ClassNames, window: int, dump_range: DumpRange) -> Counts:
     """Do as `count_texts` does, for the articles in one part of a dump."""
-    articles = (page for page in read_pages(dump_range) if page.namespace == 0 and not page.redirect)
+    articles = (
+        page for page in read_pages(dump_range) if page.namespace == 0 and not page.redirect
+    )
     texts = (rough_text(page.wikitext, dump_range.site) for page in articles)
     return count_texts(names, window, texts)
 

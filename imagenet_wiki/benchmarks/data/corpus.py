@@ -59,7 +59,9 @@ class Corpus:
         """
         names = names or [row.names for row in dataset.classes]
         _, corpus_digest = self.identify(dataset, cache)
-        path = cache.folder / f"counts-{digest([corpus_digest, names, window, vocabulary_size])}.npz"
+        path = (
+            cache.folder / f"counts-{digest([corpus_digest, names, window, vocabulary_size])}.npz"
+        )
         # The file is only a cache, so if it is absent or damaged we count again.
         with suppress(FileNotFoundError, *npz.READ_ERRORS):
             return _load_counts(path, len(names))

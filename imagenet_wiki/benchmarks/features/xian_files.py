@@ -104,7 +104,10 @@ class XianFeatures:
         is_wanted = labels >= 0
         if per_class:
             is_wanted &= source.ranks_within_class(labels) < per_class
-        with xian.explaining_errors(self._mat, xian.FEATURES_FILE), h5py.File(self._mat, "r") as file:
+        with (
+            xian.explaining_errors(self._mat, xian.FEATURES_FILE),
+            h5py.File(self._mat, "r") as file,
+        ):
             stored = file[f"features{suffix}"]
             for start in range(0, len(labels), source.BLOCK_ROWS):
                 span = slice(start, start + source.BLOCK_ROWS)

@@ -87,7 +87,9 @@ def _whiten(task: Task, means: Tensor, predicted: Tensor, strength: float) -> Te
     """
     sums = means * torch.bincount(task.labels)[:, None]
     covariance = (task.images.T @ task.images - sums.T @ means) / len(task.images)
-    variance = covariance.diagonal().mean().clamp_min(_MIN_RELATIVE_VARIANCE * means.square().mean())
+    variance = (
+        covariance.diagonal().mean().clamp_min(_MIN_RELATIVE_VARIANCE * means.square().mean())
+    )
     return _solve_ridge(covariance, float(variance) / strength, predicted.T).T
 
 
@@ -100,7 +102,9 @@ def _measure_hubness(task: Task, weights: Tensor) -> Tensor:
     return torch.cat([(block @ images.T).topk(top_count).values.mean(1) for block in blocks])
 
 
-def _regress_from_texts(task: Task, targets: Tensor, penalty: float, sharpness: float = 0) -> Tensor:
+def _regress_from_texts(
+    task: Task, targets: Tensor, penalty: float, sharpness: float = 0
+) -> Tensor:
     """Fit a kernel ridge regression from the seen classes' texts to their rows of `targets`.
 
     Return its prediction for each candidate. A `sharpness` of 0 is the linear kernel.

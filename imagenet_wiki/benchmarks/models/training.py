@@ -58,7 +58,9 @@ class Trainer:
             **adam_options,
         )
         # A graph reads and writes fixed tensors: the current batch's rows, and the epoch's loss.
-        self._rows = torch.zeros(min(batch_size, row_count), dtype=torch.long, device=compute.device)
+        self._rows = torch.zeros(
+            min(batch_size, row_count), dtype=torch.long, device=compute.device
+        )
         self._total_loss = torch.zeros((), device=compute.device)
         self._warm_up_steps_left = _WARM_UP_STEPS
         self._graph: torch.cuda.CUDAGraph | None = None

@@ -118,7 +118,9 @@ def write_report(
         text = tables.as_csv(figures)
     else:
         blocks = _page_blocks(list(sections.values()), out.stem, options, title, preface)
-        text = page.to_latex(blocks) if out.suffix == SUFFIXES["latex"] else page.to_markdown(blocks)
+        text = (
+            page.to_latex(blocks) if out.suffix == SUFFIXES["latex"] else page.to_markdown(blocks)
+        )
         files = _plot_files(blocks, out.parent)
     write_outputs(files | {out: text.encode()}, FILE_KIND, force)
     return ResultsPage(out, text, rows, figures)

@@ -100,7 +100,9 @@ def to_latex(blocks: Iterable[Block]) -> str:
 
 def _latex_float(environment: str, lines: list[str]) -> str:
     """Centre the lines in a "table" or "figure" environment."""
-    return "\n".join([rf"\begin{{{environment}}}", r"\centering", *lines, rf"\end{{{environment}}}"])
+    return "\n".join(
+        [rf"\begin{{{environment}}}", r"\centering", *lines, rf"\end{{{environment}}}"]
+    )
 
 
 def _latex_tabular(table: Table) -> str:

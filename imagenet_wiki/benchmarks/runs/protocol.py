@@ -132,7 +132,9 @@ def evaluate(
     setup = describe_setup(bench, experiment)
     split = choose_split(bench, experiment, seed)
     if not split.unseen:
-        raise splits.no_images_error(bench.features, split.without_images, "unseen", experiment.eval)
+        raise splits.no_images_error(
+            bench.features, split.without_images, "unseen", experiment.eval
+        )
     fitted = fit(bench, experiment, split, seed)
     texts = fitted.texts
 

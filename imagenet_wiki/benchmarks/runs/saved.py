@@ -203,7 +203,9 @@ def _open_backbone(
                 f"{path} does not say which network made its features. Give it as --backbone."
             )
         if Path(name).is_absolute() and not Path(name).is_dir():
-            raise Error(f"{path} needs the backbone that was in {name}. Give its place as --backbone.")
+            raise Error(
+                f"{path} needs the backbone that was in {name}. Give its place as --backbone."
+            )
     backbone = Backbone(name, runtime)
     if about.backbone_version not in ("", backbone.version):
         warn(f"{name} differs from the backbone that {path} was made with. Results may be wrong.")
