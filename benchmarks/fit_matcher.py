@@ -47,7 +47,7 @@ PRIOR = {
     "baseline": -4.0, "title_or_redirect": 2.0, "own_title": 0.5, "opening_name": 1.0,
     "near_spelling": 1.0, "taxon": 1.0, "first_name": 0.5, "names_agreeing": 1.0,
     "compound_name": 0.5, "scientific_name": 1.5, "only_meaning": 1.0, "rarer_meaning": -1.0,
-    "other_capitals": -1.5, "qualifier_fits": 1.0, "qualifier_differs": -1.0, "gloss_in_lead": 1.0,
+    "other_capitals": -1.5, "qualifier_fits": 1.0, "qualifier_differs": -1.0,
     "gloss_words": 1.0, "gloss_in_definition": 1.0, "hypernym_in_definition": 0.5,
     "ancestors_in_lead": 0.5, "nothing_shared": -1.0, "not_living": -1.5, "living": -1.5,
     "other_meaning_fits": -2.0, "other_species": -1.5, "individual": -1.0, "reads_unwanted": -2.0,

@@ -8,13 +8,16 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo, field_validator
 
 from imagenet_wiki.classes.taxonomy import Taxonomy
-from imagenet_wiki.support import Error
+from imagenet_wiki.support import Error, warn
 from imagenet_wiki.support.tables import read_toml
 from imagenet_wiki.support.validation import Strict, check_keys, parse
 
 METHODS = ("ranked", "paper")
 RULES_FILE = Path(__file__).with_name("rules.toml")
 WEIGHTS_FILE = Path(__file__).with_name("evidence") / "weights.toml"
+
+# The rules files of earlier releases give weights to these signals, and must still open.
+_RETIRED_SIGNALS = ("gloss_title", "gloss_in_lead")
 
 
 def any_of(patterns: list[str]) -> str:
@@ -98,12 +101,22 @@ def load_settings(
         if not Path(rules).is_file():
             raise Error(f"--rules {rules}: there is no such file.")
         table = _merged(table, read_toml(Path(rules)))
+        _drop_retired_weights(table, rules)
     checked = parse(Rules, table, str(rules or RULES_FILE))
     if threshold is not None:
         if method == "paper":
             raise Error("--method paper has no confidence, so --threshold does not apply to it.")
         checked = parse(Rules, table | {"threshold": threshold}, "--threshold")
     return MatchSettings(method, checked)
+
+
+def _drop_retired_weights(table: dict[str, Any], path: str | Path) -> None:
+    """Remove the weights of signals that the matcher does not have, and warn of each."""
+    if not isinstance(table["weights"], dict):
+        return  # Validation reports this mistake.
+    for signal in _RETIRED_SIGNALS:
+        if table["weights"].pop(signal, None) is not None:
+            warn(f"{path}: the matcher no longer has the signal {signal}. Its weight is ignored.")
 
 
 def _merged(shipped: Any, given: Any) -> Any:

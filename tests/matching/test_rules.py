@@ -23,6 +23,12 @@ def test_the_shipped_file_is_a_valid_override():
     assert load_settings(rules=RULES_FILE) == load_settings()
 
 
+def test_the_weight_of_a_retired_signal_is_ignored_with_a_warning(capsys):
+    settings = settings_from("[weights]\ngloss_title = -0.5\ngloss_in_lead = 0.0")
+    assert settings == load_settings()
+    assert capsys.readouterr().err.count("Its weight is ignored") == 2
+
+
 def test_the_option_overrides_the_file():
     Path("r.toml").write_bytes(b"\xef\xbb\xbfthreshold = 0.5\r\n")
     assert load_settings(rules=Path("r.toml")).rules.threshold == 0.5

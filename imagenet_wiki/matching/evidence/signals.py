@@ -9,7 +9,7 @@ from imagenet_wiki.text.names import split_qualifier, words
 
 Signals = dict[str, float]  # One that is left out counts as 0.
 
-_LAST_RESORTS = ("longer", "head", "hypernym", "words", "gloss")
+_LAST_RESORTS = ("longer", "head", "hypernym", "words")
 _STRATEGY_SIGNALS = {
     "plural": "plural",
     "opening": "opening_name",
@@ -20,7 +20,6 @@ _STRATEGY_SIGNALS = {
     "head": "head_noun",
     "hypernym": "hypernym",
     "words": "title_words",
-    "gloss": "gloss_title",
 }
 
 
@@ -31,6 +30,7 @@ def name_signals(concept: Concept, page: Lead, hits: Sequence[Hit]) -> Signals:
     # If a name led to the article, it is no news that a weaker strategy found it too.
     strategies = {hit.strategy for hit in hits} - {
         "name",
+        "gloss",
         "proposal",
         *(_LAST_RESORTS if direct else ()),
     }
@@ -77,7 +77,6 @@ def text_signals(concept: Concept, page: Lead) -> Signals:
     defined = page.definition_stems | page.description_stems
     abstract = concept.language.openings.abstract_endings
     found: Signals = {
-        "gloss_in_lead": _share(gloss, said),
         "gloss_words": min(len(gloss & said), 5) / 5,
         "gloss_in_definition": min(len(gloss & defined), 3) / 3,
         "hypernym_in_definition": not defined.isdisjoint(near - named),

@@ -24,7 +24,6 @@ FOR = {
     "name_words_in_title": "its title has words of a name",
     "title_is_part_of_name": "its title is part of the first name",
     "name_words_in_lead": "its opening has words of a name",
-    "gloss_in_lead": "its opening resembles the gloss",
     "gloss_words": "its opening has words of the gloss",
     "gloss_in_definition": "its first sentence has words of the gloss",
     "hypernym_in_definition": "its first sentence names the class's parent",
@@ -41,7 +40,6 @@ FOR = {
     "proposed_surely": "the proposal is sure",
 }
 AGAINST = {
-    "gloss_title": "its title is only a word of the gloss",
     "section_redirect": "a name leads only to a section of it",
     "many_meanings": "the name has many meanings",
     "rarer_meaning": "the name usually means something else",
