@@ -6,7 +6,7 @@ from dataclasses import replace
 from imagenet_wiki.classes import Ancestor, ImageClass
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.classes.wordnet import look_up
-from imagenet_wiki.matching.result import Candidate, Match, Packed, Relation
+from imagenet_wiki.matching.result import Candidate, Match, Relation
 
 _FURTHEST = 3  # ancestors above the class. One that is further says little about it.
 _WIDEST = 2000  # synsets below an ancestor. So does one with more, such as `person`.
@@ -51,7 +51,7 @@ def with_broader(
             ]
             if any(r.title == offer.title and r.relation == Relation.SAME for r in ranked):
                 continue
-            found[c.wnid] = replace(own, candidates=Packed.of(ranked), broader=Packed.of([offer]))
+            found[c.wnid] = replace(own, candidates=tuple(ranked), broader=(offer,))
     return found
 
 

@@ -7,7 +7,7 @@ from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.index.rows import Target
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.ranking import KEPT
-from imagenet_wiki.matching.result import Candidate, Match, Packed, Relation, candidate_of
+from imagenet_wiki.matching.result import Candidate, Match, Relation, candidate_of
 from imagenet_wiki.matching.terms.lead import read_openings
 from imagenet_wiki.text.names import as_typed, split_qualifier, title_key
 from imagenet_wiki.text.rough import list_entries
@@ -62,7 +62,7 @@ def match_by_title(
         ]
         is_sure = [r.confidence >= threshold for r in ranked[:2]] in ([True], [True, False])
         verdict = "one article has its very name" if is_sure else "no one article has its very name"
-        return Match(Packed.of(ranked[:KEPT]), Packed.of(rejected), is_sure, verdict)
+        return Match(tuple(ranked[:KEPT]), tuple(rejected), is_sure, verdict)
 
     return {c.wnid: match(c) for c in classes}
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.ranking import KEPT
-from imagenet_wiki.matching.result import Candidate, Match, Packed, Relation, candidate_of
+from imagenet_wiki.matching.result import Candidate, Match, Relation, candidate_of
 from imagenet_wiki.matching.terms.lead import read_openings
 from imagenet_wiki.text.names import title_key
 
@@ -59,7 +59,7 @@ def _agreed(match: Match, ranked: list[Candidate], threshold: float) -> Match:
     others = [replace(c, confidence=round(c.confidence * (1 - _RIGHT), 4)) for c in others]
     automatic = sure >= threshold
     verdict = "a link agrees" + ("" if automatic else ", but the threshold is higher still")
-    return Match(Packed.of([best, *others]), match.rejected, automatic, verdict, before_links=match)
+    return Match((best, *others), match.rejected, automatic, verdict, before_links=match)
 
 
 def _disputed(match: Match, ranked: list[Candidate], page: Candidate) -> Match:
@@ -72,5 +72,5 @@ def _disputed(match: Match, ranked: list[Candidate], page: Candidate) -> Match:
     ranked = sorted([link, *others], key=lambda c: -c.confidence)
     verdict = f"a link names {link.title}, which the matcher alone does not take for its own"
     return replace(
-        match, candidates=Packed.of(ranked), automatic=False, verdict=verdict, before_links=match
+        match, candidates=tuple(ranked), automatic=False, verdict=verdict, before_links=match
     )

@@ -8,7 +8,7 @@ import numpy as np
 from imagenet_wiki.classes import proposals
 from imagenet_wiki.matching.evidence.features import FeatureTable, ProposedTable
 from imagenet_wiki.matching.evidence.proposed import Checked
-from imagenet_wiki.matching.result import Candidate, ChosenBy, Match, Packed, Relation
+from imagenet_wiki.matching.result import Candidate, ChosenBy, Match, Relation
 from imagenet_wiki.matching.rules import Rules
 from imagenet_wiki.matching.training import confidences
 
@@ -54,7 +54,7 @@ def _match(ranked: list[Candidate], table: FeatureTable, rules: Rules) -> Match:
         verdict = f"the best confidence {outcome} the threshold of {rules.threshold * 100:g}%"
     else:
         verdict = "every page found was rejected" if table.rejected else "no page was found"
-    return Match(Packed.of(ranked), Packed.of(table.rejected[:KEPT]), automatic, verdict)
+    return Match(tuple(ranked), tuple(table.rejected[:KEPT]), automatic, verdict)
 
 
 def _rank_with_proposal(
@@ -80,7 +80,7 @@ def _rank_with_proposal(
             ranked[place] = c = _as_proposed(c, checked, agrees and own_confidence >= _BACKED)
             offers = [] if checked.is_own else [replace(c, confidence=0, evidence={})]
     ranked = [c for n, c in enumerate(ranked) if n < KEPT - 2 or c.title in (own.title, named)]
-    match = replace(_match(ranked, table, rules), broader=Packed.of(offers))
+    match = replace(_match(ranked, table, rules), broader=tuple(offers))
     is_offered = any(c.title == named for c in ranked)
     if agrees or not (match.automatic or own_confidence >= rules.threshold):
         return match

@@ -1,9 +1,7 @@
-"""What the matcher says of a class, and where that is kept."""
+"""The matcher's result for a class, and the file in the work folder that keeps all the results."""
 
 import hashlib
-import json
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -11,39 +9,31 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pydantic import TypeAdapter
 
 from imagenet_wiki.index.rows import Outline
 from imagenet_wiki.support import replacing
 
-MATCHES = "matches.parquet"
-_CONFIDENCE = re.compile(
-    r'\["(?:[^"\\]++|\\.)*+", ([^,]+)'
-)  # in a packed candidate, after its title
-_SCHEMA = pa.schema(
-    [
-        ("wnid", pa.string()),
-        ("candidates", pa.list_(pa.string())),
-        ("rejected", pa.list_(pa.string())),
-        ("automatic", pa.bool_()),
-        ("verdict", pa.string()),
-        ("broader", pa.list_(pa.string())),
-        ("candidates_before_links", pa.list_(pa.string())),
-        ("automatic_before_links", pa.bool_()),
-        ("is_disputed", pa.bool_()),
-    ]
-)
+MATCHES = "matches.parquet"  # in the work folder
+
+# The most candidates that a Match keeps, and likewise the most rejected pages.
+MAX_KEPT_CANDIDATES = 10
+# No confidence is 1, so that `--threshold 1` accepts nothing.
+MAX_CONFIDENCE = 0.9999
+# A reviewer sees a candidate's first few categories, which is enough to tell its subject.
+_SHOWN_CATEGORIES = 3
 
 
 class Relation(StrEnum):
-    """What an article is to a class."""
+    """How an article relates to a class."""
 
-    SAME = "same"  # its own article
-    BROADER = "broader"  # on a kind of thing that includes it
-    SECTION = "section"  # One section of it is on the class, and only that is exported.
+    SAME = "same"  # It is the class's own article.
+    BROADER = "broader"  # It is about a kind of thing that includes the class.
+    SECTION = "section"  # One section of it is about the class, and only that is exported.
 
 
 class ChosenBy(StrEnum):
-    """What the choice of an article rests on."""
+    """Who or what chose an article for a class."""
 
     PERSON = "person"
     LIST = "list"
@@ -54,60 +44,90 @@ class ChosenBy(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """An article offered for a class, with its evidence."""
+    """An article that is offered for a class, with the evidence for it."""
 
     title: str
-    confidence: float  # 0 if the matcher did not rank it
+    confidence: float  # from 0 to 1; 0 if the matcher did not rank it
     how: str = ""  # how it was found, in a few words
     opening: str = ""  # its first sentence, as plain text
-    category_path: tuple[str, ...] = ()  # from the article up to a category tied to the class
-    evidence: dict[str, float] = field(default_factory=dict)  # what each piece adds to its score
-    rejected: str = ""  # the reason, if it was
+    category_path: tuple[str, ...] = ()  # from the article up to a category that suits the class
+    evidence: dict[str, float] = field(default_factory=dict)  # each signal's points in its score
+    rejected: str = ""  # why it was rejected, if it was
     page_id: int = 0
     revision_id: int = 0
-    categories: tuple[str, ...] = ()  # its first three
+    categories: tuple[str, ...] = ()  # only its first few
     relation: str = Relation.SAME
-    section: str = ""  # its heading, where the relation is SECTION
+    section: str = ""  # the heading, where the relation is SECTION
     chosen_by: str = ChosenBy.MATCHER
-
-
-def candidate_of(page: Outline, opening: str) -> Candidate:
-    ids = page.page_id, page.revision_id
-    return Candidate(page.title, 0, "", opening, (), {}, "", *ids, page.categories[:3])
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
+    """All that the matcher has to say about one class."""
+
     candidates: Sequence[Candidate] = ()  # best first
     rejected: Sequence[Candidate] = ()
-    automatic: bool = False  # whether the first candidate is sure enough to stand unreviewed
-    verdict: str = ""  # why it is, or is not
-    broader: Sequence[Candidate] = ()  # for a class that has no article of its own; at most one
+    automatic: bool = False  # whether the first candidate is sure enough to need no review
+    verdict: str = ""  # why it is automatic, or why not
+    broader: Sequence[Candidate] = ()  # at most one substitute, in case it has no article
     before_links: "Match | None" = None  # the matcher's own result, where a link has changed it
     is_disputed: bool = False  # whether its proposal and the matcher want different articles
 
 
-class Packed(Sequence[Candidate]):
-    """Candidates as JSON, read when asked for: most commands look at a class's first one only."""
+def candidate_of(page: Outline, opening: str) -> Candidate:
+    """Return the page as a candidate that is not ranked yet. `opening` is its first sentence."""
+    return Candidate(
+        title=page.title,
+        confidence=0,
+        opening=opening,
+        page_id=page.page_id,
+        revision_id=page.revision_id,
+        categories=page.categories[:_SHOWN_CATEGORIES],
+    )
 
-    def __init__(self, records: list[str]):
-        self.records = records
 
-    @classmethod
-    def of(cls, candidates: Sequence[Candidate]) -> "Packed":
-        if isinstance(candidates, Packed):
-            return candidates
-        fields = Candidate.__slots__
-        return cls([json.dumps([getattr(c, name) for name in fields]) for c in candidates])
+def best_confidence(match: Match) -> float:
+    """Return the confidence of the first candidate, or 0 if there is none."""
+    return match.candidates[0].confidence if match.candidates else 0
+
+
+_CANDIDATE_JSON = TypeAdapter(Candidate)
+_JSON_LINES = pa.binary()  # a line for each candidate
+_SCHEMA = pa.schema(
+    [
+        ("wnid", pa.string()),
+        ("candidates", _JSON_LINES),
+        ("rejected", _JSON_LINES),
+        ("automatic", pa.bool_()),
+        ("verdict", pa.string()),
+        ("broader", _JSON_LINES),
+        ("is_disputed", pa.bool_()),
+        ("candidates_before_links", _JSON_LINES),  # null unless a link has changed the match
+        ("automatic_before_links", pa.bool_()),
+    ]
+)
+
+
+class _LazyCandidates(Sequence[Candidate]):
+    """Saved candidates, which act as a tuple, but are parsed only when they are asked for.
+
+    Most commands read only each class's first candidate. Parsing them all makes a review of
+    21,000 classes start about 40% more slowly.
+    """
+
+    def __init__(self, json_lines: bytes):
+        self._lines = json_lines.splitlines()
 
     def __len__(self) -> int:
-        return len(self.records)
+        return len(self._lines)
 
-    def __getitem__(self, place: Any) -> Any:
-        if isinstance(place, slice):
-            return tuple(Packed(self.records[place]))
-        values: Any = (tuple(v) if type(v) is list else v for v in json.loads(self.records[place]))
-        return Candidate(*values)
+    def __iter__(self) -> Iterator[Candidate]:
+        return map(_CANDIDATE_JSON.validate_json, self._lines)
+
+    def __getitem__(self, position: Any) -> Any:
+        if isinstance(position, slice):
+            return tuple(map(_CANDIDATE_JSON.validate_json, self._lines[position]))
+        return _CANDIDATE_JSON.validate_json(self._lines[position])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and tuple(self) == tuple(other)
@@ -116,49 +136,65 @@ class Packed(Sequence[Candidate]):
         return repr(tuple(self))
 
 
-def best_confidence(match: Match) -> float:
-    """Of the first candidate, or 0. Sorting all the classes by it unpacks none."""
-    ranked = match.candidates
-    if isinstance(ranked, Packed) and ranked and (found := _CONFIDENCE.match(ranked.records[0])):
-        return float(found[1])
-    return ranked[0].confidence if ranked else 0
-
-
 def save_matches(work: Path, matches: Mapping[str, Match]) -> None:
-    columns = [
-        list(matches),
-        [Packed.of(match.candidates).records for match in matches.values()],
-        [Packed.of(match.rejected).records for match in matches.values()],
-        [match.automatic for match in matches.values()],
-        [match.verdict for match in matches.values()],
-        [Packed.of(match.broader).records for match in matches.values()],
-        [m.before_links and Packed.of(m.before_links.candidates).records for m in matches.values()],
-        [m.before_links and m.before_links.automatic for m in matches.values()],
-        [match.is_disputed for match in matches.values()],
-    ]
+    """Write the matches, which are keyed by class id, to the work folder."""
+    rows = [_row_from_match(wnid, match) for wnid, match in matches.items()]
     with replacing(work / MATCHES) as temporary:
-        table = pa.table(columns, schema=_SCHEMA)
-        pq.write_table(table, temporary, write_statistics=False)
+        pq.write_table(pa.Table.from_pylist(rows, _SCHEMA), temporary, write_statistics=False)
 
 
 def load_matches(work: Path, sha256: str) -> Mapping[str, Match] | None:
-    """None unless the file has this digest: it is damaged, or another build's."""
-    data = (work / MATCHES).read_bytes() if (work / MATCHES).exists() else b""
+    """Return the matches that are saved in the work folder, by class id.
+
+    Return None unless the file has the digest `sha256`: it is then missing, damaged, or
+    another build's.
+    """
+    path = work / MATCHES
+    data = path.read_bytes() if path.exists() else b""
     if hashlib.sha256(data).hexdigest() != sha256:
         return None
-    columns = pq.ParquetFile(pa.BufferReader(data)).read().to_pydict().values()
-    matches = {}
-    for wnid, ranked, rejected, automatic, verdict, broader, own, is_sure, is_disputed in zip(
-        *columns, strict=True
-    ):
-        before_links = None if own is None else Match(Packed(own), Packed(rejected), is_sure)
-        matches[wnid] = Match(
-            Packed(ranked),
-            Packed(rejected),
-            automatic,
-            verdict,
-            Packed(broader),
-            before_links,
-            is_disputed,
+    rows = pq.ParquetFile(pa.BufferReader(data)).read().to_pylist()
+    return {row["wnid"]: _match_from_row(row) for row in rows}
+
+
+def _row_from_match(wnid: str, match: Match) -> dict[str, Any]:
+    """Return a class's row of the saved table."""
+    row = {
+        "wnid": wnid,
+        "candidates": _as_json_lines(match.candidates),
+        "rejected": _as_json_lines(match.rejected),
+        "automatic": match.automatic,
+        "verdict": match.verdict,
+        "broader": _as_json_lines(match.broader),
+        "is_disputed": match.is_disputed,
+    }
+    if match.before_links:
+        row["candidates_before_links"] = _as_json_lines(match.before_links.candidates)
+        row["automatic_before_links"] = match.before_links.automatic
+    return row
+
+
+def _match_from_row(row: dict[str, Any]) -> Match:
+    """Return the match that a row of the saved table holds."""
+    rejected = _LazyCandidates(row["rejected"])
+    before_links = None
+    if row["candidates_before_links"] is not None:
+        before_links = Match(
+            candidates=_LazyCandidates(row["candidates_before_links"]),
+            rejected=rejected,
+            automatic=row["automatic_before_links"],
         )
-    return matches
+    return Match(
+        candidates=_LazyCandidates(row["candidates"]),
+        rejected=rejected,
+        automatic=row["automatic"],
+        verdict=row["verdict"],
+        broader=_LazyCandidates(row["broader"]),
+        before_links=before_links,
+        is_disputed=row["is_disputed"],
+    )
+
+
+def _as_json_lines(candidates: Sequence[Candidate]) -> bytes:
+    lines = (_CANDIDATE_JSON.dump_json(item, exclude_defaults=True) for item in candidates)
+    return b"\n".join(lines)

@@ -7,7 +7,7 @@ from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.model import Hypothesis
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.matching.result import Candidate, ChosenBy, Match, Packed
+from imagenet_wiki.matching.result import Candidate, ChosenBy, Match
 from imagenet_wiki.meaning.bounds import Bounds
 from imagenet_wiki.meaning.infer import ListReading, as_guessed, assuming, read_list
 from imagenet_wiki.meaning.models import with_models
@@ -136,7 +136,7 @@ def _within(
         for r in ranked
     ]
     weighed.sort(key=lambda r: -r.confidence)
-    match = replace(match, candidates=Packed.of(weighed))
+    match = replace(match, candidates=tuple(weighed))
     if (first := ranked[0].title) in against:
         return replace(
             match, automatic=False, verdict=f"{first} is not what {against[first].reason}"
@@ -162,7 +162,7 @@ def _chance_of_article(c: ImageClass, match: Match, rivals: Mapping[Hypothesis, 
 def _in_doubt(match: Match, c: ImageClass, chance: float) -> Match:
     ranked = [replace(r, confidence=round(r.confidence * chance, 4)) for r in match.candidates]
     verdict = f"{ranked[0].title} fits one meaning of {c.names[0]}, and the list may mean another"
-    return replace(match, candidates=Packed.of(ranked), automatic=False, verdict=verdict)
+    return replace(match, candidates=tuple(ranked), automatic=False, verdict=verdict)
 
 
 def _without_guessed_kinds(match: Match, c: ImageClass) -> Match:
@@ -170,4 +170,4 @@ def _without_guessed_kinds(match: Match, c: ImageClass) -> Match:
     if c.guesses and c.ancestors and c.guesses[0].wnid == c.ancestors[0].wnid:
         return match
     offers = [r for r in match.broader if r.evidence or r.chosen_by != ChosenBy.MATCHER]
-    return replace(match, broader=Packed.of(offers))
+    return replace(match, broader=tuple(offers))

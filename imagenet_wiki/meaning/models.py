@@ -7,7 +7,7 @@ from dataclasses import replace
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.index import lookups
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.matching.result import Candidate, Match, Packed, Relation, candidate_of
+from imagenet_wiki.matching.result import Candidate, Match, Relation, candidate_of
 from imagenet_wiki.meaning.infer import ListReading
 from imagenet_wiki.meaning.subjects import read_articles
 from imagenet_wiki.text.names import name_key, split_qualifier
@@ -68,10 +68,10 @@ def with_models(
             offers = [r for r in ranked[:1] if r.relation != Relation.SAME]
             changed[c.wnid] = replace(
                 match,
-                candidates=Packed.of(ranked),
+                candidates=tuple(ranked),
                 automatic=False,
                 verdict=f"{ranked[0].title} seems to be its model's article",
-                broader=Packed.of(offers),
+                broader=tuple(offers),
             )
     return changed
 
