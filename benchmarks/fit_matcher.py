@@ -26,10 +26,10 @@ from imagenet_wiki.dumps.dump import open_dump
 from imagenet_wiki.index.store import Index, open_index
 from imagenet_wiki.matching.evaluation import calibration
 from imagenet_wiki.matching.evidence.features import FeatureTable, feature_tables
+from imagenet_wiki.matching.lexicon import lexicon_of
 from imagenet_wiki.matching.plot import draw_calibration
 from imagenet_wiki.matching.ranking import with_matchers_score
 from imagenet_wiki.matching.rules import WEIGHTS_FILE, load_settings
-from imagenet_wiki.matching.terms.lexicon import lexicon_of
 from imagenet_wiki.matching.training import FOLDS, WITHHELD, Example, confidences, fit
 from imagenet_wiki.meaning.infer import as_guessed
 from imagenet_wiki.meaning.loading import load_classes

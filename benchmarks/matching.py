@@ -19,11 +19,11 @@ from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.cli.matching_output import print_evaluation
 from imagenet_wiki.index.graph import CategoryGraph
 from imagenet_wiki.index.store import Index
+from imagenet_wiki.matching.concept import describe
 from imagenet_wiki.matching.evaluation import Evaluation, compare
 from imagenet_wiki.matching.evidence.kinds import KindFilter
 from imagenet_wiki.matching.plot import plot_precision
 from imagenet_wiki.matching.rules import load_settings
-from imagenet_wiki.matching.terms.concept import describe
 from imagenet_wiki.meaning.loading import load_classes
 from imagenet_wiki.meaning.match_list import match_list
 from imagenet_wiki.support import progress

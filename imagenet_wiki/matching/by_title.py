@@ -6,9 +6,9 @@ from dataclasses import replace
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.index.rows import Target
 from imagenet_wiki.index.store import Index
+from imagenet_wiki.matching.lead import read_openings
 from imagenet_wiki.matching.ranking import KEPT
 from imagenet_wiki.matching.result import Candidate, Match, Relation, candidate_of
-from imagenet_wiki.matching.terms.lead import read_openings
 from imagenet_wiki.text.names import as_typed, split_qualifier, title_key
 from imagenet_wiki.text.rough import list_entries
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from imagenet_wiki.index import lookups
 from imagenet_wiki.index.rows import Target, TitleRow
 from imagenet_wiki.index.store import Index
+from imagenet_wiki.matching.concept import Concept
 from imagenet_wiki.matching.evidence.kinds import KindFilter
-from imagenet_wiki.matching.terms.concept import Concept
 from imagenet_wiki.text.names import split_qualifier, title_key, words
 from imagenet_wiki.text.rough import list_entries
 

@@ -7,9 +7,9 @@ import pyarrow as pa
 
 from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.index.store import Index
+from imagenet_wiki.matching.lead import read_openings
 from imagenet_wiki.matching.ranking import KEPT
 from imagenet_wiki.matching.result import Candidate, Match, Relation, candidate_of
-from imagenet_wiki.matching.terms.lead import read_openings
 from imagenet_wiki.text.names import title_key
 
 _RIGHT = 0.94  # the share of links that agree with the published list, where both have a class

@@ -6,10 +6,10 @@ from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.index.graph import category_graph
 from imagenet_wiki.index.store import Index
+from imagenet_wiki.matching.concept import Concept, describe
 from imagenet_wiki.matching.evidence.kinds import KindFilter
+from imagenet_wiki.matching.lead import Lead, read_lead
 from imagenet_wiki.matching.rules import Rules
-from imagenet_wiki.matching.terms.concept import Concept, describe
-from imagenet_wiki.matching.terms.lead import Lead, read_lead
 
 
 def check_listed(

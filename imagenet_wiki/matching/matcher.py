@@ -11,11 +11,11 @@ from imagenet_wiki.matching.broader import with_broader
 from imagenet_wiki.matching.by_title import match_by_title
 from imagenet_wiki.matching.evidence.features import feature_tables
 from imagenet_wiki.matching.evidence.namesakes import mark_taken
+from imagenet_wiki.matching.lexicon import lexicon_of
 from imagenet_wiki.matching.paper import match_as_paper
 from imagenet_wiki.matching.ranking import rank
 from imagenet_wiki.matching.result import Match
 from imagenet_wiki.matching.rules import MatchSettings
-from imagenet_wiki.matching.terms.lexicon import lexicon_of
 from imagenet_wiki.matching.training import FOLDS, anchors, fit, fit_folds, training_examples
 from imagenet_wiki.support import progress, say
 from imagenet_wiki.support.garbage import collector_paused

@@ -13,11 +13,11 @@ from imagenet_wiki.index.graph import CategoryGraph, CategoryPath, category_grap
 from imagenet_wiki.index.rows import TitleRow
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.candidates import Hit
+from imagenet_wiki.matching.concept import lineage_of
 from imagenet_wiki.matching.evidence.ties import closest, nearest_ties
+from imagenet_wiki.matching.lead import read_lead
 from imagenet_wiki.matching.result import Candidate, Match
 from imagenet_wiki.matching.rules import Rules, any_of
-from imagenet_wiki.matching.terms.concept import lineage_of
-from imagenet_wiki.matching.terms.lead import read_lead
 from imagenet_wiki.text.names import split_qualifier, title_key
 
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from imagenet_wiki.classes.taxonomy import Taxonomy
+from imagenet_wiki.matching.lexicon import ANIMAL, LIVING, PLANTS
+from imagenet_wiki.matching.subject import DEFINITION_START_CHARACTERS, Subject
 from imagenet_wiki.support import Error
 
-ANIMAL, ARTIFACT, PHYSICAL = 15388, 21939, 1930
-PLANTS = frozenset({17222, 13086908, 12992868})  # with their parts, and fungi
+ARTIFACT = 21939
 FOODS = frozenset({21265, 7555863, 13134947})
 ACTIONS = frozenset({29378})  # WordNet's events include its acts, activities and sports.
 REALMS = (frozenset({ANIMAL}), PLANTS, FOODS, frozenset({ARTIFACT}))
@@ -30,6 +31,22 @@ class Bounds:
         if not self.kinds.isdisjoint(taxonomy.lineage(offset)):
             return True
         return self.by_gloss and not self.words.isdisjoint(taxonomy.words(offset))
+
+    def admit(self, subject: Subject, taxonomy: Taxonomy) -> bool | None:
+        """Say whether an article's subject is within the bounds, or None if it does not show."""
+        if any(not self.kinds.isdisjoint(taxonomy.lineage(kind)) for kind in subject.all_kinds):
+            return True
+        lead = subject.lead
+        wants_living = any(LIVING.intersection(taxonomy.lineage(kind)) for kind in self.kinds)
+        if lead.is_living != wants_living and not self.by_gloss:
+            return False if subject.all_kinds or lead.is_living else None
+        texts = [lead.title, lead.definition[:DEFINITION_START_CHARACTERS], lead.description]
+        if self.by_gloss or wants_living:
+            # A flower's article may define it as a plant, and speak of its flowers later on.
+            texts.append(lead.lead)
+        if not self.words.isdisjoint(words_of(" ".join(texts))):
+            return True
+        return False if subject.all_kinds else None
 
 
 def words_of(text: str) -> frozenset[str]:

@@ -4,7 +4,8 @@ Without WordNet, or for a word that it lacks, no question can be answered with y
 """
 
 from imagenet_wiki.classes.taxonomy import Taxonomy
-from imagenet_wiki.meaning.bounds import ANIMAL, ARTIFACT, FOODS, PLANTS, kind_meant, of_kind
+from imagenet_wiki.matching.lexicon import ANIMAL, PLANTS
+from imagenet_wiki.meaning.bounds import ARTIFACT, FOODS, kind_meant, of_kind
 from imagenet_wiki.support import Error
 
 _PERSON = 7846

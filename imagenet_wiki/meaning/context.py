@@ -8,10 +8,10 @@ from imagenet_wiki.classes.model import Hypothesis
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import Candidate, ChosenBy, Match
+from imagenet_wiki.matching.subject import Subject, read_subjects
 from imagenet_wiki.meaning.bounds import Bounds
 from imagenet_wiki.meaning.infer import ListReading, as_guessed, assuming, read_list
 from imagenet_wiki.meaning.models import with_models
-from imagenet_wiki.meaning.subjects import ArticleKinds, read_articles
 from imagenet_wiki.support import progress
 from imagenet_wiki.text.names import title_key
 
@@ -48,7 +48,7 @@ def match_in_context(
         with progress.silenced():
             matches |= match([*again, *rivals.values()])
     titles = (r.title for c in open_classes for r in matches[c.wnid].candidates)
-    articles = read_articles(index, titles, taxonomy)
+    articles = read_subjects(index, titles, taxonomy)
     for c in open_classes:
         found = _within(c, matches[c.wnid], reading.bounds[c.wnid], articles, taxonomy)
         others = {g: matches.pop(r.wnid) for g in c.guesses if (r := rivals.get((c.wnid, g)))}
@@ -69,9 +69,9 @@ def read_with_articles(
     named = {
         c.wnid: list(_named(matches[c.wnid])) for c in classes if c.given and c.wnid in matches
     }
-    articles = read_articles(index, (t for titles in named.values() for t in titles), taxonomy)
+    articles = read_subjects(index, (t for titles in named.values() for t in titles), taxonomy)
     kinds = {
-        wnid: {kind for title in titles if title in articles for kind in articles[title].kinds}
+        wnid: {kind for title in titles if title in articles for kind in articles[title].all_kinds}
         for wnid, titles in named.items()
     }
     return read_list(classes, taxonomy, kinds)
@@ -107,7 +107,7 @@ def _within(
     c: ImageClass,
     match: Match,
     bounds: Sequence[Bounds],
-    articles: Mapping[str, ArticleKinds],
+    articles: Mapping[str, Subject],
     taxonomy: Taxonomy,
 ) -> Match:
     """An article that is of another kind goes to the end, unless a proposal names it."""
@@ -118,7 +118,7 @@ def _within(
         # Where it does not show its kind, the matcher has compared it with a sure meaning's gloss.
         allowed = (True, None) if c.meaning else (True,)
         return next(
-            (b for b in bounds if articles[r.title].is_within(b, taxonomy) not in allowed), None
+            (b for b in bounds if b.admit(articles[r.title], taxonomy) not in allowed), None
         )
 
     ranked = list(match.candidates)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from imagenet_wiki.classes.model import Ancestor, Hypothesis, ImageClass, InferredBy, ListEntry
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.classes.wordnet import joined, look_up
-from imagenet_wiki.meaning.bounds import ACTIONS, ANIMAL, Bounds, in_brackets, kind_meant, of_kind
+from imagenet_wiki.matching.lexicon import ANIMAL
+from imagenet_wiki.meaning.bounds import ACTIONS, Bounds, in_brackets, kind_meant, of_kind
 from imagenet_wiki.meaning.senses import Chances, in_context, prior
 from imagenet_wiki.meaning.theme import (
     Clue,

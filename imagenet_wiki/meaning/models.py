@@ -8,8 +8,8 @@ from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.index import lookups
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import Candidate, Match, Relation, candidate_of
+from imagenet_wiki.matching.subject import read_subjects
 from imagenet_wiki.meaning.infer import ListReading
-from imagenet_wiki.meaning.subjects import read_articles
 from imagenet_wiki.text.names import name_key, split_qualifier
 
 _PIECE = re.compile(r"[^\W\d_]+|\d+")
@@ -40,7 +40,7 @@ def with_models(
     whole, ending = index.by_key(keys), lookups.by_last_words(index, keys)
     found = {key: [*(e.title for e in whole.get(key, ())), *ending.get(key, ())] for key in keys}
     targets = index.resolve(title for titles in found.values() for title in titles)
-    articles = read_articles(index, (t.entry.title for t in targets.values()), taxonomy)
+    articles = read_subjects(index, (t.entry.title for t in targets.values()), taxonomy)
     outlines = index.choosable(articles)
 
     def model_of(wnid: str, name: str) -> str:
@@ -50,7 +50,7 @@ def with_models(
             found[name_key(name)] if bounds else [e.title for e in whole.get(name_key(name), ())]
         )
         pages = {targets[t].entry.title for t in titles if t in targets} & articles.keys()
-        fitting = [t for t in pages if all(articles[t].is_within(b, taxonomy) for b in bounds)]
+        fitting = [t for t in pages if all(b.admit(articles[t], taxonomy) for b in bounds)]
         return fitting[0] if len(fitting) == 1 and (bounds or is_whole) else ""
 
     changed = {}

@@ -10,7 +10,8 @@ from collections.abc import Collection, Sequence
 
 from imagenet_wiki.classes.model import ListEntry
 from imagenet_wiki.classes.taxonomy import Taxonomy
-from imagenet_wiki.meaning.bounds import PHYSICAL, Bounds, words_of
+from imagenet_wiki.matching.lexicon import PHYSICAL
+from imagenet_wiki.meaning.bounds import Bounds, words_of
 from imagenet_wiki.text.names import name_key
 
 _ROUNDS = 4

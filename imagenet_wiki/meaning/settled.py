@@ -8,11 +8,12 @@ from imagenet_wiki.classes.model import Hypothesis, InferredBy
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.index.rows import Outline
 from imagenet_wiki.index.store import Index
+from imagenet_wiki.matching.lead import Lead, read_lead
+from imagenet_wiki.matching.lexicon import lexicon_of
 from imagenet_wiki.matching.result import Match, Relation
-from imagenet_wiki.matching.terms.lead import Lead, read_lead
+from imagenet_wiki.matching.subject import Subject
 from imagenet_wiki.meaning.bounds import REALMS, kind_meant, of_kind
 from imagenet_wiki.meaning.infer import as_given, assuming, kind_of
-from imagenet_wiki.meaning.subjects import ArticleKinds, read_articles
 from imagenet_wiki.text import PageTooComplex
 from imagenet_wiki.text.languages.english.captions import plain_definition
 from imagenet_wiki.text.marks import HOLE
@@ -37,15 +38,10 @@ def with_settled_meanings(
     """`settled` has the first article of each class that has `given` and a decided or sure one."""
     titles = [title for title, _ in settled.values()]
     pages = index.choosable(titles)
-    if taxonomy:
-        articles = read_articles(index, titles, taxonomy)
-    else:
-        leads = (read_lead(page, index.site) for page in pages.values())
-        articles = {lead.title: ArticleKinds(lead, (), frozenset(), frozenset()) for lead in leads}
 
     def following(c: ImageClass) -> ImageClass:
         title, relation = settled.get(c.wnid, ("", Relation.SAME))
-        if title not in articles:
+        if title not in pages:
             return c
         is_expected = any(
             r.title == title and r.relation == relation and r.confidence >= _CONFIRMS
@@ -53,29 +49,27 @@ def with_settled_meanings(
         )
         if c.meaning and is_expected:
             return c
+        lead = read_lead(pages[title], index.site)
         own = as_given(c)
         if relation == Relation.SAME:
-            gloss = own.gloss or _definition(articles[title].lead, pages[title], index.site)
+            gloss = own.gloss or _definition(lead, pages[title], index.site)
             own = replace(own, gloss=gloss)
         if taxonomy:
-            own = _placed(own, c, articles[title], relation, is_expected, taxonomy)
+            subject = Subject(lead, lexicon_of(taxonomy))
+            own = _placed(own, c, subject, relation, is_expected, taxonomy)
         by = InferredBy.ARTICLE if own != as_given(c) else ""
-        if (
-            taxonomy
-            and c.given
-            and not (is_expected or _is_of(c.given.kind, articles[title], taxonomy))
-        ):
+        if taxonomy and c.given and not (is_expected or _is_of(c.given.kind, subject, taxonomy)):
             own = replace(own, given=c.given._replace(kind=""))  # A person has overruled --kind.
         return replace(own, inferred_by=own.inferred_by or by, certainty=1.0, guesses=())
 
     return list(map(following, classes))
 
 
-def _is_of(kind: str, about: ArticleKinds, taxonomy: Taxonomy) -> bool:
+def _is_of(kind: str, about: Subject, taxonomy: Taxonomy) -> bool:
     if not kind:
         return True
-    bounds = of_kind(kind, kind_meant(kind, [about.kinds], taxonomy), taxonomy)
-    return about.is_within(bounds, taxonomy) is not False
+    bounds = of_kind(kind, kind_meant(kind, [about.all_kinds], taxonomy), taxonomy)
+    return bounds.admit(about, taxonomy) is not False
 
 
 def _definition(lead: Lead, page: Outline, site: Site) -> str:
@@ -106,7 +100,7 @@ def _rendered_definition(page: Outline, site: Site) -> str:
 def _placed(
     own: ImageClass,
     before: ImageClass,
-    about: ArticleKinds,
+    about: Subject,
     relation: Relation,
     is_expected: bool,
     taxonomy: Taxonomy,
@@ -114,10 +108,10 @@ def _placed(
     """With the ancestors that the article bears out."""
     title = split_qualifier(about.lead.title)[0]
     named = [*taxonomy.meanings(about.lead.latin_name or title), *taxonomy.meanings(title)]
-    telling = {kind for kind in about.defined if taxonomy.size(kind) < _TELLING}
+    telling = {kind for kind in about.defining_synsets if taxonomy.size(kind) < _TELLING}
     fitting = {m for m in named if not telling.isdisjoint(taxonomy.lineage(m)[1:])}
     told = before.ancestors if before.inferred_by in (InferredBy.KIND, InferredBy.LIST) else ()
-    above = {up for kind in about.kinds for up in taxonomy.lineage(kind)}
+    above = {up for kind in about.all_kinds for up in taxonomy.lineage(kind)}
     told = told if told and (is_expected or int(told[0].wnid[1:]) in above) else ()
 
     def agrees(offset: int) -> bool:
@@ -135,8 +129,8 @@ def _placed(
     # The noun that defines it counts if it has one meaning, or is that of an animal or a plant.
     noun = about.lead.defining_nouns[-1][-1] if about.lead.defining_nouns else ""
     is_clear = about.lead.is_living or len(taxonomy.meanings(noun)) == 1
-    kinds = [k for k in about.defined if _is_telling(k, taxonomy) and agrees(k)]
-    if is_clear and kinds and kinds[0] == about.defined[0]:
+    kinds = [k for k in about.defining_synsets if _is_telling(k, taxonomy) and agrees(k)]
+    if is_clear and kinds and kinds[0] == about.defining_synsets[0]:
         return replace(own, ancestors=kind_of(kinds[0], taxonomy))
     return replace(
         own, ancestors=told, inferred_by=before.inferred_by if told and not own.gloss else ""

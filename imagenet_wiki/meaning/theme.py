@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from imagenet_wiki.classes.taxonomy import Taxonomy
-from imagenet_wiki.meaning.bounds import ACTIONS, ARTIFACT, FOODS, PLANTS, Bounds, words_of
+from imagenet_wiki.matching.lexicon import PLANTS
+from imagenet_wiki.meaning.bounds import ACTIONS, ARTIFACT, FOODS, Bounds, words_of
 from imagenet_wiki.text.languages import ENGLISH
 from imagenet_wiki.text.languages.english.captions import EVERYDAY_KINDS
 

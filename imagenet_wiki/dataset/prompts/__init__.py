@@ -9,9 +9,9 @@ from enum import StrEnum
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.model import InferredBy
 from imagenet_wiki.dataset.prompts import naming
+from imagenet_wiki.dataset.prompts.caption_words import read_caption_words
 from imagenet_wiki.dataset.prompts.length import LIMIT, fitted, most_tokens, sentence, shortened
 from imagenet_wiki.dataset.prompts.style import GAP, Style
-from imagenet_wiki.dataset.prompts.topic import read_topic
 from imagenet_wiki.text import Article, opening_sentence
 from imagenet_wiki.text.languages import ENGLISH, language_of
 from imagenet_wiki.text.languages.english.captions import plain_definition, same
@@ -70,7 +70,7 @@ def shipped_kinds(c: ImageClass) -> Sequence[str]:
 def prompts_by_kind(c: ImageClass, articles: Sequence[Article], style: Style) -> dict[str, Prompts]:
     names = [" ".join(name.replace("_", " ").split()) for name in c.names[:_MOST_NAMES]]
     c = replace(c, names=tuple(shortened(name, _NAME_TOKENS) or "thing" for name in names))
-    topics = [read_topic(article) for article in articles[:_MOST_ARTICLES]]
+    topics = [read_caption_words(article) for article in articles[:_MOST_ARTICLES]]
     topics = [
         t for t in topics if naming.is_about(t.title, c) and most_tokens(t.title) <= _NAME_TOKENS
     ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.dataset.prompts.topic import Topic
+from imagenet_wiki.dataset.prompts.caption_words import CaptionWords
 from imagenet_wiki.text.languages import ENGLISH
 from imagenet_wiki.text.languages.english.captions import EVERYDAY_KINDS, indefinite_article, same
 from imagenet_wiki.text.names import is_latin
@@ -41,7 +41,7 @@ def is_about(title: str, c: ImageClass) -> bool:
     return bool(same(title)) and (is_own(title, c) or not is_other)
 
 
-def main_name(c: ImageClass, topics: Sequence[Topic]) -> str:
+def main_name(c: ImageClass, topics: Sequence[CaptionWords]) -> str:
     """The title, if it is the class's own. A name that usually means something else comes last."""
     titles = [o.title for o in topics if is_own(o.title, c) and not is_latin(o.title)]
     titles = [_lower_of(title, c.names) for title in titles]
@@ -59,7 +59,7 @@ def _lower_of(title: str, names: Iterable[str]) -> str:
     return max(name for name in [title, *names] if name.lower() == title.lower())
 
 
-def other_names(c: ImageClass, topics: Sequence[Topic], said: Sequence[str]) -> list[str]:
+def other_names(c: ImageClass, topics: Sequence[CaptionWords], said: Sequence[str]) -> list[str]:
     """Those that add a word of their own, and do not usually mean something else."""
     given = [*c.names, *(name for topic in topics[:1] for name in topic.names)]
     broader = [name for ancestor in c.ancestors for name in ancestor.names]
@@ -75,7 +75,7 @@ def is_ambiguous(name: str, c: ImageClass) -> bool:
     return ranks.get(same(name), 1) > 1
 
 
-def kinds(c: ImageClass, topics: Sequence[Topic]) -> tuple[str, str]:
+def kinds(c: ImageClass, topics: Sequence[CaptionWords]) -> tuple[str, str]:
     """The nearest kind, and the everyday one. Either may be nothing."""
     above = [name for ancestor in c.ancestors for name in ancestor.names[:1]]
     nearest = next((name for name in above[:1] if name not in _EMPTY_KINDS), "")
@@ -88,7 +88,7 @@ def kinds(c: ImageClass, topics: Sequence[Topic]) -> tuple[str, str]:
     return nearest, everyday
 
 
-def with_article(name: str, c: ImageClass, topics: Sequence[Topic]) -> str:
+def with_article(name: str, c: ImageClass, topics: Sequence[CaptionWords]) -> str:
     """As in "a zebra" and "an okapi", but "jeans", "archery" and "Digitalis purpurea" have none."""
     above = {ancestor.names[0] for ancestor in c.ancestors if ancestor.names}
     own = [topic for topic in topics if same(topic.title) == same(name)]

@@ -12,6 +12,7 @@ from imagenet_wiki.classes.proposals import Proposals
 from imagenet_wiki.index.graph import CategoryGraph, category_graph
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.candidates import BY_NAME, Hit, Shortlist, shortlists
+from imagenet_wiki.matching.concept import Concept, describe, placed
 from imagenet_wiki.matching.evidence.kinds import KindFilter, Sign
 from imagenet_wiki.matching.evidence.openings import Openings, openings_by_batch
 from imagenet_wiki.matching.evidence.proposed import Checked, check_proposals, proposal_signals
@@ -22,11 +23,11 @@ from imagenet_wiki.matching.evidence.signals import (
     text_signals,
 )
 from imagenet_wiki.matching.evidence.ties import Closeness, closest, nearest_ties, tied_categories
+from imagenet_wiki.matching.lead import Lead
+from imagenet_wiki.matching.lexicon import Lexicon
 from imagenet_wiki.matching.result import Candidate, Relation
 from imagenet_wiki.matching.rules import Rules
-from imagenet_wiki.matching.terms.concept import Concept, describe, placed
-from imagenet_wiki.matching.terms.lead import Lead
-from imagenet_wiki.matching.terms.lexicon import Lexicon, Subject
+from imagenet_wiki.matching.subject import Subject
 from imagenet_wiki.support import Error, progress, say
 from imagenet_wiki.text.outline import SET_INDEX
 
@@ -168,7 +169,7 @@ def _pages(
             signs,
             kinds.of_wording(page),
             any(map(graph.parents, page.categories)),
-            lexicon.subject(page) if lexicon else None,
+            Subject(page, lexicon) if lexicon else None,
         )
         for some in read
         for (page, candidate), signs in zip(some, kinds.of_pages([p for p, _ in some]), strict=True)

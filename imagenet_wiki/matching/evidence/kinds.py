@@ -13,9 +13,9 @@ from typing import NamedTuple
 import regex
 
 from imagenet_wiki.index.graph import CategoryGraph, CategoryPath
+from imagenet_wiki.matching.concept import Concept
+from imagenet_wiki.matching.lead import Lead
 from imagenet_wiki.matching.rules import KindRules, Rules, any_of
-from imagenet_wiki.matching.terms.concept import Concept
-from imagenet_wiki.matching.terms.lead import Lead
 from imagenet_wiki.text.languages import ENGLISH
 from imagenet_wiki.text.names import split_qualifier
 

@@ -7,8 +7,8 @@ from itertools import islice, starmap
 
 from imagenet_wiki.index.rows import Outline, TitleRow
 from imagenet_wiki.index.store import Index
+from imagenet_wiki.matching.lead import Lead, read_openings
 from imagenet_wiki.matching.result import Candidate, candidate_of
-from imagenet_wiki.matching.terms.lead import Lead, read_openings
 from imagenet_wiki.support.parallel import run_tasks
 
 _PAGES_PER_TASK = 1000

@@ -7,7 +7,7 @@ from imagenet_wiki.classes.proposals import Proposal, Proposals
 from imagenet_wiki.index.rows import TitleRow
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.evidence.signals import Signals
-from imagenet_wiki.matching.terms.lead import Lead
+from imagenet_wiki.matching.lead import Lead
 from imagenet_wiki.text.names import split_qualifier, title_key, words
 
 

@@ -7,10 +7,11 @@ import math
 from collections.abc import Sequence
 
 from imagenet_wiki.matching.candidates import BY_NAME, Hit
+from imagenet_wiki.matching.concept import Concept
 from imagenet_wiki.matching.evidence.signals import Signals
-from imagenet_wiki.matching.terms.concept import Concept
-from imagenet_wiki.matching.terms.lead import Lead
-from imagenet_wiki.matching.terms.lexicon import Lexicon, Subject
+from imagenet_wiki.matching.lead import Lead
+from imagenet_wiki.matching.lexicon import Lexicon
+from imagenet_wiki.matching.subject import Subject
 
 _VAGUE = 9000  # A kind with more synsets below it, such as `artifact`, says little.
 # By the numbers of WordNet's files: the most general nouns; animals, artifacts, body parts, foods,
@@ -22,16 +23,16 @@ def rival_signals(
     concept: Concept, page: Lead, hits: Sequence[Hit], subject: Subject, lexicon: Lexicon
 ) -> Signals:
     said = page.lead_stems | page.description_stems
-    found: Signals = {"gloss_unsaid": min(lexicon.weight(concept.gloss_stems - said) / 5, 1)}
+    found: Signals = {"gloss_unsaid": min(lexicon.total_rarity(concept.gloss_stems - said) / 5, 1)}
     if concept.above:
         found |= _by_definition(concept, subject, lexicon) | _by_title(concept, subject, lexicon)
-        if subject.qualifier and page.qualifier_stems.isdisjoint(concept.context):
-            shared = (up for q in subject.qualifier for up in lexicon.taxonomy.lineage(q))
+        if subject.qualifier_synsets and page.qualifier_stems.isdisjoint(concept.context):
+            shared = (up for q in subject.qualifier_synsets for up in lexicon.taxonomy.lineage(q))
             sizes = map(lexicon.taxonomy.size, concept.above.intersection(shared))
             found["qualifier_is_kin"] = min(sizes, default=_VAGUE) < _VAGUE
     if concept.offset:
-        related = lexicon.surroundings(concept.offset) & said
-        found["related_words"] = min(lexicon.weight(related - page.title_stems) / 3, 1)
+        related = lexicon.related_stems(concept.offset) & said
+        found["related_words"] = min(lexicon.total_rarity(related - page.title_stems) / 3, 1)
         if names := [hit.phrase for hit in hits if hit.strategy in BY_NAME]:
             found |= _by_namesakes(concept, page, names, subject, lexicon)
     return found
@@ -40,13 +41,15 @@ def rival_signals(
 def _by_definition(concept: Concept, subject: Subject, lexicon: Lexicon) -> Signals:
     """What the first sentence says that its subject is, against what the class is."""
     taxonomy = lexicon.taxonomy
-    shared = concept.above.intersection([*subject.kinds, *subject.other_kinds])
+    shared = concept.above.intersection(
+        [*subject.defining_synsets, *subject.other_defining_synsets]
+    )
     if any(taxonomy.size(offset) < _VAGUE for offset in shared):
         return {"defined_as_ancestor": 1}
-    if shared or not subject.kinds:
+    if shared or not subject.defining_synsets:
         return {}
     own = taxonomy.file(concept.offset or concept.parent)
-    files = [taxonomy.file(kind) for kind in subject.kinds]
+    files = [taxonomy.file(kind) for kind in subject.defining_synsets]
     return {
         "defined_otherwise": own not in files and _GENERAL not in files[:1],
         "defined_as_activity": own in _THINGS and files[0] in _ACTIVITIES and own not in files[:3],
@@ -56,7 +59,7 @@ def _by_definition(concept: Concept, subject: Subject, lexicon: Lexicon) -> Sign
 def _by_title(concept: Concept, subject: Subject, lexicon: Lexicon) -> Signals:
     """Whose name the article's own title is, if it is not the class's."""
     taxonomy, own = lexicon.taxonomy, concept.offset
-    others = {*subject.named, *subject.latin}
+    others = {*subject.title_synsets, *subject.latin_synsets}
     if not others or own in others or not concept.named.isdisjoint(others):
         return {}
     if not concept.above.isdisjoint(others):
@@ -72,22 +75,30 @@ def _by_namesakes(
 ) -> Signals:
     """Of all that the title and the clearest name can mean, how well the class fits the lead."""
     taxonomy = lexicon.taxonomy
-    rivals = {*subject.named, *subject.latin, *min(map(lexicon.meanings, names), key=len)}
+    rivals = {
+        *subject.title_synsets,
+        *subject.latin_synsets,
+        *min(map(lexicon.meanings, names), key=len),
+    }
     if not (rivals := rivals - {concept.offset}):
         return {}
     said = (page.lead_stems | page.description_stems) - page.title_stems
     said -= concept.language.grammar.stems(names[0])
     defined = page.definition_stems | page.description_stems | page.qualifier_stems
     defined -= page.title_stems
-    kinds = {k for k in (*subject.kinds, *subject.other_kinds) if taxonomy.size(k) < _VAGUE}
+    kinds = {
+        k
+        for k in (*subject.defining_synsets, *subject.other_defining_synsets)
+        if taxonomy.size(k) < _VAGUE
+    }
 
     def fit(offset: int) -> float:
         """Lesk's measure, in which rare words and those of the first sentence count most."""
-        profile, around = lexicon.profile(offset), lexicon.surroundings(offset)
-        shared = lexicon.weight(profile & said) + lexicon.weight(profile & defined)
+        profile, around = lexicon.own_stems(offset), lexicon.related_stems(offset)
+        shared = lexicon.total_rarity(profile & said) + lexicon.total_rarity(profile & defined)
         return (
-            2 * shared / math.sqrt(1 + lexicon.weight(profile))
-            + lexicon.weight(around & said) / math.sqrt(4 + lexicon.weight(around))
+            2 * shared / math.sqrt(1 + lexicon.total_rarity(profile))
+            + lexicon.total_rarity(around & said) / math.sqrt(4 + lexicon.total_rarity(around))
             + (0 if kinds.isdisjoint(taxonomy.lineage(offset)) else 0.5)
         )
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from imagenet_wiki.matching.candidates import BY_NAME, Hit
-from imagenet_wiki.matching.terms.concept import Concept
-from imagenet_wiki.matching.terms.lead import GROUP, SPECIES, Lead
+from imagenet_wiki.matching.concept import Concept
+from imagenet_wiki.matching.lead import GROUP, SPECIES, Lead
 from imagenet_wiki.text.names import split_qualifier, words
 
 Signals = dict[str, float]  # One that is left out counts as 0.

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from imagenet_wiki.index.graph import CategoryGraph, CategoryPath
+from imagenet_wiki.matching.concept import Concept, lineage_of
 from imagenet_wiki.matching.rules import Rules
-from imagenet_wiki.matching.terms.concept import Concept, lineage_of
 from imagenet_wiki.text.languages import Language
 
 _PER_STEP = 0.75  # What is left of a tie's worth with each category between it and the article,
