@@ -1,4 +1,4 @@
-"""show and evaluate."""
+"""The commands `show` and `evaluate`, which explain and score the matcher's choices."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -10,11 +10,16 @@ import imagenet_wiki
 from imagenet_wiki.cli import options as o
 from imagenet_wiki.cli.options import option
 
-_AGAINST = (
+_SHOWN_DIFFERENCES = 20  # about a screenful
+
+_AGAINST_HELP = (
     "The right answers: a CSV of class ids and titles, a folder of such files, a decision log, "
     "or `links` for those that the last build took from --links."
 )
-_PLOT = "Draw precision against coverage, and the confidence's calibration (PNG, SVG or PDF)."
+_PLOT_HELP = (
+    "Draw how the precision changes as more matches are accepted, and how often each confidence "
+    "is right (PNG, SVG or PDF)."
+)
 
 
 @o.takes(o.LAST_BUILD, o.JSON)
@@ -37,9 +42,9 @@ def show(
 
 
 @o.takes(
-    option("--against", Path, o.REQUIRED, _AGAINST, "PATH"),
-    option("--plot", Path | None, None, _PLOT, "FILE"),
-    option("--all", bool, False, "List every difference, not only the first 20."),
+    option("--against", Path, o.REQUIRED, _AGAINST_HELP, "PATH"),
+    option("--plot", Path | None, None, _PLOT_HELP, "FILE"),
+    option("--all", bool, False, f"List every difference, not only the first {_SHOWN_DIFFERENCES}."),
     o.FORCE | o.LAST_BUILD | o.JSON,
 )
 def evaluate(all: bool, json: bool, **options: Any) -> None:
@@ -55,4 +60,4 @@ def evaluate(all: bool, json: bool, **options: Any) -> None:
     else:
         print_evaluation(evaluation)
         print_legend(evaluation)
-        print_differences(evaluation.differences, None if all else 20)
+        print_differences(evaluation.differences, limit=None if all else _SHOWN_DIFFERENCES)

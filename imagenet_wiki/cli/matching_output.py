@@ -9,75 +9,79 @@ from rich.table import Table
 
 from imagenet_wiki.api.inspecting import Explanation
 from imagenet_wiki.matching.evaluation import TOTAL, Difference, Evaluation
-from imagenet_wiki.matching.result import Relation
+from imagenet_wiki.matching.evidence.wording import explain_signal
+from imagenet_wiki.matching.result import Candidate, Relation
 from imagenet_wiki.support import printable
 
-_ANCESTORS = 6
-_NO_BREAK = "\xa0"
+_SHOWN_ANCESTORS = 6  # Further ones are too general to tell what a class is.
+_MIN_SHOWN_POINTS = 0.05  # A signal that adds less would be printed as 0.0.
+
+# Text is wrapped to the terminal's width, but within these bounds.
+_MIN_COLUMNS = 40
+_MAX_COLUMNS = 100
+_LABEL_COLUMNS = 12
+_NO_BREAK_SPACE = "\xa0"
+
+_SCORE_HEADINGS = (
+    "classes",
+    "top 1",
+    "top 10",
+    "automatic",
+    "precision",
+    "with absent",
+    "no article",
+    "absent",
+)
 
 
-def print_explanation(shown: Explanation) -> None:
-    print(printable(f"{shown.wnid}  {', '.join(shown.names)}  ({shown.split})"))
-    _field("gloss", shown.gloss)
-    _field("kind of", " > ".join(shown.ancestors[:_ANCESTORS]))
-    _field("note", shown.inferred)
-    _field("status", shown.status + (f": {'; '.join(shown.titles)}" if shown.titles else ""))
-    _field("matcher", f"{'sure' if shown.automatic else 'not sure'}: {shown.verdict}")
-    for number, candidate in enumerate(shown.candidates, start=1):
-        print(printable(f"\n{number}. {candidate.title}  (confidence {candidate.confidence:.2%})"))
-        if candidate.relation != Relation.SAME:
-            _field("relation", f"{candidate.relation} {candidate.section}")
-        _field("opening", candidate.opening)
-        _field("found by", candidate.how)
-        _field("categories", " > ".join(candidate.category_path))
-        pieces = sorted(candidate.evidence.items(), key=lambda piece: -abs(piece[1]))
-        _field("for", ", ".join(f"{name}{_NO_BREAK}{v:+.1f}" for name, v in pieces if v >= 0.05))
-        _field(
-            "against", ", ".join(f"{name}{_NO_BREAK}{v:+.1f}" for name, v in pieces if v <= -0.05)
-        )
-    for candidate in shown.broader:
-        part = f"the section {candidate.section} of " if candidate.section else ""
-        print(printable(f"\nIf it has no article of its own: {part}{candidate.title}"))
-        _field("found as", candidate.how)
-    for candidate in shown.rejected:
-        print(printable(f"\nRejected: {candidate.title}"))
-        _field("found by", candidate.how)
-        _field("reason", candidate.rejected)
+def print_explanation(explanation: Explanation) -> None:
+    """Print a class, its candidates with their evidence, any substitute, and the rejected pages."""
+    print(printable(f"{explanation.wnid}  {', '.join(explanation.names)}  ({explanation.split})"))
+    _print_field("gloss", explanation.gloss)
+    _print_field("kind of", " > ".join(explanation.ancestors[:_SHOWN_ANCESTORS]))
+    _print_field("note", explanation.inferred)
+    status = str(explanation.status)
+    if explanation.titles:
+        status += f": {'; '.join(explanation.titles)}"
+    _print_field("status", status)
+    sureness = "sure" if explanation.automatic else "not sure"
+    _print_field("matcher", f"{sureness}: {explanation.verdict}")
+
+    for rank, candidate in enumerate(explanation.candidates, start=1):
+        _print_candidate(rank, candidate)
+    for substitute in explanation.broader:
+        part = f"the section {substitute.section} of " if substitute.section else ""
+        print(printable(f"\nIf it has no article of its own: {part}{substitute.title}"))
+        _print_field("found as", substitute.how)
+    for page in explanation.rejected:
+        print(printable(f"\nRejected: {page.title}"))
+        _print_field("found by", page.how)
+        _print_field("reason", page.rejected)
 
 
 def print_evaluation(evaluation: Evaluation) -> None:
+    """Print the scores as a table, with a row for each split and one for the total."""
     table = Table("split", box=None, pad_edge=False)
-    for heading in (
-        "classes",
-        "top 1",
-        "top 10",
-        "automatic",
-        "precision",
-        "with absent",
-        "no article",
-        "absent",
-    ):
+    for heading in _SCORE_HEADINGS:
         table.add_column(heading, justify="right")
     for split, score in evaluation.scores.items():
-        shares = (
-            score.top1,
-            score.top10,
-            score.coverage,
-            score.precision,
-            score.precision_with_absent,
-        )
         table.add_row(
             split,
             f"{score.classes:,}",
-            *("-" if share is None else f"{share:.1%}" for share in shares),
+            _as_percent(score.top1),
+            _as_percent(score.top10),
+            _as_percent(score.coverage),
+            _as_percent(score.precision),
+            _as_percent(score.precision_with_absent),
             f"{score.no_article_automatic:,} of {score.no_article:,}",
             f"{score.absent_automatic:,} of {score.absent:,}",
-            style=("bold" if split == TOTAL else ""),
+            style="bold" if split == TOTAL else "",
         )
-    Console(width=100).print(table)
+    Console(width=_MAX_COLUMNS).print(table)
 
 
 def print_legend(evaluation: Evaluation) -> None:
+    """Print what the less obvious columns of the table of scores mean."""
     print(
         "\nclasses: those whose reference article is in the source.\n"
         "no article: automatic matches of classes said to have none. They count as wrong.\n"
@@ -89,21 +93,53 @@ def print_legend(evaluation: Evaluation) -> None:
 
 
 def print_differences(differences: Sequence[Difference], limit: int | None) -> None:
-    print(f"\nDifferences ({len(differences):,})" + (", the surest first:" if differences else ""))
-    for d in differences[:limit]:
-        status = "automatic" if d.automatic else "pending"
-        ours = f"{d.ours} ({status}, {d.confidence:.1%})" if d.ours else "nothing"
-        theirs = f"{'; '.join(d.theirs)} ({d.problem})" if d.theirs else d.problem
-        print(printable(f"{d.wnid}  {d.name}: ours {ours}, theirs {theirs}"))
+    """Print a line for each class on which the matcher and the reference differ, up to `limit`."""
+    if not differences:
+        return
+    print(f"\nDifferences ({len(differences):,}), the surest first:")
+    for difference in differences[:limit]:
+        ours = "nothing"
+        if difference.ours:
+            status = "automatic" if difference.automatic else "pending"
+            ours = f"{difference.ours} ({status}, {difference.confidence:.1%})"
+        theirs = difference.problem
+        if difference.theirs:
+            theirs = f"{'; '.join(difference.theirs)} ({difference.problem})"
+        print(printable(f"{difference.wnid}  {difference.name}: ours {ours}, theirs {theirs}"))
     if limit and len(differences) > limit:
         print(f"... and {len(differences) - limit:,} more. --all lists them.")
 
 
-def _field(label: str, text: str) -> None:
-    width = max(40, min(shutil.get_terminal_size().columns, 100))
-    start = f"   {label:<12}"
+def _print_candidate(rank: int, candidate: Candidate) -> None:
+    """Print a ranked candidate, with the strongest evidence for and against it first."""
+    print(printable(f"\n{rank}. {candidate.title}  (confidence {candidate.confidence:.2%})"))
+    if candidate.relation != Relation.SAME:
+        _print_field("relation", f"{candidate.relation} {candidate.section}")
+    _print_field("opening", candidate.opening)
+    _print_field("found by", candidate.how)
+    _print_field("categories", " > ".join(candidate.category_path))
+    reasons_for = []
+    reasons_against = []
+    for signal, points in sorted(candidate.evidence.items(), key=lambda item: -abs(item[1])):
+        reason = f"{explain_signal(signal, points)}{_NO_BREAK_SPACE}({points:+.1f})"
+        if points >= _MIN_SHOWN_POINTS:
+            reasons_for.append(reason)
+        elif points <= -_MIN_SHOWN_POINTS:
+            reasons_against.append(reason)
+    _print_field("for", "; ".join(reasons_for))
+    _print_field("against", "; ".join(reasons_against))
+
+
+def _print_field(label: str, text: str) -> None:
+    """Print a label with its text wrapped beside it. Print nothing if the text is empty."""
+    width = max(_MIN_COLUMNS, min(shutil.get_terminal_size().columns, _MAX_COLUMNS))
+    margin = f"   {label:<{_LABEL_COLUMNS}}"
     lines = textwrap.wrap(
-        printable(text), width, initial_indent=start, subsequent_indent=" " * len(start)
+        printable(text), width, initial_indent=margin, subsequent_indent=" " * len(margin)
     )
     for line in lines:
-        print(line.replace(_NO_BREAK, " "))
+        print(line.replace(_NO_BREAK_SPACE, " "))
+
+
+def _as_percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"

@@ -1,9 +1,13 @@
-"""The matcher's own matches against a reference list. Lists, links and decisions play no part."""
+"""Scoring the matcher against a reference list of right titles, as `evaluate` does.
+
+Only the matcher's own choices are scored: imported lists, links and decisions play no part.
+A class falls in one of three groups. Its reference article is in the source; or the reference says
+that it has no article; or its reference article is absent, which means that the source lacks it.
+"""
 
 from bisect import bisect
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from itertools import groupby
 from statistics import fmean
 
@@ -12,171 +16,262 @@ from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import Match
 
-TOTAL = "total"
-_BANDS = (0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99)
-_ABSENT = "not in the source"
+TOTAL = "total"  # stands beside the splits, for all the classes together
+
+# Calibration groups the classes by their confidence. Most are sure, so the top bands are narrow.
+_BAND_EDGES = (0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99)
+_ABSENT_PROBLEM = "not in the source"
+_TOP_CANDIDATES = 10  # for `Score.among_ten` and `Score.top10`
+
+# A reference is taken for the matcher's own output if it repeats all of at least this many matches,
+_MIN_MATCHES_IF_ALL_AGREE = 5
+# or if it has this many of the matched classes and agrees on this share. No list by people does.
+_MIN_MATCHES_IF_MOST_AGREE = 200
+_SUSPICIOUS_AGREEMENT = 0.998
 
 
 @dataclass(frozen=True)
 class Score:
-    """Counts of classes, and the shares that follow from them. A share of nothing is None."""
+    """Counts of classes, and the shares that follow from them. A share of no classes is None."""
 
-    classes: int  # with a reference article that the source has
-    first: int  # of those: it is the first candidate
-    among_ten: int
-    automatic: int
-    automatic_right: int
-    no_article: int  # that the reference says have none
+    classes: int  # those whose reference article is in the source
+    first: int  # of those, how many have it as their first candidate
+    among_ten: int  # how many have it among their first ten
+    automatic: int  # how many are matched automatically
+    automatic_right: int  # how many are matched automatically, and rightly
+    no_article: int  # the classes that the reference says have no article
     no_article_automatic: int
-    absent: int  # whose reference articles the source lacks
+    absent: int  # the classes whose reference article the source lacks
     absent_automatic: int
-    top1: float | None
-    top10: float | None
-    coverage: float | None
-    precision: float | None  # An automatic match of a class that has no article is wrong.
-    precision_with_absent: float | None  # So is one of a class whose article the source lacks.
+    top1: float | None  # first / classes
+    top10: float | None  # among_ten / classes
+    coverage: float | None  # automatic / classes
+    precision: float | None  # An automatic match of a class that has no article counts as wrong.
+    precision_with_absent: float | None  # So does that of a class whose article is absent.
 
 
 @dataclass(frozen=True)
 class Difference:
+    """A class on which the matcher and the reference disagree."""
+
     wnid: str
     name: str
     split: str
-    problem: str
+    problem: str  # what became of the reference's article, such as "ranked lower"
     automatic: bool
     confidence: float | None
-    ours: str | None
-    theirs: tuple[str, ...]
+    ours: str | None  # the matcher's first candidate
+    theirs: tuple[str, ...]  # the reference's titles
 
 
 @dataclass(frozen=True)
-class Point:
+class CurvePoint:
+    """The coverage and precision that the automatic matches would have at one threshold."""
+
     threshold: float
     coverage: float
     precision: float
 
 
 @dataclass(frozen=True)
-class Band:
+class ConfidenceBand:
     """The classes whose first candidates have about the same confidence."""
 
     confidence: float  # their mean
     classes: int
-    right: int  # A class whose article is absent is not among these.
+    right: int  # A class whose article is absent is never right.
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    scores: dict[str, Score]  # by split, and TOTAL
-    differences: list[Difference]  # the surest first, and last those that the source cannot settle
-    curves: dict[str, list[Point]]  # what each threshold would give
-    unlisted: int  # classes that the reference says nothing of
-    calibration: list[Band] = field(default_factory=list)
+    scores: dict[str, Score]  # by split, and for TOTAL
+    differences: list[Difference]  # the surest first; those whose article is absent come last
+    curves: dict[str, list[CurvePoint]]  # by split, and for TOTAL
+    unlisted: int  # the number of classes that the reference says nothing of
+    calibration: list[ConfidenceBand] = field(default_factory=list)
     is_own_output: bool = False  # whether the reference seems to be a copy of the matches
 
 
-def compare(
+@dataclass(frozen=True)
+class _Outcome:
+    """How the matcher did on one class."""
+
+    image_class: ImageClass
+    match: Match
+    reference_titles: tuple[str, ...]  # as the reference has them; none if there is no article
+    right_titles: tuple[str, ...]  # those that the source has, with redirects followed
+    best_title: str | None  # None if the class has no candidate
+    confidence: float  # of the best candidate
+    is_first_right: bool
+    is_among_ten: bool
+
+    @property
+    def is_absent(self) -> bool:
+        return bool(self.reference_titles) and not self.right_titles
+
+
+def evaluate_matches(
     index: Index,
     classes: Sequence[ImageClass],
     matches: Mapping[str, Match],
     reference: Correspondences,
 ) -> Evaluation:
+    """Score the matches against `reference`, which has the right titles by class id."""
     listed = [c for c in classes if c.wnid in reference]
     index.fetch(title for c in listed for title in reference[c.wnid])
-    articles = index.articles_of({c.wnid: reference[c.wnid] for c in listed})
-    splits = [split for split in SPLITS if any(c.split == split for c in listed)]
-    counts: dict[str, Counter[str]] = {split: Counter() for split in (*splits, TOTAL)}
-    outcomes: dict[str, list[tuple[float, bool, bool]]] = {split: [] for split in counts}
-    differences, firsts = [], []
-    for c in listed:
-        match = matches[c.wnid].before_links or matches[c.wnid]
-        right, theirs = articles[c.wnid], reference[c.wnid]
-        candidates = match.candidates[:10]
-        found = [candidate.title in right for candidate in candidates]
-        is_first = any(found[:1])
-        firsts += [(candidate.confidence, is_first) for candidate in candidates[:1]]
-        if right:
-            tally = {
-                "classes": 1,
-                "first": is_first,
-                "among_ten": any(found),
-                "automatic": match.automatic,
-                "automatic_right": match.automatic and is_first,
-            }
-        else:
-            group = "absent" if theirs else "no_article"
-            tally = {group: 1, f"{group}_automatic": match.automatic}
-        for split in (c.split, TOTAL):
-            counts[split].update({name: int(count) for name, count in tally.items()})
-            if candidates and (right or not theirs):
-                outcomes[split].append((candidates[0].confidence, bool(right), is_first))
-        if not is_first and (right or match.automatic):
-            ours, sure = (candidates[0].title, candidates[0].confidence) if found else (None, None)
-            problem = _problem(match, right, theirs, any(found))
-            differences.append(
-                Difference(
-                    c.wnid, c.names[0], c.split, problem, match.automatic, sure, ours, theirs
-                )
-            )
+    right_titles = index.articles_of({c.wnid: reference[c.wnid] for c in listed})
+    outcomes = [_judge(c, matches[c.wnid], reference[c.wnid], right_titles[c.wnid]) for c in listed]
+
+    by_split = {}
+    for split in SPLITS:
+        if in_split := [outcome for outcome in outcomes if outcome.image_class.split == split]:
+            by_split[split] = in_split
+    by_split[TOTAL] = outcomes
+    firsts = [(o.confidence, o.is_first_right) for o in outcomes if o.best_title is not None]
     return Evaluation(
-        {split: _score(count) for split, count in counts.items()},
-        sorted(differences, key=lambda d: (d.problem == _ABSENT, -(d.confidence or 0), d.wnid)),
-        {split: _curve(outcomes[split], count["classes"]) for split, count in counts.items()},
-        len(classes) - len(listed),
-        calibration(firsts),
+        scores={split: _score(in_split) for split, in_split in by_split.items()},
+        differences=_list_differences(outcomes),
+        curves={split: _precision_curve(in_split) for split, in_split in by_split.items()},
+        unlisted=len(classes) - len(listed),
+        calibration=calibration_bands(firsts),
     )
 
 
-def calibration(firsts: Sequence[tuple[float, bool]]) -> list[Band]:
-    """From each first candidate's confidence, and whether it is right."""
-    bands = groupby(sorted(firsts), key=lambda first: bisect(_BANDS, first[0]))
-    return [
-        Band(round(fmean(sure), 4), len(right), sum(right))
-        for sure, right in (zip(*band, strict=True) for _, band in bands)
-    ]
+def calibration_bands(firsts: Sequence[tuple[float, bool]]) -> list[ConfidenceBand]:
+    """Group first candidates by their confidence, and count the right ones in each group.
 
-
-def is_own_output(own: Mapping[str, Sequence[str]], reference: Correspondences) -> bool:
-    """`own` has the title of each class that only the matcher settled.
-
-    No list by people agrees with hundreds of those, or has each of them and adds to none.
+    `firsts` has a pair for each class: its first candidate's confidence, and whether that is right.
     """
-    same = [tuple(reference[wnid]) == tuple(own[wnid]) for wnid in own if wnid in reference]
-    is_all = len(same) == len(own) >= 5 and all(same)
-    return is_all or (len(same) >= 200 and sum(same) >= 0.998 * len(same))
+    bands = []
+    for _, members in groupby(sorted(firsts), key=lambda first: bisect(_BAND_EDGES, first[0])):
+        confidences, are_right = zip(*members, strict=True)
+        bands.append(ConfidenceBand(round(fmean(confidences), 4), len(are_right), sum(are_right)))
+    return bands
 
 
-def _problem(match: Match, right: Sequence[str], theirs: Sequence[str], is_ranked: bool) -> str:
-    if not right:
-        return _ABSENT if theirs else "no article"
-    if is_ranked:
-        return "ranked lower"
-    return "rejected" if any(c.title in right for c in match.rejected) else "not found"
+def is_own_output(automatic: Mapping[str, Sequence[str]], reference: Correspondences) -> bool:
+    """Say whether the reference agrees so well with the matcher that it must be a copy of it.
+
+    `automatic` has the titles of each class that only the matcher settled, by class id.
+    """
+    shared = [wnid for wnid in automatic if wnid in reference]
+    agreeing = sum(tuple(reference[wnid]) == tuple(automatic[wnid]) for wnid in shared)
+    if agreeing == len(automatic) and agreeing >= _MIN_MATCHES_IF_ALL_AGREE:
+        return True
+    is_large = len(shared) >= _MIN_MATCHES_IF_MOST_AGREE
+    return is_large and agreeing >= _SUSPICIOUS_AGREEMENT * len(shared)
 
 
-def _score(count: Counter[str]) -> Score:
-    def share(part: str, whole: int) -> float | None:
-        return round(count[part] / whole, 4) if whole else None
-
-    return Score(
-        **{f.name: count[f.name] for f in fields(Score) if f.type is int},
-        top1=share("first", count["classes"]),
-        top10=share("among_ten", count["classes"]),
-        coverage=share("automatic", count["classes"]),
-        precision=share("automatic_right", count["automatic"] + count["no_article_automatic"]),
-        precision_with_absent=share(
-            "automatic_right",
-            sum(count[f"{group}automatic"] for group in ("", "no_article_", "absent_")),
-        ),
+def _judge(
+    image_class: ImageClass,
+    match: Match,
+    reference_titles: tuple[str, ...],
+    right_titles: tuple[str, ...],
+) -> _Outcome:
+    """Compare a class's match, as it was before any link changed it, with its right titles."""
+    match = match.before_links or match
+    candidates = match.candidates[:_TOP_CANDIDATES]
+    best_title = candidates[0].title if candidates else None
+    return _Outcome(
+        image_class=image_class,
+        match=match,
+        reference_titles=reference_titles,
+        right_titles=right_titles,
+        best_title=best_title,
+        confidence=candidates[0].confidence if candidates else 0,
+        is_first_right=best_title in right_titles,
+        is_among_ten=any(candidate.title in right_titles for candidate in candidates),
     )
 
 
-def _curve(outcomes: list[tuple[float, bool, bool]], classes: int) -> list[Point]:
-    points: dict[float, Point] = {}
-    covered = right = 0
-    for taken, (confidence, has_article, is_right) in enumerate(sorted(outcomes)[::-1], start=1):
-        covered, right = covered + has_article, right + is_right
-        if classes:
-            shares = round(covered / classes, 4), round(right / taken, 4)
-            points[confidence] = Point(confidence, *shares)
+def _score(outcomes: Sequence[_Outcome]) -> Score:
+    """Count the outcomes, and work out the shares."""
+    in_source = [outcome for outcome in outcomes if outcome.right_titles]
+    no_article = [outcome for outcome in outcomes if not outcome.reference_titles]
+    absent = [outcome for outcome in outcomes if outcome.is_absent]
+    first = sum(outcome.is_first_right for outcome in in_source)
+    among_ten = sum(outcome.is_among_ten for outcome in in_source)
+    automatic = sum(outcome.match.automatic for outcome in in_source)
+    right = sum(outcome.match.automatic and outcome.is_first_right for outcome in in_source)
+    no_article_automatic = sum(outcome.match.automatic for outcome in no_article)
+    absent_automatic = sum(outcome.match.automatic for outcome in absent)
+    return Score(
+        classes=len(in_source),
+        first=first,
+        among_ten=among_ten,
+        automatic=automatic,
+        automatic_right=right,
+        no_article=len(no_article),
+        no_article_automatic=no_article_automatic,
+        absent=len(absent),
+        absent_automatic=absent_automatic,
+        top1=_share(first, len(in_source)),
+        top10=_share(among_ten, len(in_source)),
+        coverage=_share(automatic, len(in_source)),
+        precision=_share(right, automatic + no_article_automatic),
+        precision_with_absent=_share(right, automatic + no_article_automatic + absent_automatic),
+    )
+
+
+def _share(part: int, whole: int) -> float | None:
+    return round(part / whole, 4) if whole else None
+
+
+def _list_differences(outcomes: Sequence[_Outcome]) -> list[Difference]:
+    """Return the classes whose right article is not first, or whose automatic match is wrong."""
+    differences = [
+        Difference(
+            wnid=outcome.image_class.wnid,
+            name=outcome.image_class.names[0],
+            split=outcome.image_class.split,
+            problem=_name_problem(outcome),
+            automatic=outcome.match.automatic,
+            confidence=None if outcome.best_title is None else outcome.confidence,
+            ours=outcome.best_title,
+            theirs=outcome.reference_titles,
+        )
+        for outcome in outcomes
+        if not outcome.is_first_right and (outcome.right_titles or outcome.match.automatic)
+    ]
+    differences.sort(key=lambda d: (d.problem == _ABSENT_PROBLEM, -(d.confidence or 0), d.wnid))
+    return differences
+
+
+def _name_problem(outcome: _Outcome) -> str:
+    """Say what became of the reference's article, given that it is not the first candidate."""
+    if not outcome.reference_titles:
+        return "no article"
+    if outcome.is_absent:
+        return _ABSENT_PROBLEM
+    if outcome.is_among_ten:
+        return "ranked lower"
+    if any(page.title in outcome.right_titles for page in outcome.match.rejected):
+        return "rejected"
+    return "not found"
+
+
+def _precision_curve(outcomes: Sequence[_Outcome]) -> list[CurvePoint]:
+    """Return a point for each confidence that occurs, from the highest down.
+
+    Classes whose article is absent are left out, as they are from `Score.precision`.
+    """
+    in_source_count = sum(bool(outcome.right_titles) for outcome in outcomes)
+    if not in_source_count:
+        return []
+    counted = [o for o in outcomes if o.best_title is not None and not o.is_absent]
+    counted.sort(key=lambda outcome: -outcome.confidence)
+    points = {}  # Of the classes with the same confidence, the last one's point stands.
+    covered = 0
+    right = 0
+    for accepted, outcome in enumerate(counted, start=1):
+        covered += bool(outcome.right_titles)
+        right += outcome.is_first_right
+        points[outcome.confidence] = CurvePoint(
+            threshold=outcome.confidence,
+            coverage=round(covered / in_source_count, 4),
+            precision=round(right / accepted, 4),
+        )
     return list(points.values())
+
+
+compare = evaluate_matches  # ALIAS

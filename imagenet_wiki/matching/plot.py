@@ -1,4 +1,8 @@
-"""Precision against coverage as the threshold falls, and the confidences against the truth."""
+"""The two plots of `evaluate --plot`.
+
+One shows the precision of the automatic matches against their coverage, which is the share of
+classes that are automatic. The other shows calibration: how often each confidence is right.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,15 +12,19 @@ from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from imagenet_wiki.matching.evaluation import TOTAL, Band, Evaluation
+from imagenet_wiki.matching.evaluation import TOTAL, ConfidenceBand, Evaluation
 from imagenet_wiki.support import Error
 from imagenet_wiki.support.outputs import writing_output
 from imagenet_wiki.support.shares import wilson_interval
 
-_FROM_COVERAGE = 0.1  # The first few matches swing the precision, and must not set the scale.
+# Below this coverage a few matches swing the precision, and must not set the scale of the axis.
+_MIN_COVERAGE_FOR_SCALE = 0.1
+# The axis of precision reaches at least this low, so that a flat curve is not magnified.
+_HIGHEST_AXIS_START = 0.95
 
 
 def plot_precision(evaluation: Evaluation, path: Path, force: bool = False) -> None:
+    """Write both plots to one picture. With `force`, replace even a file that is not such a plot."""
     suffix = path.suffix.lstrip(".").lower()
     if suffix not in FigureCanvasBase.get_supported_filetypes():
         raise Error(f"--plot {path}: end the name in .png, .svg or .pdf.")
@@ -29,7 +37,8 @@ def plot_precision(evaluation: Evaluation, path: Path, force: bool = False) -> N
 
 
 def _draw_precision(axes: Axes, evaluation: Evaluation) -> None:
-    lowest = 0.95
+    """Draw each split's curve of precision against coverage, with a dot at this build's threshold."""
+    lowest = _HIGHEST_AXIS_START
     for split, curve in evaluation.curves.items():
         score = evaluation.scores[split]
         [line] = axes.plot(
@@ -41,7 +50,9 @@ def _draw_precision(axes: Axes, evaluation: Evaluation) -> None:
         )
         if score.coverage is not None and score.precision is not None:
             axes.plot(score.coverage, score.precision, "o", color=line.get_color())
-        lowest = min([lowest, *(p.precision for p in curve if p.coverage >= _FROM_COVERAGE)])
+        for point in curve:
+            if point.coverage >= _MIN_COVERAGE_FOR_SCALE:
+                lowest = min(lowest, point.precision)
     axes.set(
         title="Automatic matches as the threshold falls (dot: this build)",
         xlabel="coverage, of the classes whose article is in the source",
@@ -55,10 +66,21 @@ def _draw_precision(axes: Axes, evaluation: Evaluation) -> None:
     axes.legend(loc="lower left")
 
 
-def draw_calibration(axes: Axes, bands: Sequence[Band], label: str | None = None) -> None:
-    shares = [band.right / band.classes for band in bands]
-    ends = [wilson_interval(share, band.classes) for share, band in zip(shares, bands, strict=True)]
-    errors = [[abs(end[side] - s) for end, s in zip(ends, shares, strict=True)] for side in (0, 1)]
+def draw_calibration(axes: Axes, bands: Sequence[ConfidenceBand], label: str | None = None) -> None:
+    """Draw the share of right first candidates in each band, against the band's mean confidence.
+
+    `label` names the line in a legend. A well calibrated matcher follows the dotted diagonal.
+    """
+    shares = []
+    errors_below = []
+    errors_above = []
+    for band in bands:
+        share = band.right / band.classes
+        low, high = wilson_interval(share, band.classes)
+        shares.append(share)
+        errors_below.append(abs(share - low))
+        errors_above.append(abs(high - share))
+    errors = [errors_below, errors_above]
     axes.plot([0, 1], [0, 1], ":", color="grey")
     axes.errorbar(
         [band.confidence for band in bands], shares, errors, fmt="o-", ms=4, capsize=2, label=label

@@ -1,4 +1,7 @@
-"""How to match: the shipped rules and weights, under what a user overrides."""
+"""The matcher's settings: the shipped rules.toml and weights.toml, and a user's changes to them.
+
+Those two files explain every field of the models here.
+"""
 
 import re
 from dataclasses import dataclass
@@ -21,11 +24,12 @@ _RETIRED_SIGNALS = ("gloss_title", "gloss_in_lead")
 
 
 def any_of(patterns: list[str]) -> str:
-    """A regular expression for any of `patterns`. If there are none, it matches nothing."""
+    """Return a regular expression for any of `patterns`. With no patterns, it never matches."""
     return f"(?:{'|'.join(patterns)})" if patterns else "(?!)"
 
 
-def _compiles(pattern: str) -> str:
+def _check_pattern(pattern: str) -> str:
+    """Return the pattern, or raise ValueError unless it compiles both alone and within a group."""
     try:
         re.compile(pattern)
         re.compile(any_of([pattern]))
@@ -34,12 +38,14 @@ def _compiles(pattern: str) -> str:
     return pattern
 
 
-_Word = Annotated[str, StringConstraints(pattern=r"\S")]
-_Pattern = Annotated[_Word, AfterValidator(_compiles)]
+_NonBlank = Annotated[str, StringConstraints(pattern=r"\S")]
+_Pattern = Annotated[_NonBlank, AfterValidator(_check_pattern)]
+
+_Weight = Annotated[float, Field(ge=-100, le=100)]
 
 
 class _Table(Strict, strict=True):
-    """TOML has types, so `"0.5"` and `true` are mistakes for a number."""
+    """A table of a rules file. TOML has types, so `"0.5"` or `true` for a number is a mistake."""
 
 
 class CategoryRules(_Table):
@@ -49,7 +55,7 @@ class CategoryRules(_Table):
 
 
 class KindRules(_Table):
-    unless: list[_Word] = Field([])
+    unless: list[_NonBlank] = Field([])
     nouns: list[_Pattern] = Field([])
     categories: list[_Pattern] = Field([])
     certain: list[_Pattern] = Field([])
@@ -61,46 +67,53 @@ class PaperRules(_Table):
     unwanted: list[_Pattern]
     spared: list[_Pattern]
     tie_steps: int = Field(ge=1, le=20)
-    ties: dict[str, list[_Word]]
+    ties: dict[str, list[_NonBlank]]
 
 
 class Rules(_Table):
-    """The content of rules.toml and weights.toml, which explain each."""
+    """The content of rules.toml and weights.toml."""
 
     threshold: float = Field(ge=0, le=1)
     refit_from: int = Field(ge=10)
-    too_general: list[_Word]
+    too_general: list[_NonBlank]
     categories: CategoryRules
-    ties: dict[str, list[_Word]]
+    ties: dict[str, list[_NonBlank]]
     kinds: dict[str, KindRules]
     paper: PaperRules
-    weights: dict[str, Annotated[float, Field(ge=-100, le=100)]]
-    proposal_weights: dict[str, Annotated[float, Field(ge=-100, le=100)]]
+    weights: dict[str, _Weight]
+    proposal_weights: dict[str, _Weight]
 
     @field_validator("weights", "proposal_weights")
     @classmethod
-    def _of_known_signals(cls, weights: dict[str, float], info: ValidationInfo) -> dict[str, float]:
+    def _check_names(cls, weights: dict[str, float], info: ValidationInfo) -> dict[str, float]:
+        """Refuse a weight for a signal that the shipped file does not have."""
         check_keys(weights, read_toml(WEIGHTS_FILE)[str(info.field_name)])
         return weights
 
 
 @dataclass(frozen=True)
 class MatchSettings:
-    method: str
+    """All that the matcher needs to know besides the classes and the wiki."""
+
+    method: str  # one of METHODS
     rules: Rules
-    taxonomy: Taxonomy | None = None  # WordNet, where the classes were described by it
+    taxonomy: Taxonomy | None = None  # WordNet, if it describes the classes
 
 
 def load_settings(
     method: str = "ranked", rules: str | Path | None = None, threshold: float | None = None
 ) -> MatchSettings:
+    """Return the shipped settings, with the user's changes checked and applied.
+
+    `rules` is the path of the user's own rules file. `threshold` overrides both that file's and ours.
+    """
     if method not in METHODS:
         raise Error(f"--method {method} is none of {', '.join(METHODS)}.")
     table = read_toml(RULES_FILE) | read_toml(WEIGHTS_FILE)
     if rules is not None:
         if not Path(rules).is_file():
             raise Error(f"--rules {rules}: there is no such file.")
-        table = _merged(table, read_toml(Path(rules)))
+        table = _merge(table, read_toml(Path(rules)))
         _drop_retired_weights(table, rules)
     checked = parse(Rules, table, str(rules or RULES_FILE))
     if threshold is not None:
@@ -119,8 +132,8 @@ def _drop_retired_weights(table: dict[str, Any], path: str | Path) -> None:
             warn(f"{path}: the matcher no longer has the signal {signal}. Its weight is ignored.")
 
 
-def _merged(shipped: Any, given: Any) -> Any:
-    """Tables are merged key by key. Anything else replaces what was shipped."""
+def _merge(shipped: Any, given: Any) -> Any:
+    """Lay the user's `given` value over the shipped one. Tables merge by key; all else replaces."""
     if not (isinstance(shipped, dict) and isinstance(given, dict)):
         return given
-    return shipped | {key: _merged(shipped.get(key), value) for key, value in given.items()}
+    return shipped | {key: _merge(shipped.get(key), value) for key, value in given.items()}

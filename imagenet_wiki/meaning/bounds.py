@@ -1,4 +1,7 @@
-"""What a class must be a kind of: by `--kind`, a word in brackets, or the rest of its list."""
+"""Bounds: what a class must be a kind of, by `--kind`, a word in brackets, or the rest of its list.
+
+A synset is one meaning in WordNet, and goes by its offset. The numbers here are such offsets.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -43,7 +46,7 @@ class Bounds:
         texts = [lead.title, lead.definition[:DEFINITION_START_CHARACTERS], lead.description]
         if self.by_gloss or wants_living:
             # A flower's article may define it as a plant, and speak of its flowers later on.
-            texts.append(lead.lead)
+            texts.append(lead.words)
         if not self.words.isdisjoint(words_of(" ".join(texts))):
             return True
         return False if subject.all_kinds else None

@@ -1,4 +1,8 @@
-"""Guessing what each bare name means, and stating only the guesses that are sure."""
+"""Guessing what each bare name means, and stating only the guesses that are sure.
+
+A bare name is a class whose list does not say what it means; it has `given` set. A guess is a
+meaning in WordNet, with its probability. A sure guess becomes the class's gloss and ancestors.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,20 +1,41 @@
-"""From the name of a set, or a class file, to whole classes."""
+"""Loading the classes of a set or a file, and completing each with what WordNet says of it.
 
+A wnid is the id of a synset, which is one meaning in WordNet. A gloss is a definition. An entry of
+a list is bare if it has only names, so that its meaning has to be inferred.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from textwrap import shorten
 
 import regex
 
 from imagenet_wiki.classes.files import read_class_file
-from imagenet_wiki.classes.files.entry import ListedClass
-from imagenet_wiki.classes.model import WNID, ImageClass
+from imagenet_wiki.classes.files.entry import ListedClass, names_in
+from imagenet_wiki.classes.model import WNID, ImageClass, ListEntry
 from imagenet_wiki.classes.sets import DEFAULT_SET, SETS, members, usual_splits
 from imagenet_wiki.classes.taxonomy import Taxonomy
-from imagenet_wiki.classes.wordnet import open_wordnet
-from imagenet_wiki.meaning.describe import describe, is_bare
-from imagenet_wiki.support import Error, is_offline, say, some, warn
+from imagenet_wiki.classes.wordnet import Synset, joined, look_up, open_wordnet, wnid_of
+from imagenet_wiki.meaning.bounds import of_kind
+from imagenet_wiki.meaning.infer import read_list
+from imagenet_wiki.support import Error, counted, is_offline, say, some, warn
+from imagenet_wiki.text.names import is_latin, name_key
 
-_OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]{2}|\p{Han}")
+# Two letters in a row that are not Latin, or one Chinese character, which can be a whole name.
+_NON_LATIN_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]{2}|\p{Han}")
+_UNKNOWN_LANGUAGE = "und"  # ISO 639's code for an undetermined language
+
+# A warning about a whole list needs this share of its names, so that a few odd ones raise none.
+_WARNING_SHARE = 0.8
+# In a short list that share is reached by chance, so each warning needs this many names too.
+_MIN_NAMES_OUTSIDE_KIND = 5
+_MIN_NAMES_UNDER_HEADER = 3
+
+_PREVIEW_CLASSES = 3
+_PREVIEW_NAMES = 3  # of each class
+_PREVIEW_CHARACTERS = 70  # of each class's names and gloss
 
 
 def load_classes(
@@ -26,68 +47,270 @@ def load_classes(
     wordnet: str | Path | None = None,
     offline: bool = False,
 ) -> list[ImageClass]:
-    """The classes of a set, a list or a folder, in the order of their labels.
+    """Return the classes of a set such as "1k", a file or a folder, in the order of their labels.
 
     `kind` is what they all are, such as bird. `column` is the column or key that has the names.
-    `language` is that of a list's names. WordNet says nothing of any but English ones.
+    `language` is the code of the names' language; WordNet is used only for English. `wordnet` is
+    the folder that holds WordNet, and `offline` forbids downloading it.
     """
-    if isinstance(classes, str) and classes.lower() in SETS:
-        if column:
-            raise Error(f"--column is for a file of classes, and {classes} is one of our sets.")
-        wnids = enumerate(members(classes.lower()))
-        listed = [ListedClass(wnid, classes, synset=wnid, number=n) for n, wnid in wnids]
-    elif Path(classes).exists():
-        listed = read_class_file(Path(classes), column)
+    entries = _read_entries(classes, column)
+    language = _detect_language(entries, language)
+    taxonomy = None
+    if language == "en":
+        taxonomy = _open_wordnet_if_useful(entries, kind, wordnet, is_offline(offline))
+    if taxonomy is None:
+        described = [_as_bare(e, kind) if _is_bare(e) else _as_listed(e) for e in entries]
     else:
-        raise Error(
-            f"--classes {classes} is neither a file, a folder nor a set: {', '.join(SETS)}."
-        )
-    labels = {wnid: label for label, wnid in enumerate(members("1k"))}
+        described = _describe_with_wordnet(entries, taxonomy, kind)
+
+    ilsvrc_labels = {wnid: label for label, wnid in enumerate(members("1k"))}
     loaded = []
-    language = _language_of(listed, language)
-    is_english = language == "en"
-    taxonomy = _wordnet_for(listed, kind, wordnet, is_offline(offline)) if is_english else None
-    for entry, c in zip(listed, describe(listed, taxonomy, kind), strict=True):
-        wnid = c.synset if WNID.fullmatch(entry.synset) else c.wnid
-        # A wnid outside the 1,500 is an unseen class: it must not end up among the seen ones.
-        usual = usual_splits().get(wnid, "extra" if WNID.fullmatch(wnid) else "train")
-        c = replace(c, split=c.split or usual, label=labels.get(wnid), position=entry.number or 0)
-        loaded.append(c if is_english else replace(c, language=language))
+    for entry, image_class in zip(entries, described, strict=True):
+        wnid = image_class.synset if WNID.fullmatch(entry.synset) else image_class.wnid
+        loaded.append(
+            replace(
+                image_class,
+                split=image_class.split or _default_split(wnid),
+                label=ilsvrc_labels.get(wnid),
+                position=entry.number or 0,
+                language=language,
+            )
+        )
     return loaded
 
 
-def _language_of(listed: list[ListedClass], expected: str) -> str:
-    """A list that ties its classes to WordNet is English, whatever the wiki."""
-    if any(entry.synset for entry in listed):
+def preview_classes(classes: Sequence[ImageClass], path: object) -> str:
+    """Return a message that shows the first classes of the list at `path`, as they were read."""
+    lines = [f"Read {counted(len(classes), 'class')} from {path}, starting with:"]
+    for image_class in classes[:_PREVIEW_CLASSES]:
+        summary = ", ".join(image_class.names[:_PREVIEW_NAMES])
+        if image_class.gloss:
+            summary += f": {image_class.gloss}"
+        elif image_class.ancestors:
+            summary += f": a kind of {image_class.ancestors[0].names[0]}"
+        summary = shorten(summary, _PREVIEW_CHARACTERS, placeholder="...")
+        if image_class.inferred_by:
+            summary += " (inferred)"
+        lines.append(f"  {image_class.position}  {image_class.wnid}  {summary}")
+    return "\n".join(lines)
+
+
+def _read_entries(classes: str | Path, column: str | None) -> list[ListedClass]:
+    """Return the entries of the set, file or folder that `--classes` names."""
+    if isinstance(classes, str) and classes.lower() in SETS:
+        if column:
+            raise Error(f"--column is for a file of classes, and {classes} is one of our sets.")
+        return [
+            ListedClass(wnid, classes, synset=wnid, number=number)
+            for number, wnid in enumerate(members(classes.lower()))
+        ]
+    if Path(classes).exists():
+        return read_class_file(Path(classes), column)
+    raise Error(f"--classes {classes} is neither a file, a folder nor a set: {', '.join(SETS)}.")
+
+
+def _default_split(wnid: str) -> str:
+    """Return the split of a class whose list gives it none."""
+    if wnid in usual_splits():
+        return usual_splits()[wnid]
+    # Any other wnid is an unseen class, which must not end up among the training classes.
+    return "extra" if WNID.fullmatch(wnid) else "train"
+
+
+def _detect_language(entries: list[ListedClass], expected: str) -> str:
+    """Return the code of the list's language, and tell the user of any doubt about it.
+
+    `expected` is the wiki's language. A list that names synsets is English, whatever the wiki.
+    """
+    if any(entry.synset for entry in entries):
         return "en"
-    names = [entry.names[0] for entry in listed]
-    foreign = [name for name in names if _OTHER_SCRIPT.search(name)]
-    if expected == "en" and len(foreign) > len(names) / 2:
+    if expected != "en":
+        say(f"The list is read as being in the wiki's language, {expected}.")
+        return expected
+    foreign = [entry.names[0] for entry in entries if _NON_LATIN_SCRIPT.search(entry.names[0])]
+    if len(foreign) > len(entries) / 2:
         warn(
             f"Names such as {foreign[0]} are not English. They match only titles that are spelled "
             "so, and get no English prompt. Give their own Wikipedia, as in --dump jawiki-live."
         )
-        return "und"
-    if expected == "en" and foreign:
+        return _UNKNOWN_LANGUAGE
+    if foreign:
         warn(f"Names that are not English, in English prompts ({len(foreign):,}): {some(foreign)}.")
-    if expected != "en":
-        say(f"The list is read as being in the wiki's language, {expected}.")
-    return expected
+    return "en"
 
 
-def _wordnet_for(
-    listed: list[ListedClass], kind: str | None, folder: str | Path | None, offline: bool
+def _open_wordnet_if_useful(
+    entries: list[ListedClass], kind: str | None, folder: str | Path | None, offline: bool
 ) -> Taxonomy | None:
-    """None if the list says all that WordNet would, or can do without one that is missing."""
-    is_needed = bool(kind or folder) or not all(entry.names for entry in listed)
-    if not is_needed and not any(
-        is_bare(e) or (e.synset and not (e.gloss and e.ancestors)) for e in listed
-    ):
+    """Open WordNet, or return None if the list says all that WordNet would.
+
+    If WordNet cannot be had and the list can do without it, warn and return None.
+    """
+    is_required = bool(kind or folder) or not all(entry.names for entry in entries)
+    would_add_something = any(
+        _is_bare(entry) or (entry.synset and not (entry.gloss and entry.ancestors))
+        for entry in entries
+    )
+    if not (is_required or would_add_something):
         return None
     try:
         return open_wordnet(None if folder is None else Path(folder), offline)
     except Error as error:
-        if is_needed:
+        if is_required:
             raise
         warn(f"{error} Going on by the list alone, which settles fewer classes.")
         return None
+
+
+def _describe_with_wordnet(
+    entries: Sequence[ListedClass], taxonomy: Taxonomy, kind: str | None
+) -> list[ImageClass]:
+    """Return a class for each entry, completed from its synset or with an inferred meaning."""
+    entries = [_with_genera(entry, taxonomy) for entry in entries]
+    classes = _join_with_synsets(entries, taxonomy)
+    for position, entry in enumerate(entries):
+        # `--kind` also applies to an entry that has a gloss, if nothing says what kind it is of.
+        needs_kind = kind and not (entry.ancestors or classes[position].meaning)
+        if _is_bare(entry) or needs_kind:
+            classes[position] = _as_bare(entry, kind)
+
+    if any(image_class.given for image_class in classes):
+        classes = read_list(classes, taxonomy).classes
+        if kind:
+            _warn_if_kind_fits_few(classes, kind, taxonomy)
+        _warn_if_first_name_is_header(classes, taxonomy)
+    elif kind:
+        warn(f"--kind {kind} is used only in prompts: the list says what each of its classes is.")
+    return classes
+
+
+def _join_with_synsets(entries: Sequence[ListedClass], taxonomy: Taxonomy) -> list[ImageClass]:
+    """Return a class for each entry. One that names a synset gains WordNet's description of it."""
+    classes = []
+    mismatches = []
+    for entry in entries:
+        wnid = wnid_of(taxonomy, entry.synset) if entry.synset else ""
+        synset = look_up(taxonomy, wnid) if wnid else None
+        if wnid and synset:
+            if not _check_name_fits_synset(entry, wnid, synset, taxonomy):
+                mismatches.append(f"{entry.wnid} ({entry.names[0] if entry.names else entry.hint})")
+            image_class = joined(_as_listed(entry), synset)
+            is_renamed = name_key(image_class.names[0]) != name_key(synset.names[0])
+            classes.append(
+                replace(image_class, synset=wnid, meaning=wnid, is_named_by_list=is_renamed)
+            )
+        elif entry.names:
+            if entry.synset:
+                mismatches.append(f"{entry.wnid} ({entry.synset} is not in it)")
+            classes.append(_as_listed(entry))
+        else:
+            raise Error(f"{entry.place}: {entry.synset} is not a noun of WordNet 3.0.")
+    if mismatches:
+        count = len(mismatches)
+        warn(f"Classes that WordNet does not know as listed ({count:,}): {some(mismatches)}.")
+    return classes
+
+
+def _is_bare(entry: ListedClass) -> bool:
+    return not (entry.synset or entry.gloss or entry.ancestors)
+
+
+def _as_listed(entry: ListedClass) -> ImageClass:
+    """Return a class that has only what its list says."""
+    return ImageClass(
+        entry.wnid,
+        entry.names,
+        entry.gloss,
+        entry.split,
+        ancestors=entry.ancestors,
+        taxa=entry.taxa,
+        synset=entry.synset if WNID.fullmatch(entry.synset) else "",
+    )
+
+
+def _as_bare(entry: ListedClass, kind: str | None) -> ImageClass:
+    """Return a class whose meaning is to be inferred. Its `given` keeps what the user said."""
+    given = ListEntry(entry.names, entry.gloss, entry.hint, entry.bracketed, kind or "", entry.taxa)
+    return replace(_as_listed(entry), given=given)
+
+
+def _with_genera(entry: ListedClass, taxonomy: Taxonomy) -> ListedClass:
+    """Return the entry with the genus of each Latin name in `taxa`: "Pica" for "Pica pica".
+
+    An entry that has taxa already, or a synset to take them from, is returned unchanged.
+    """
+    if entry.taxa or entry.synset:
+        return entry
+    genera = []
+    for name in entry.names:
+        english_words = [word for word in name.split() if taxonomy.is_word(word)]
+        if " " in name and is_latin(name, english=english_words):
+            genera.append(name.split()[0])
+    return replace(entry, taxa=tuple(genera))
+
+
+def _check_name_fits_synset(
+    entry: ListedClass, wnid: str, synset: Synset, taxonomy: Taxonomy
+) -> bool:
+    """Say whether the name that a list writes beside a wnid is known to fit that wnid's `synset`.
+
+    Raise an error if WordNet knows the name only as something else, since the wnid is then likely
+    a mistake. A name that WordNet lacks gives False.
+    """
+    names = entry.names or names_in(entry.hint)[0]
+    if not names or not set(map(name_key, synset.names)).isdisjoint(map(name_key, names)):
+        return True
+    # A loose name will do if it shares a word with the synset's gloss or ancestors,
+    if _words_in(names) & taxonomy.words(int(wnid[1:])):
+        return True
+    # or if one of its own meanings is described by a word of the synset's names.
+    other_meanings = [meaning for name in names for meaning in taxonomy.meanings(name)]
+    synset_words = _words_in(synset.names)
+    if any(synset_words & taxonomy.words(meaning) for meaning in other_meanings):
+        return True
+    # A mere hint is never refused: after a wnid, a word such as "train" may be only a remark.
+    if other_meanings and entry.names and not (entry.gloss and entry.ancestors):
+        raise Error(
+            f"{entry.place}: {wnid} is {synset.names[0]} in WordNet, and {names[0]} is something "
+            "else. Mend the wnid or the name, or leave one of them out."
+        )
+    return False
+
+
+def _words_in(names: Iterable[str]) -> set[str]:
+    """Return the names' words as `Taxonomy.words` has them: in lower case, with no final s."""
+    return {word.rstrip("s") for name in names for word in re.findall("[a-z]{3,}", name.lower())}
+
+
+def _guessed_synset(image_class: ImageClass) -> int | None:
+    """Return the offset of a bare name's likeliest meaning, or None if only its kind is guessed."""
+    if image_class.guesses and image_class.guesses[0].is_own:
+        return int(image_class.guesses[0].wnid[1:])
+    return None
+
+
+def _warn_if_kind_fits_few(classes: list[ImageClass], kind: str, taxonomy: Taxonomy) -> None:
+    """Warn if `--kind` rules out every meaning of most of the names that WordNet knows."""
+    known = [c for c in classes if c.given and taxonomy.meanings(c.names[0])]
+    outside = [c.names[0] for c in known if _guessed_synset(c) is None]
+    if len(outside) >= _MIN_NAMES_OUTSIDE_KIND and len(outside) > _WARNING_SHARE * len(known):
+        warn(
+            f"--kind {kind} rules out all that WordNet has for most names, such as "
+            f"{some(outside, 3)}, and any article on something else. If the word is only for "
+            "prompts, use --template."
+        )
+
+
+def _warn_if_first_name_is_header(classes: list[ImageClass], taxonomy: Taxonomy) -> None:
+    """Warn if the other classes are kinds of the first, as under a column's header "Flower"."""
+    first, *others = classes
+    if not first.given:
+        return
+    name = first.names[0]
+    synsets = [synset for synset in map(_guessed_synset, others) if synset is not None]
+    needed = max(_MIN_NAMES_UNDER_HEADER, _WARNING_SHARE * len(synsets))
+    for meaning in taxonomy.meanings(name):
+        bounds = of_kind(name, meaning, taxonomy)
+        if sum(bounds.hold(synset, taxonomy) for synset in synsets) >= needed:
+            warn(f"The other classes are kinds of {name}. If that is a header, give --column {name}.")
+            return

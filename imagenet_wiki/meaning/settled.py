@@ -1,4 +1,7 @@
-"""An article, once it is decided or sure, says what a bare name means."""
+"""Taking a bare name's gloss and ancestors from its article, once that is decided or sure.
+
+A bare name is a class whose list does not say what it means. Its article overrules any guess.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -74,7 +77,7 @@ def _is_of(kind: str, about: Subject, taxonomy: Taxonomy) -> bool:
 
 def _definition(lead: Lead, page: Outline, site: Site) -> str:
     """Nothing if the first sentence is about something else, or was not taken apart."""
-    is_of_title = any(stem[:4] in lead.subject for stem in lead.title_stems) or lead.latin_name
+    is_of_title = any(stem[:4] in lead.subject_words for stem in lead.title_stems) or lead.latin_name
     if not (is_of_title and lead.defining_nouns and lead.definition.endswith(".")):
         return ""
     definition = lead.definition

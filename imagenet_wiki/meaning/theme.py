@@ -1,4 +1,7 @@
-"""What most of a list is: birds, breeds of cat and dog, actions, or nothing in particular."""
+"""Finding a list's theme, which is what most of it is: birds, breeds of cat and dog, or actions.
+
+A kind is one of WordNet's synsets, given by its offset. Its size is the number of synsets below it.
+"""
 
 import math
 import re

@@ -13,7 +13,7 @@ from imagenet_wiki.dataset.prompts import (
     shipped_kinds,
     unique_names,
 )
-from imagenet_wiki.dataset.prompts.length import LIMIT, most_tokens
+from imagenet_wiki.dataset.prompts.length import TOKEN_LIMIT, estimate_tokens
 from imagenet_wiki.dataset.prompts.style import Style
 from imagenet_wiki.text.article import Article
 from imagenet_wiki.text.sections import Section
@@ -32,7 +32,7 @@ def article(title, lead, description=""):
 
 
 def short(c, *articles):
-    """By kind, without what they all start with."""
+    """Return the shipped prompts by kind, without the "a photo of " that they start with."""
     found = prompts_by_kind(c, articles, Style())
     return {
         k: [p.removeprefix("a photo of ") for p in found[k]] for k in shipped_kinds(c) if found[k]
@@ -118,7 +118,7 @@ def test_a_name_or_title_of_any_length_gives_a_prompt_that_fits():
         (image_class("hip"), [article(f"{long} hip", "")]),
     ]:
         [prompt] = class_prompts(c, articles, Style())
-        assert most_tokens(prompt) <= LIMIT
+        assert estimate_tokens(prompt) <= TOKEN_LIMIT
 
 
 WORDS = st.lists(
@@ -133,12 +133,12 @@ def test_any_class_has_prompts_and_each_is_within_the_limit(name, gloss, kind, t
     c = image_class(name, gloss, [kind], is_listed=is_listed)
     prompts = class_prompts(c, [article(name, name + text, text)], Style())
     assert prompts and len(set(prompts)) == len(prompts)
-    assert all(most_tokens(prompt) <= LIMIT and "\n" not in prompt for prompt in prompts)
+    assert all(estimate_tokens(prompt) <= TOKEN_LIMIT and "\n" not in prompt for prompt in prompts)
 
 
 @pytest.mark.parametrize(("text", "least"), [("xqzjkw", 6), ("1,234", 5), ("熊猫", 6), ("a", 2)])
 def test_what_a_tokenizer_must_spell_out_is_counted_in_full(text, least):
-    assert most_tokens(text) >= least
+    assert estimate_tokens(text) >= least
 
 
 def test_keys_are_names_made_unique():

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from imagenet_wiki.matching.matcher import match_classes
-from imagenet_wiki.matching.ranking import KEPT
+from imagenet_wiki.matching.result import MAX_KEPT_CANDIDATES
 from imagenet_wiki.matching.rules import load_settings
 from tests.made_dumps import index_of, write_dump
 from tests.matching.world import BIRD, CRANE, by_title, classes_of, match, match_all, titles
@@ -88,7 +88,7 @@ def test_a_common_name_keeps_a_few_candidates_and_the_right_one():
     pages = {f"Crane (sense{n})": TEXT for n in range(200)}
     pages |= {f"Crane Street {n}": TEXT for n in range(200)} | {"Crane (wading bird)": BIRD}
     result = match(pages)
-    assert len(result.candidates) == KEPT
+    assert len(result.candidates) == MAX_KEPT_CANDIDATES
     assert result.candidates[0].title == "Crane (wading bird)"
 
 

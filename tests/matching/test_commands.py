@@ -37,7 +37,8 @@ def test_the_sample_proves_the_filter_and_leaves_some_classes(cli, build):
     assert total["pending"] >= 3 and total["unmatched"] >= 1 and total["automatic"] >= 25
     screen = " ".join(cli("show", "zebra").stdout.split())
     assert "status automatic: Zebra" in screen and "categories Equines" in screen
-    assert "gloss_in_definition +" in screen
+    assert "its first sentence has words of the class's definition (+" in screen
+    assert "every candidate starts at this score (-" in screen and "_" not in screen
     assert "Rejected: Zebra (Moonlit Plains)" in screen
     assert "a work: it is in Category:Moonlit Plains > Picture books" in screen
 

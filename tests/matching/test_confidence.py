@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 
 from imagenet_wiki.classes.alignments import read_alignment
-from imagenet_wiki.matching.evaluation import compare
+from imagenet_wiki.matching.evaluation import evaluate_matches
 from imagenet_wiki.matching.matcher import match_classes
 from imagenet_wiki.matching.result import load_matches, save_matches
 from imagenet_wiki.matching.rules import load_settings
-from imagenet_wiki.matching.training import Example, confidences, fit
+from imagenet_wiki.matching.training import Example, confidences, fit_weights
 from imagenet_wiki.meaning.loading import load_classes
 from imagenet_wiki.sources.sample import SAMPLE_CLASSES, SAMPLE_DUMP
 from imagenet_wiki.support import file_digest
@@ -100,7 +100,7 @@ def test_a_fit_finds_the_weights_behind_the_choices():
         chances = confidences(evidence, truth)
         chosen = rng.choice(4, p=[*chances, 1 - chances.sum()])
         groups.append([Example(evidence, np.arange(3) == chosen)])
-    weights = fit(groups, np.array([0.0, 0.0, 0.7]), np.ones(3))
+    weights = fit_weights(groups, np.array([0.0, 0.0, 0.7]), np.ones(3))
     assert weights[:2] == pytest.approx(truth[:2], abs=0.15)
     assert weights[2] == 0.7  # Evidence that never occurs keeps its prior.
 
@@ -129,7 +129,7 @@ def test_a_decided_class_never_sees_its_own_answer():
 
 def test_a_match_does_not_depend_on_the_other_classes_or_the_batches(monkeypatch):
     together = match_all(ODD_WIKI, ODD_ROWS)
-    monkeypatch.setattr("imagenet_wiki.matching.evidence.features._PAGES_AT_ONCE", 7)
+    monkeypatch.setattr("imagenet_wiki.matching.evidence.features._PAGES_PER_BATCH", 7)
     assert match_all(ODD_WIKI, ODD_ROWS[::-2]) == together[::-2]
 
 
@@ -157,9 +157,9 @@ def test_workers_give_the_same_matches(monkeypatch):
     index = index_of(SAMPLE_DUMP)
     classes = load_classes(SAMPLE_CLASSES)
     alone = match_classes(index, classes, {}, load_settings(), workers=1)
-    monkeypatch.setattr("imagenet_wiki.matching.evidence.openings._WORTH_A_POOL", 0)
-    monkeypatch.setattr("imagenet_wiki.matching.evidence.openings._PAGES_PER_TASK", 7)
-    monkeypatch.setattr("imagenet_wiki.matching.evidence.features._PAGES_AT_ONCE", 20)
+    monkeypatch.setattr("imagenet_wiki.matching.evidence.parallel_leads._MIN_PAGES_FOR_WORKERS", 0)
+    monkeypatch.setattr("imagenet_wiki.matching.evidence.parallel_leads._PAGES_PER_CHUNK", 7)
+    monkeypatch.setattr("imagenet_wiki.matching.evidence.features._PAGES_PER_BATCH", 20)
     assert match_classes(index, classes, {}, load_settings(), workers=2) == alone
 
 
@@ -174,7 +174,7 @@ def test_the_testbed_meets_its_targets(shared_data):
     classes = load_classes(offline=True)
     matches = match_classes(index, classes, {}, load_settings())
     published = read_alignment(shared_data / "published")
-    score = compare(index, classes, matches, published).scores["total"]
+    score = evaluate_matches(index, classes, matches, published).scores["total"]
     assert (score.classes, score.no_article, score.absent) == (1263, 35, 202)
     assert score.top1 >= 0.86 and score.top10 >= 0.92
     assert score.coverage >= 0.60 and score.precision >= 0.97

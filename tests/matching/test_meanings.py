@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from imagenet_wiki import load_classes
-from imagenet_wiki.meaning.models import model_names
+from imagenet_wiki.meaning.variants import model_names
 from tests.made_dumps import write_dump
 
 B = "'" * 3

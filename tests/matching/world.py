@@ -21,7 +21,7 @@ def settings_from(rules, method="ranked"):
 
 
 def classes_of(rows):
-    """From (names, gloss, ancestors). Their ids are c0, c1 and so on."""
+    """Return a class for each row of (names, gloss, ancestors). The ids are c0, c1 and so on."""
     listed = [(f"c{n}", names, gloss, "train", up) for n, (names, gloss, up) in enumerate(rows)]
     return load_classes(write_classes("classes.csv", listed))
 

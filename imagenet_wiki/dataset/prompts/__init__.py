@@ -1,16 +1,27 @@
-"""Short sentences about a class, for an image-text model such as CLIP."""
+"""Prompts: short sentences about a class, for an image-text model such as CLIP.
+
+There are several kinds of prompt, such as "name" and "gloss". docs/prompts.md has an example of
+each. A gloss is a class's definition, and a template is the user's frame for a name, such as
+"a sketch of {}."
+"""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from enum import StrEnum
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.model import InferredBy
 from imagenet_wiki.dataset.prompts import naming
-from imagenet_wiki.dataset.prompts.caption_words import read_caption_words
-from imagenet_wiki.dataset.prompts.length import LIMIT, fitted, most_tokens, sentence, shortened
+from imagenet_wiki.dataset.prompts.caption_words import CaptionWords, read_caption_words
+from imagenet_wiki.dataset.prompts.length import (
+    TOKEN_LIMIT,
+    cut_to_tokens,
+    estimate_tokens,
+    sentence_if_fits,
+    sentence_with_clauses,
+)
 from imagenet_wiki.dataset.prompts.style import GAP, Style
 from imagenet_wiki.text import Article, opening_sentence
 from imagenet_wiki.text.languages import ENGLISH, language_of
@@ -18,149 +29,234 @@ from imagenet_wiki.text.languages.english.captions import plain_definition, same
 from imagenet_wiki.text.names import is_latin, without_brackets
 from imagenet_wiki.text.passes.holes import OMISSION
 
-_MOST_ARTICLES, _MOST_NAMES = 2, 12
-# The kinds of sentence for a class that its list names, and for one that only WordNet does.
-_OWN_NAME = ("name", "bare name", "kind", "title", "other names")
-_WORDNETS_NAME = ("name", "title", "other names", "nearest kind", "everyday kind", "gloss")
+# These bound the number of prompts, and the work, for a class with many articles or names.
+_MAX_ARTICLES = 2
+_MAX_NAMES = 12
+_MAX_OTHER_NAMES = 2  # in "also called this or that"
+# A name may take all the tokens that the usual frame leaves.
+_MAX_NAME_TOKENS = TOKEN_LIMIT - estimate_tokens("a photo of a .")
+# Outside English this bounds an opening sentence, since its number of tokens depends on the model.
+_MAX_FOREIGN_OPENING_CHARACTERS = 500
+
+# The kinds of prompt that a class gets. docs/prompts.md has the measurements that chose them.
+_KINDS_IF_NAMED_BY_LIST = ("name", "bare name", "kind", "title", "other names")
+_KINDS_IF_NAMED_BY_WORDNET = (
+    "name",
+    "title",
+    "other names",
+    "nearest kind",
+    "everyday kind",
+    "gloss",
+)
+
+# An aside in round brackets, which may be the full-width ones of Chinese and Japanese.
 _ASIDE = re.compile(r" ?[(（][^()（）]*[)）]")
-_LONGEST_OPENING = 500  # characters. How many tokens they are depends on the model.
-_NAME_TOKENS = LIMIT - most_tokens("a photo of a .")
 
 
 class PromptSource(StrEnum):
+    """Where a prompt's content came from."""
+
     NAME = "name"  # the class's own name, with the user's template and kind
     WORDNET = "wordnet"
     WIKIPEDIA = "wikipedia"
     USER = "user"
 
 
-Prompts = dict[str, str]  # each with its PromptSource
+Prompts = dict[str, str]  # each sentence, with the value of its PromptSource
 
 
 def class_prompts(c: ImageClass, articles: Sequence[Article], style: Style) -> Prompts:
-    """`articles` are the class's own, and may be none."""
-    if own := style.replaced.get(c.wnid):
-        return dict.fromkeys(own, PromptSource.USER.value)
+    """Return the prompts of the class `c`, each with its source.
+
+    `articles` are the class's own, and may be none. `style` has the user's templates and kind, and
+    any sentences of theirs that replace ours.
+    """
+    if users_prompts := style.replaced.get(c.wnid):
+        return dict.fromkeys(users_prompts, PromptSource.USER.value)
     if c.language != "en":
         return foreign_prompts(c.names[0], style.templates, articles[0] if articles else None)
-    articles = [article for article in articles if language_of(article.language) is ENGLISH]
-    found: Prompts = {}
-    for kind, prompts in prompts_by_kind(c, articles, style).items():
-        for prompt, source in prompts.items() if kind in shipped_kinds(c) else ():
-            found.setdefault(prompt, source)
-    return found
+    english = [article for article in articles if language_of(article.language) is ENGLISH]
+    wanted_kinds = shipped_kinds(c)
+    prompts: Prompts = {}
+    for kind, sentences in prompts_by_kind(c, english, style).items():
+        if kind in wanted_kinds:
+            for sentence, source in sentences.items():
+                prompts.setdefault(sentence, source)
+    return prompts
 
 
 def foreign_prompts(name: str, templates: Sequence[str], article: Article | None) -> Prompts:
-    """In any language: the name in the user's frames, and the article's opening sentence."""
-    found = {t.replace(GAP, name): PromptSource.NAME.value for t in templates or [GAP]}
-    opening = " ".join(_ASIDE.sub("", opening_sentence(article)).split()) if article else ""
-    if opening and OMISSION not in opening:
-        found.setdefault(opening[:_LONGEST_OPENING], PromptSource.WIKIPEDIA.value)
-    return found
+    """Return prompts that need no grammar, and so suit any language.
+
+    They are the name in each template, or else alone, and the article's opening sentence.
+    """
+    sentences = [template.replace(GAP, name) for template in templates] or [name]
+    prompts = dict.fromkeys(sentences, PromptSource.NAME.value)
+    if article:
+        opening = " ".join(_ASIDE.sub("", opening_sentence(article)).split())
+        if opening and OMISSION not in opening:
+            opening = opening[:_MAX_FOREIGN_OPENING_CHARACTERS]
+            prompts.setdefault(opening, PromptSource.WIKIPEDIA.value)
+    return prompts
 
 
-def shipped_kinds(c: ImageClass) -> Sequence[str]:
-    """docs/prompts.md has what each adds."""
-    if not c.is_named_by_list:
-        return _WORDNETS_NAME
-    return _OWN_NAME if c.given and not c.given.gloss else (*_OWN_NAME, "gloss")
+def shipped_kinds(image_class: ImageClass) -> Sequence[str]:
+    """Return the kinds of prompt that an export gives this class."""
+    if not image_class.is_named_by_list:
+        return _KINDS_IF_NAMED_BY_WORDNET
+    if image_class.given and not image_class.given.gloss:
+        return _KINDS_IF_NAMED_BY_LIST  # Any gloss that it has is only inferred.
+    return (*_KINDS_IF_NAMED_BY_LIST, "gloss")
 
 
 def prompts_by_kind(c: ImageClass, articles: Sequence[Article], style: Style) -> dict[str, Prompts]:
-    names = [" ".join(name.replace("_", " ").split()) for name in c.names[:_MOST_NAMES]]
-    c = replace(c, names=tuple(shortened(name, _NAME_TOKENS) or "thing" for name in names))
-    topics = [read_caption_words(article) for article in articles[:_MOST_ARTICLES]]
-    topics = [
-        t for t in topics if naming.is_about(t.title, c) and most_tokens(t.title) <= _NAME_TOKENS
-    ]
-    name = c.names[0] if c.is_named_by_list else naming.main_name(c, topics)
+    """Return every kind of prompt for the class `c`, by the kind's name, whether shipped or not.
 
-    def photo(of: str) -> str:
-        if style.templates:
-            return style.templates[0].replace(GAP, of).rstrip(". ")
-        return f"a photo of {naming.with_article(of, c, topics)}"
-
-    titles = naming.distinct((topic.title for topic in topics), but=[name])
+    `articles` are the class's own, in English. A kind is empty if it has nothing to say.
+    """
+    c = _with_tidy_names(c)
+    captions = _read_own_articles(c, articles)
+    name = c.names[0] if c.is_named_by_list else naming.choose_main_name(c, captions)
+    titles = naming.distinct_names((caption.title for caption in captions), excluding=[name])
+    # A genus alone, such as "Lagopus", is no name for a caption.
     titles = [title for title in titles if " " in title or not is_latin(title)]
-    others = naming.other_names(c, topics, [name, *titles])[:2]
-    nearest, everyday = naming.kinds(c, topics)
-    told = (c.given.bracketed or c.given.kind) if c.given else style.kind
-    needs_telling = naming.is_ambiguous(name, c) or c.inferred_by == InferredBy.ARTICLE
+    other_names = naming.find_other_names(c, captions, [name, *titles])[:_MAX_OTHER_NAMES]
+
+    def photo_of(subject: str) -> str:
+        """Return "a photo of a zebra", or the same in the user's first template."""
+        if style.templates:
+            return style.templates[0].replace(GAP, subject).rstrip(". ")
+        return f"a photo of {naming.with_indefinite_article(subject, c, captions)}"
+
+    photo = photo_of(name)
+    named = [template.replace(GAP, name) for template in style.templates] or [f"{photo}."]
+    also_called = ""
+    if other_names:
+        also_called = sentence_if_fits(f"{photo}, also called {' or '.join(other_names)}")
+
     # The gloss goes with the list's own name, which may be all that others know the class by.
-    glossed = name if same(name) == same(c.names[0]) else c.names[0]
-    gloss = fitted(f"{photo(glossed)}, ", plain_definition(without_brackets(c.gloss)))
-    of_meaning, of_name = _source_of_meaning(c), _source_of_names([name], c)
-    found = {
-        "name": (of_name, [t.replace(GAP, name) for t in style.templates] or [f"{photo(name)}."]),
-        "bare name": (of_name, [sentence(name)]),
-        "kind": (
-            PromptSource.NAME if told else of_meaning,
-            _with_kind(name, told or everyday or (nearest if needs_telling else "")),
-        ),
-        "title": (PromptSource.WIKIPEDIA, [sentence(photo(title)) for title in titles]),
-        "other names": (
-            _source_of_names(others, c),
-            [sentence(f"{photo(name)}, also called {' or '.join(others)}") if others else ""],
-        ),
-        "nearest kind": (of_meaning, [_type_of(photo(name), nearest, [name])]),
-        "everyday kind": (
-            PromptSource.NAME if told else of_meaning,
-            [_type_of(photo(name), told or everyday, [name, nearest])],
-        ),
-        "gloss": (of_meaning, [gloss]),
-    }
+    glossed_name = name if same(name) == same(c.names[0]) else c.names[0]
+    definition = plain_definition(without_brackets(c.gloss))
+    with_gloss = sentence_with_clauses(f"{photo_of(glossed_name)}, ", definition)
+
+    nearest_kind, everyday_kind = naming.find_kinds(c, captions)
+    users_kind = (c.given.bracketed or c.given.kind) if c.given else style.kind
+    plain_kind = users_kind or everyday_kind
+    # WordNet's nearest kind is often obscure, so it stands in only where the name may mislead.
+    may_mislead = naming.is_ambiguous(name, c) or c.inferred_by == InferredBy.ARTICLE
+    short_kind = plain_kind or (nearest_kind if may_mislead else "")
+
+    name_source = _source_of_names([name], c)
+    meaning_source = _source_of_meaning(c)
+    kind_source = PromptSource.NAME if users_kind else meaning_source
     return {
-        kind: {" ".join(prompt.split()): source.value for prompt in prompts if prompt}
-        for kind, (source, prompts) in found.items()
+        "name": _label(name_source, named),
+        "bare name": _label(name_source, [sentence_if_fits(name)]),
+        "kind": _label(kind_source, _name_with_kind(name, short_kind)),
+        "title": _label(PromptSource.WIKIPEDIA, [sentence_if_fits(photo_of(t)) for t in titles]),
+        "other names": _label(_source_of_names(other_names, c), [also_called]),
+        "nearest kind": _label(meaning_source, [_a_type_of(photo, nearest_kind, [name])]),
+        "everyday kind": _label(kind_source, [_a_type_of(photo, plain_kind, [name, nearest_kind])]),
+        "gloss": _label(meaning_source, [with_gloss]),
     }
-
-
-def _source_of_meaning(c: ImageClass) -> PromptSource:
-    if c.inferred_by == InferredBy.ARTICLE:
-        return PromptSource.WIKIPEDIA
-    return (
-        PromptSource.WORDNET if c.meaning or c.inferred_by == InferredBy.LIST else PromptSource.NAME
-    )
-
-
-def _source_of_names(names: Sequence[str], c: ImageClass) -> PromptSource:
-    own = c.given.names if c.given else c.names[:1] if c.meaning else c.names
-    if set(map(same, names)) <= {*map(same, own), same(c.names[0])}:
-        return PromptSource.NAME
-    is_known = set(map(same, names)) <= set(map(same, c.names))
-    return PromptSource.WORDNET if is_known else PromptSource.WIKIPEDIA
-
-
-def _with_kind(name: str, kind: str) -> list[str]:
-    if not kind or same(name) == same(kind):
-        return []
-    has_it = same(name).endswith(same(kind))
-    return [sentence(f"{name}, a type of {kind}"), "" if has_it else sentence(f"{name} {kind}")]
-
-
-def _type_of(start: str, kind: str, said: list[str]) -> str:
-    return sentence(f"{start}, a type of {kind}") if naming.distinct([kind], said) else ""
 
 
 def unique_names(classes: Sequence[ImageClass]) -> list[str]:
-    """First names. Those that repeat, in any case, gain their kind or, if that does too, their id.
+    """Return a name for each class, so that no two are the same.
 
-    No article has a say, so that a decision in review never renames a class.
+    It is the class's first name. Names that repeat, in any letter case, gain their kind, as in
+    "crane (bird)", or their id if they share that too. No article has a say, so that a decision in
+    review never renames a class.
     """
-    keys = [c.names[0] for c in classes]
-    for qualify in (
-        lambda c: next(filter(None, naming.kinds(c, [])[::-1]), c.wnid),
-        lambda c: c.wnid,
-    ):
-        uses = Counter(key.casefold() for key in keys)
-        keys = [
-            f"{c.names[0]} ({qualify(c)})" if uses[key.casefold()] > 1 else key
-            for c, key in zip(classes, keys, strict=True)
-        ]
-    taken = set()
-    for i in range(len(keys)):  # A list may itself hold a name such as "crane (n02012849)".
-        while keys[i] in taken:
-            keys[i] += f" ({classes[i].wnid})"
-        taken.add(keys[i])
-    return keys
+    names = [image_class.names[0] for image_class in classes]
+    names = _qualify_repeats(classes, names, _kind_or_id)
+    names = _qualify_repeats(classes, names, lambda image_class: image_class.wnid)
+    # A list may itself hold a name such as "crane (n02012849)".
+    unique: dict[str, None] = {}
+    for image_class, name in zip(classes, names, strict=True):
+        while name in unique:
+            name += f" ({image_class.wnid})"
+        unique[name] = None
+    return list(unique)
+
+
+def _qualify_repeats(
+    classes: Sequence[ImageClass], names: list[str], qualifier: Callable[[ImageClass], str]
+) -> list[str]:
+    """Return `names`, with each that repeats replaced by its class's "first name (qualifier)"."""
+    counts = Counter(name.casefold() for name in names)
+    return [
+        f"{c.names[0]} ({qualifier(c)})" if counts[name.casefold()] > 1 else name
+        for c, name in zip(classes, names, strict=True)
+    ]
+
+
+def _kind_or_id(image_class: ImageClass) -> str:
+    nearest_kind, everyday_kind = naming.find_kinds(image_class, [])
+    return everyday_kind or nearest_kind or image_class.wnid
+
+
+def _with_tidy_names(image_class: ImageClass) -> ImageClass:
+    """Return the class with names that fit a prompt: no underscores, not too long, not empty."""
+    names = []
+    for name in image_class.names[:_MAX_NAMES]:
+        spaced = " ".join(name.replace("_", " ").split())
+        names.append(cut_to_tokens(spaced, _MAX_NAME_TOKENS) or "thing")
+    return replace(image_class, names=tuple(names))
+
+
+def _read_own_articles(image_class: ImageClass, articles: Sequence[Article]) -> list[CaptionWords]:
+    """Return the words of the articles that are about the class itself, and whose titles fit."""
+    return [
+        caption
+        for caption in map(read_caption_words, articles[:_MAX_ARTICLES])
+        if naming.is_about_class(caption.title, image_class)
+        and estimate_tokens(caption.title) <= _MAX_NAME_TOKENS
+    ]
+
+
+def _label(source: PromptSource, sentences: Iterable[str]) -> Prompts:
+    """Pair each sentence with its source. Empty ones are left out."""
+    return {" ".join(sentence.split()): source.value for sentence in sentences if sentence}
+
+
+def _source_of_meaning(image_class: ImageClass) -> PromptSource:
+    """Return where the class's gloss and ancestors came from."""
+    if image_class.inferred_by == InferredBy.ARTICLE:
+        return PromptSource.WIKIPEDIA
+    if image_class.meaning or image_class.inferred_by == InferredBy.LIST:
+        return PromptSource.WORDNET
+    return PromptSource.NAME
+
+
+def _source_of_names(names: Sequence[str], image_class: ImageClass) -> PromptSource:
+    """Return the nearest source that has all these names: the list, WordNet, or an article."""
+    if image_class.given:
+        listed_names = image_class.given.names
+    elif image_class.meaning:
+        listed_names = ()  # All but its first name are WordNet's.
+    else:
+        listed_names = image_class.names
+    wanted = set(map(same, names))
+    if wanted.issubset(map(same, [image_class.names[0], *listed_names])):
+        return PromptSource.NAME
+    if wanted.issubset(map(same, image_class.names)):
+        return PromptSource.WORDNET
+    return PromptSource.WIKIPEDIA
+
+
+def _name_with_kind(name: str, kind: str) -> list[str]:
+    """Return "Persian, a type of cat." and "Persian cat.", less any that would repeat itself."""
+    if not kind or same(name) == same(kind):
+        return []
+    sentences = [sentence_if_fits(f"{name}, a type of {kind}")]
+    if not same(name).endswith(same(kind)):
+        sentences.append(sentence_if_fits(f"{name} {kind}"))
+    return sentences
+
+
+def _a_type_of(start: str, kind: str, already_said: list[str]) -> str:
+    """Return "`start`, a type of `kind`.", or "" if there is no kind or it is `already_said`."""
+    if not naming.distinct_names([kind], excluding=already_said):
+        return ""
+    return sentence_if_fits(f"{start}, a type of {kind}")

@@ -1,4 +1,9 @@
-"""What an article calls its subject, and says that it is, in words fit for a caption."""
+"""The words that an article gives a caption: how its subject's names are written and counted.
+
+This reads a rendered article, whose whole text shows whether a name keeps its capital and takes
+"a". What the article is about is the matcher's question, which matching/lead.py answers from
+wikitext. Both take the first sentence apart with text/opening.py.
+"""
 
 import re
 from dataclasses import dataclass
@@ -14,48 +19,72 @@ from imagenet_wiki.text.names import without_brackets
 from imagenet_wiki.text.opening import read_opening
 from imagenet_wiki.text.visual import first_sentence
 
-_MOST_CHARACTERS = 1000
+# These two bound the time that a very long article takes.
+_MAX_SENTENCE_CHARACTERS = 1000
+_MAX_TEXT_CHARACTERS = 20_000
+# Two words count as one if this many first letters agree, so that "toucans" matches "Toucan".
+_WORD_START_LETTERS = 4
+
+# A name has one to four words. The first starts with two letters, and each other with one.
 _NAME = re.compile(r"[^\W\d_]{2}[\w'’.-]*(?: [^\W\d_][\w'’.-]*){0,3}")
+# A subject that starts with "the", "a" or "an", perhaps after words such as "In music, ".
+_STARTS_WITH_DETERMINER = re.compile(r"(?i)((in|within) [^,]+, )?(the|an?) ")
 
 
 @dataclass(frozen=True)
 class CaptionWords:
+    """What an article calls its subject, and says that it is, in words fit for a caption."""
+
     title: str  # as it is written within a sentence, without its qualifier
-    names: tuple[str, ...] = ()  # those that the sentence gives
+    names: tuple[str, ...] = ()  # those that the first sentence gives
     definition: str = ""  # a phrase such as "a large working dog"
-    plural: str = ""  # the subject, if the sentence is of "toucans"
-    is_uncountable: bool = False  # "Archery is", and the article speaks of no "archeries"
+    plural: str = ""  # "toucans", if the first sentence starts "Toucans are"
+    is_uncountable: bool = False  # It starts "Archery is", and never speaks of "archeries".
 
 
 def read_caption_words(article: Article) -> CaptionWords:
-    language, text = language_of(article.language), article.text[: 20 * _MOST_CHARACTERS]
-    sentence = without_brackets(first_sentence(article.sections, language)[:_MOST_CHARACTERS])
-    opening = read_opening(language.visual.without_range(sentence), language)
-    title = _as_written(without_brackets(article.title), text)
-    if not any(_is_like(title, name) for name in opening.names()):
-        return CaptionWords(title)  # The sentence is about something else.
-    # "Salt and pepper shakers" are not also called "salt".
-    names = [n for n in opening.names() if _NAME.fullmatch(n) and not NOT_IN_A_NAME.search(n)]
-    names = [] if " and " in title else [_as_written(name, text) for name in names]
+    """Read an article's title and first sentence.
+
+    If that sentence is about something other than the title, only the title is filled in.
+    """
+    language = language_of(article.language)
+    text = article.text[:_MAX_TEXT_CHARACTERS]
+    sentence = first_sentence(article.sections, language)[:_MAX_SENTENCE_CHARACTERS]
+    opening = read_opening(language.visual.without_range(without_brackets(sentence)), language)
+    title = _case_within_sentence(without_brackets(article.title), text)
+    if not any(_resembles_title(name, title) for name in opening.names()):
+        return CaptionWords(title)
+
+    names: tuple[str, ...] = ()
+    # The names are split at "and", but salt and pepper shakers are not also called "salt".
+    if " and " not in title:
+        names = tuple(
+            _case_within_sentence(name, text)
+            for name in opening.names()
+            if _NAME.fullmatch(name) and not NOT_IN_A_NAME.search(name)
+        )
     definition = plain_definition(opening.definition)
     if opening.number == "plural":
-        plural = next((name for name in names if _is_like(title, name)), title)
-        return CaptionWords(title, tuple(names), definition, plural)
-    has_article = re.match(r"(?i)((in|within) [^,]+, )?(the|an?) ", opening.subject)
-    is_bare = not (has_article or is_counted(title, text))
-    return CaptionWords(title, tuple(names), definition, is_uncountable=is_bare)
+        plural = next((name for name in names if _resembles_title(name, title)), title)
+        return CaptionWords(title, names, definition, plural=plural)
+    is_countable = _STARTS_WITH_DETERMINER.match(opening.subject) or is_counted(title, text)
+    return CaptionWords(title, names, definition, is_uncountable=not is_countable)
 
 
-def _as_written(name: str, text: str) -> str:
-    """Without the capital that it has only as a title, or at the start of a sentence."""
-    lower = name[:1].lower() + name[1:]
-    if lower == name:
+def _case_within_sentence(name: str, text: str) -> str:
+    """Return the name with a small first letter, if `text` mostly writes it so within sentences."""
+    lowered = name[:1].lower() + name[1:]
+    if lowered == name:
         return name
-    capitals = sum(part[-1:].islower() or part[-1:] == "," for part in text.split(f" {name}")[:-1])
-    return lower if text.count(f" {lower}") > capitals else name
+    # A capital counts only after a small letter or a comma, where no sentence starts.
+    texts_before_name = text.split(f" {name}")[:-1]
+    capital_uses = sum(before[-1:].islower() or before[-1:] == "," for before in texts_before_name)
+    return lowered if text.count(f" {lowered}") > capital_uses else name
 
 
-def _is_like(title: str, part: str) -> bool:
-    """Whether a part of the sentence's subject is the title, or one of its short forms."""
-    words = re.findall(r"\w+", title.lower())
-    return len(part.split()) <= len(words) + 1 and any(word[:4] in part.lower() for word in words)
+def _resembles_title(name: str, title: str) -> bool:
+    """Say whether a name shares a word with the title, and is at most one word longer."""
+    title_words = re.findall(r"\w+", title.lower())
+    if len(name.split()) > len(title_words) + 1:
+        return False
+    return any(word[:_WORD_START_LETTERS] in name.lower() for word in title_words)

@@ -1,52 +1,72 @@
-"""Keeping a prompt within a model's tokens, with no tokenizer to ask."""
+"""Keeping a prompt within a model's limit of tokens, with no tokenizer to ask."""
 
 import re
 
 from imagenet_wiki.text.languages.english.captions import shorter_forms
 
-LIMIT = 63  # SigLIP's 64 tokens, less its end mark. CLIP has room for 75.
+TOKEN_LIMIT = 63  # SigLIP's 64 tokens, less its end mark. CLIP has room for 75.
 
-_PIECE = re.compile(r"[a-z]+|\S")
-# Each is one token in any English vocabulary.
-_COMMON = frozenset(
+# No text within a limit has more characters for each token, so a longer one is cut before counting.
+_MAX_CHARACTERS_PER_TOKEN = 8
+# The space before a word with fewer letters may be a token of its own.
+_MIN_LETTERS_TO_ABSORB_SPACE = 3
+
+_WORD_OR_SYMBOL = re.compile(r"[a-z]+|\S")
+# Each of these is one token in any English vocabulary.
+_ONE_TOKEN_WORDS = frozenset(
     """and are black blue body brown but for from green has have its large long made often photo
     red short small that the their they type used usually which white with""".split()  # noqa: SIM905
 )
-# A vocabulary has a token for nearly any such pair of letters, and for any letter alone.
-_PAIR = re.compile(
+# A vocabulary has a token for nearly any common consonant and vowel in either order, for the usual
+# pairs such as "th" and "ll", and for any letter alone.
+_ONE_TOKEN_LETTERS = re.compile(
     r"[b-df-hk-npr-tvw][aeiou]|[aeiou][b-dfgk-npr-tvwy]|[cst]h|ck|n[dgt]|st|ll|ss|ee|oo|ou|[a-z]"
 )
 
 
-def most_tokens(text: str) -> int:
-    """An estimate from above: every word is taken to be one that the tokenizer must spell."""
+def estimate_tokens(text: str) -> int:
+    """Return a high estimate of the text's tokens, as if the tokenizer had to spell most words."""
     total = 0
-    for piece in _PIECE.findall(text.lower()):
-        if piece in _COMMON:
+    for piece in _WORD_OR_SYMBOL.findall(text.lower()):
+        if piece in _ONE_TOKEN_WORDS:
             total += 1
         elif piece.isascii() and piece.isalpha():
-            total += len(_PAIR.findall(piece)) + (len(piece) < 3)  # The space may stand alone.
+            total += len(_ONE_TOKEN_LETTERS.findall(piece))
+            if len(piece) < _MIN_LETTERS_TO_ABSORB_SPACE:
+                total += 1
         else:
-            total += len(piece.encode()) + piece.isalnum()
+            # Any other character may take a token for each byte, and one for a space before it.
+            total += len(piece.encode())
+            if piece.isalnum():
+                total += 1
     return total
 
 
-def sentence(text: str) -> str:
-    """With its full stop, or nothing if it is too long."""
-    whole = text.rstrip(". ") + "."
-    return whole if most_tokens(whole) <= LIMIT else ""
+def sentence_if_fits(text: str) -> str:
+    """Return the text with one full stop at its end, or "" if that is over the token limit."""
+    sentence = text.rstrip(". ") + "."
+    return sentence if estimate_tokens(sentence) <= TOKEN_LIMIT else ""
 
 
-def fitted(start: str, phrase: str) -> str:
-    """A sentence of `start` and as many clauses of `phrase` as fit; nothing, if none does."""
-    phrase = phrase[: 8 * LIMIT]
-    whole = [phrase, *shorter_forms(phrase)]
-    return next(filter(None, (sentence(start + kept) for kept in whole if kept)), "")
+def sentence_with_clauses(start: str, phrase: str) -> str:
+    """Return a sentence of `start` and as many clauses of `phrase` as fit, or "" if none does."""
+    phrase = phrase[: _MAX_CHARACTERS_PER_TOKEN * TOKEN_LIMIT]
+    for clauses in (phrase, *shorter_forms(phrase)):
+        if clauses and (sentence := sentence_if_fits(start + clauses)):
+            return sentence
+    return ""
 
 
-def shortened(text: str, tokens: int) -> str:
-    """Its first words or, if even one is too long, its first characters."""
-    text = text[: 8 * tokens]
-    while most_tokens(text) > tokens:
-        text = text.rpartition(" ")[0] or text[:-1]
+def cut_to_tokens(text: str, max_tokens: int) -> str:
+    """Return as many of the text's first words as fit or, if not even one does, its first letters."""
+    text = text[: _MAX_CHARACTERS_PER_TOKEN * max_tokens]
+    while estimate_tokens(text) > max_tokens:
+        without_last_word = text.rpartition(" ")[0]
+        text = without_last_word or text[:-1]
     return text
+
+
+LIMIT = TOKEN_LIMIT  # ALIAS
+most_tokens = estimate_tokens  # ALIAS
+sentence = sentence_if_fits  # ALIAS
+fitted = sentence_with_clauses  # ALIAS

@@ -1,4 +1,8 @@
-"""The categories tied to a class's ancestors, and how far below them its candidates lie."""
+"""The categories that suit a class, and how far below them its candidate articles lie.
+
+A class is tied to the categories that are named after it or its ancestors, as Category:Wading birds
+is after "wading bird", and to those that rules.toml lists for them.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,66 +10,89 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from imagenet_wiki.index.graph import CategoryGraph, CategoryPath
-from imagenet_wiki.matching.concept import Concept, lineage_of
+from imagenet_wiki.matching.concept import Concept, class_and_ancestors
 from imagenet_wiki.matching.rules import Rules
 from imagenet_wiki.text.languages import Language
 
-_PER_STEP = 0.75  # What is left of a tie's worth with each category between it and the article,
-_PER_ANCESTOR = 0.92  # and with each ancestor between it and the class.
-_WIDEST = 40_000  # Subcategories in one level. A wider level has drifted from the subject.
+# These two are set by judgement, since no test wiki has a category graph to fit them to.
+# A tie keeps this share of its worth for each category between it and the article.
+_DECAY_PER_CATEGORY = 0.75
+# It keeps this share for each step from the class up to the ancestor that it is named after.
+_DECAY_PER_ANCESTOR = 0.92
 
-Ties = Mapping[str, int]  # category: the depth of its ancestor, 0 for the class itself
+# A level below a tied category that has more subcategories than this has drifted from its subject.
+_MAX_LEVEL_WIDTH = 40_000
+# Only an ancestor's first few names are tried as the names of categories.
+_MAX_NAMES_PER_ANCESTOR = 3
+
+Ties = Mapping[str, int]  # each tied category, with its ancestor's depth; 0 for the class itself
 
 
-class Closeness(NamedTuple):
-    value: float  # from 0 to 1
-    path: CategoryPath
+class TiePath(NamedTuple):
+    """A way from one of an article's categories up to a tied category."""
+
+    closeness: float  # from 0 to 1; higher for a shorter path and for a nearer ancestor
+    path: CategoryPath  # empty if there is no way
 
 
-def tied_categories(concept: Concept, rules: Rules) -> dict[str, int]:
-    """Those that the rules list, and those that an ancestor's name would be the name of."""
+_NO_PATH = TiePath(0.0, ())
+
+
+def tied_categories(concept: Concept, rules: Rules) -> Ties:
+    """Return the categories that the class is tied to. The wiki need not have them."""
     ties: dict[str, int] = {}
-    for a in lineage_of(concept.source):
-        tied = [category for key in (a.wnid, a.names[0]) for category in rules.ties.get(key, ())]
-        if a.names[0] not in rules.too_general:
-            # Not by the class's own one-word name: Category:Cranes has birds, not machines.
-            names = [name for name in a.names[:3] if a.depth or " " in name]
-            tied += [category for name in names for category in _named(name, concept.language)]
-        for category in tied:
-            ties.setdefault(category, a.depth)
+    for ancestor in class_and_ancestors(concept.source):
+        first_name = ancestor.names[0]
+        categories = [*rules.ties.get(ancestor.wnid, ()), *rules.ties.get(first_name, ())]
+        if first_name not in rules.too_general:
+            for name in ancestor.names[:_MAX_NAMES_PER_ANCESTOR]:
+                # The class's own one-word name is no guide: Category:Cranes has no machines.
+                if ancestor.depth > 0 or " " in name:
+                    categories += _category_names(name, concept.language)
+        for category in categories:
+            ties.setdefault(category, ancestor.depth)
     return ties
 
 
-def nearest_ties(
+def find_tie_paths(
     graph: CategoryGraph,
-    ties: Sequence[Ties],
-    categories: Sequence[set[str]],
-    steps: int,
-    widest: int | None = _WIDEST,
-) -> list[dict[str, Closeness]]:
-    """For each class, the best path to one of its `ties` from each of its `categories`."""
-    classes_of = defaultdict(list)
-    for number, tied in enumerate(ties):
-        for top in tied:
-            if top in graph or top in categories[number]:
-                classes_of[top].append(number)
-    nearest: list[dict[str, Closeness]] = [{} for _ in ties]
-    for top, numbers in sorted(classes_of.items()):
-        paths = graph.paths_up(set().union(*(categories[n] for n in numbers)), top, steps, widest)
-        for number in numbers:
-            worth, best = _PER_ANCESTOR ** ties[number][top], nearest[number]
-            for category in paths.keys() & categories[number]:
-                value = worth * _PER_STEP ** (len(paths[category]) - 1)
-                if category not in best or value > best[category].value:
-                    best[category] = Closeness(value, paths[category])
-    return nearest
+    ties_by_class: Sequence[Ties],
+    categories_by_class: Sequence[set[str]],
+    max_steps: int,
+    max_level_width: int | None = _MAX_LEVEL_WIDTH,
+) -> list[dict[str, TiePath]]:
+    """Return for each class the best path up to one of its ties, from each category that has one.
+
+    Both sequences have an item for each class. `categories_by_class` has the categories of the
+    class's candidates. A path has at most `max_steps` categories.
+    """
+    # Many classes share a tie, and one walk down from it serves them all.
+    classes_by_tie = defaultdict(list)
+    for position, ties in enumerate(ties_by_class):
+        for tie in ties:
+            if tie in graph or tie in categories_by_class[position]:
+                classes_by_tie[tie].append(position)
+
+    paths_by_class: list[dict[str, TiePath]] = [{} for _ in ties_by_class]
+    for tie, positions in sorted(classes_by_tie.items()):
+        starts = set().union(*(categories_by_class[position] for position in positions))
+        paths = graph.paths_up(starts, tie, max_steps, max_level_width)
+        for position in positions:
+            tie_worth = _DECAY_PER_ANCESTOR ** ties_by_class[position][tie]
+            best = paths_by_class[position]
+            for category in paths.keys() & categories_by_class[position]:
+                closeness = tie_worth * _DECAY_PER_CATEGORY ** (len(paths[category]) - 1)
+                if category not in best or closeness > best[category].closeness:
+                    best[category] = TiePath(closeness, paths[category])
+    return paths_by_class
 
 
-def closest(nearest: Mapping[str, Closeness], categories: Sequence[str]) -> Closeness:
-    """The best path from any of an article's categories."""
-    return max((nearest[c] for c in categories if c in nearest), default=Closeness(0.0, ()))
+def best_tie_path(paths: Mapping[str, TiePath], categories: Sequence[str]) -> TiePath:
+    """Return the best of a class's `paths` that starts at one of an article's `categories`."""
+    return max((paths[category] for category in categories if category in paths), default=_NO_PATH)
 
 
 @lru_cache(maxsize=2**14)
-def _named(name: str, language: Language) -> list[str]:
+def _category_names(name: str, language: Language) -> list[str]:
+    """Return what a category of such things may be called: "Wading birds" and "Wading bird"."""
     return [form[:1].upper() + form[1:] for form in (*language.grammar.plurals(name), name)]

@@ -1,7 +1,8 @@
-"""The pieces of evidence in weights.toml, in words that a reviewer can read at a glance."""
+"""The signals of weights.toml, in words that a person can read at a glance.
 
-# Each is a sign for an article, or against it. One whose weight has the other sign only offsets
-# some other piece, and is not shown. Nor is one without words, which is about the class alone.
+A signal is one piece of evidence on a candidate article. In the words here, "it" is the article.
+"""
+
 FOR = {
     "title_or_redirect": "a name of the class leads to it",
     "own_title": "its title is a name of the class",
@@ -20,18 +21,18 @@ FOR = {
     "scientific_name": "the Latin name matches",
     "named_as_subject": "a name is the subject of its first sentence",
     "only_meaning": "the name has no other meaning",
-    "qualifier_fits": "the title's qualifier fits the class",
+    "qualifier_fits": "the word in brackets in its title fits the class",
     "name_words_in_title": "its title has words of a name",
     "title_is_part_of_name": "its title is part of the first name",
     "name_words_in_lead": "its opening has words of a name",
-    "gloss_words": "its opening has words of the gloss",
-    "gloss_in_definition": "its first sentence has words of the gloss",
+    "gloss_words": "its opening has words of the class's definition",
+    "gloss_in_definition": "its first sentence has words of the class's definition",
     "hypernym_in_definition": "its first sentence names the class's parent",
     "ancestors_in_lead": "its opening names the class's ancestors",
     "description_fits": "its short description fits",
     "organism_for_food": "it is about the organism that the class comes from",
     "defined_as_ancestor": "it is defined as the right kind of thing",
-    "qualifier_is_kin": "the title's qualifier is a like kind of thing",
+    "qualifier_is_kin": "the word in brackets in its title is a similar kind of thing",
     "fits_better_than_rivals": "it fits this meaning of the name best",
     "related_words": "its opening names the class's kinds or parts",
     "category_near": "its categories lie near the class",
@@ -48,10 +49,10 @@ AGAINST = {
     "no_latin_name": "it gives no Latin name",
     "other_capitals": "its title looks like a proper name",
     "proper_title": "its title has capitals or numbers",
-    "qualifier_differs": "the title's qualifier does not fit",
-    "title_adds_words": "its title adds a foreign word",
+    "qualifier_differs": "the word in brackets in its title does not fit",
+    "title_adds_words": "its title adds an unrelated word",
     "abstract_title": "its title is an activity or a field",
-    "nothing_shared": "its opening shares no word with the gloss",
+    "nothing_shared": "its opening shares no word with the class's definition",
     "not_living": "it names no species or breed",
     "living": "it is about a living thing, and the class is not",
     "group_for_species": "it is about a group, and the class is a species",
@@ -71,23 +72,54 @@ AGAINST = {
     "rival_fits_better": "another meaning fits it better",
     "only_the_name_fits": "nothing but its name fits the class",
     "taken_by_namesake": "it fits another class of this name better",
-    "gloss_unsaid": "it lacks the gloss's telling words",
+    "gloss_unsaid": "its opening lacks rare words of the class's definition",
     "category_far": "its categories lie far from the class",
     "unwanted_category": "it has categories of works, people or places",
     "proposed_second": "it is only the proposal's second title",
     "proposed_redirect": "the proposed title only redirects to it",
     "only_proposed": "nothing but the proposal leads to it",
     "another_proposed": "a proposal names another article",
-    "another_proposed_surely": "the proposal of another is sure",
+    "another_proposed_surely": "the proposal of another article is sure",
     "none_proposed": "a proposal says that the class has no article",
-    "none_proposed_surely": "the proposal of none is sure",
+    "none_proposed_surely": "the proposal of no article is sure",
     "proposed_as_broader": "a proposal calls it broader",
 }
-_OF_THE_CLASS = {"baseline", "no_gloss", "without_wordnet", "person"}
+# These are the same for all of a class's candidates, so they cannot help to choose between them.
+_ABOUT_THE_CLASS = {
+    "baseline": "every candidate starts at this score",
+    "no_gloss": "the class has no definition to compare it with",
+    "without_wordnet": "WordNet is not used for this class",
+    "person": "the class is a kind of person, and few of those have an article",
+}
 
 
-def in_words(name: str, value: float) -> str:
-    """Of a piece that adds so much to a score. Empty if it is not to be shown."""
-    if name in _OF_THE_CLASS or name in (AGAINST if value > 0 else FOR):
+def explain_signal(name: str, points: float) -> str:
+    """Return a signal in words, for `show`. `points` is what it adds to a candidate's score."""
+    if _only_offsets_others(name, points):
+        return f"a correction, since {_words_for(name)}"
+    return _words_for(name)
+
+
+def signal_for_reviewer(name: str, points: float) -> str:
+    """Return a signal in words, or "" if it would not help a reviewer to choose an article.
+
+    `points` is what the signal adds to the candidate's score.
+    """
+    if name in _ABOUT_THE_CLASS or _only_offsets_others(name, points):
         return ""
-    return FOR.get(name) or AGAINST.get(name) or name.replace("_", " ")
+    return _words_for(name)
+
+
+def _only_offsets_others(name: str, points: float) -> bool:
+    """Say whether a signal's points have the opposite sign to its words.
+
+    Signals overlap, so a fit may give one the opposite sign to make up for the others.
+    """
+    return name in (AGAINST if points > 0 else FOR)
+
+
+def _words_for(name: str) -> str:
+    return FOR.get(name) or AGAINST.get(name) or _ABOUT_THE_CLASS.get(name) or name.replace("_", " ")
+
+
+in_words = signal_for_reviewer  # ALIAS
