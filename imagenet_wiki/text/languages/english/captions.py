@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from imagenet_wiki.text.names import name_key
+from imagenet_wiki.text.languages.english.grammar import plurals
 
 # The words under which people caption photographs. WordNet's own nearest is often a "chordophone".
 _EVERYDAY = """dog cat horse monkey ape whale rodent bird fish shark snake lizard turtle frog
@@ -50,11 +50,6 @@ _UNFINISHED = re.compile(
 )
 
 
-def same(name: str) -> str:
-    """Equal for two spellings of a name, and for its plural."""
-    return re.sub(r"(?<=..)[es]+$", "", name_key(re.sub(r"['’]s\b", "", name)))
-
-
 def indefinite_article(name: str) -> str:
     if re.match(r"[A-Z]{1,3}(?![^\W\d_])", name):  # It is spelt out, as in "an LCD" and "a UFO".
         return "an" if name[0] in "AEFHILMNORSX" else "a"
@@ -63,8 +58,9 @@ def indefinite_article(name: str) -> str:
 
 
 def is_counted(name: str, text: str) -> bool:
-    name = re.escape(name.lower())
-    uses = rf"\b(?:{name}e?s\b|an? {name}(?:[,.]| is| can| has| may| with))"
+    name = name.lower()
+    plural = "|".join(map(re.escape, plurals(name)))
+    uses = rf"\b(?:(?:{plural})\b|an? {re.escape(name)}(?:[,.]| is| can| has| may| with))"
     return len(re.findall(uses, text.lower())) > 1
 
 
@@ -79,3 +75,6 @@ def shorter_forms(phrase: str) -> Iterator[str]:
     """Without its last clause, then without its last two, and so on."""
     cuts = (phrase[: found.start()] for found in reversed(list(_CLAUSE.finditer(phrase))))
     return (kept for kept in cuts if kept.count(" ") > 1 and not _UNFINISHED.search(kept))
+
+
+from imagenet_wiki.text.languages.english.grammar import singular_key as same  # noqa  # ALIAS

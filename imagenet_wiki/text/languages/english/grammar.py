@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from imagenet_wiki.text.languages.record import Grammar
+from imagenet_wiki.text.names import name_key
 
 _PREPOSITION = re.compile(r" (?:of|in|by|from|on|for|with|about|at|to) ")
 _IRREGULAR = {
@@ -11,6 +12,14 @@ _IRREGULAR = {
     "tooth": "teeth", "child": "children", "leaf": "leaves", "loaf": "loaves", "lf": "lves",
     "ife": "ives", "fungus": "fungi", "cactus": "cacti", "person": "people",
 }  # fmt: skip
+# Plurals of nouns that end in "s" themselves, from which `singular` would cut too little.
+_PLURALS_OF_NOUNS_IN_S = (
+    "atlases", "cactuses", "canvases", "funguses", "gases", "lenses", "rhinoceroses", "thermoses",
+)  # fmt: skip
+# Spelling does not show whether these letters belong to the noun or to its plural: compare
+# "emus" with "walrus", "skis" with "ibis", and "mangoes" with "canoes".
+_DOUBTFUL_ENDING = re.compile(r"(?<=[ui])se?$|(?<=o)e$")
+_POSSESSIVE = re.compile(r"['’]s\b")
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|e|y|i)$")
 _STEM_LETTERS = 7
 _STOP_WORDS = """
@@ -52,6 +61,28 @@ def plurals(name: str) -> list[str]:
         head.removesuffix(one) + many for one, many in _IRREGULAR.items() if head.endswith(one)
     ]
     return [form + name[len(head) :] for form in forms]
+
+
+def singular_key(name: str) -> str:
+    """Return a key that is equal for a name's singular and plural, however they are written.
+
+    "Red Foxes" and "red-fox" have one key, and "cape" and "cap" have two. Case, accents,
+    punctuation, spaces and a possessive "'s" are ignored. The key need not be a word. It is
+    empty only if the name has no letter or digit.
+    """
+    key = name_key(_POSSESSIVE.sub("", name))
+    if len(key) < 2:
+        return key
+    if key.endswith(_PLURALS_OF_NOUNS_IN_S):
+        key = key.removesuffix("es")
+    # `singular` can only guess: it makes "quich" of "quiches". But its guess and the true singular
+    # have the same plural, so a trip to the plural and back brings both to one form.
+    forms = plurals(singular(key))
+    # "people" is also a noun of its own: an English person is not "an English people".
+    key = singular(forms[0] if forms[-1].endswith("people") else forms[-1])
+    if key.endswith("ie"):
+        return key.removesuffix("ie") + "y"
+    return _DOUBTFUL_ENDING.sub("", key)
 
 
 def head_phrase(name: str) -> str:

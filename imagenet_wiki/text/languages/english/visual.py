@@ -2,6 +2,7 @@
 
 import re
 
+from imagenet_wiki.text.languages.english.grammar import plurals
 from imagenet_wiki.text.languages.record import LONGEST_SENTENCE, VisualWords
 
 _VISUAL_HEADING = re.compile(
@@ -35,6 +36,8 @@ _PARTS = """abdomen antennae beak belly bill blade body breast claw coat crest e
     strap tail tentacle throat tube tusk underparts underside upperparts wall wheel wing"""
 _MATERIALS = """aluminium aluminum brass brick canvas ceramic cloth concrete cotton fabric glass
     leather metal plastic rubber steel stone wire wood wooden wool"""
+# These plurals often mean something else: bodies of water, a pair of glasses, a breed of dog.
+_MISLEADING_PLURALS = {"bodies", "glasses", "curlies"}
 # A clause on where the subject lives or where it came from, which runs to the sentence's end.
 _RANGE_OR_HISTORY = re.compile(
     r"[,;]? (?:(?:and|that|which|who|is|are|was|were|it|has|been|can|be|first|now|\w+ly) )*"
@@ -62,13 +65,14 @@ def _without_range(sentence: str) -> str:
     return sentence
 
 
-def _plurals(words: str) -> frozenset[str]:
-    return frozenset(word + plural for word in words.split() for plural in ("", "s"))
+def _with_plurals(words: str) -> frozenset[str]:
+    forms = {form for word in words.split() for form in (word, *plurals(word))}
+    return frozenset(forms - _MISLEADING_PLURALS)
 
 
 VISUAL = VisualWords(
-    looks=_plurals(f"{_COLOURS} {_SURFACES} {_SHAPES} {_MATERIALS}"),
-    parts=_plurals(_PARTS),
+    looks=_with_plurals(f"{_COLOURS} {_SURFACES} {_SHAPES} {_MATERIALS}"),
+    parts=_with_plurals(_PARTS),
     visual_heading=_VISUAL_HEADING,
     unrelated_heading=_UNRELATED_HEADING,
     not_of_looks=re.compile(f"{_NOT_OF_LOOKS.pattern}|{_RANGE_OR_HISTORY.pattern}"),
