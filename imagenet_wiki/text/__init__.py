@@ -1,4 +1,4 @@
-"""Wikitext or HTML to sections of plain text, as a reader sees them. See docs/text.md."""
+"""Turn a page's wikitext or HTML into sections of plain text. docs/text.md is the manual."""
 
 from imagenet_wiki.text.article import Article, opening_sentence
 from imagenet_wiki.text.limits import PageTooComplex

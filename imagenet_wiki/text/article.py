@@ -1,4 +1,4 @@
-"""An article: a page as a reader sees it."""
+"""An article: a wiki page as plain text, in sections, as a reader sees it."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -7,54 +7,71 @@ from itertools import takewhile
 from urllib.parse import quote
 
 from imagenet_wiki.text.languages import language_of
-from imagenet_wiki.text.sections import Section, heading_in
+from imagenet_wiki.text.sections import Section, find_heading
 from imagenet_wiki.text.visual import first_sentence, visual_text
 
 
 @dataclass(frozen=True)
 class Article:
+    """A rendered page. Its first section is the lead, which has no heading, if it has a lead."""
+
     sections: tuple[Section, ...]
-    # Templates that the renderer does not know, and that may therefore have held prose.
+    # This counts, by name, the templates that could not be rendered and may have held prose.
     dropped_templates: Counter[str] = field(default_factory=Counter)
     title: str = ""
-    # These four are known of an article that was fetched from an index.
+    # The next four fields are filled in when the article is fetched from an index.
     page_id: int = 0
     revision_id: int = 0
     url: str = ""
     categories: tuple[str, ...] = ()
-    # The text and abstract of an article that came as plain text, and must stay as it came.
+    # An article that came as plain text must stay as it came, so this holds its (text, abstract).
     verbatim: tuple[str, str] | None = None
-    language: str = "en"  # its code
+    language: str = "en"  # the wiki's language code
 
     @cached_property
     def text(self) -> str:
-        """Headings and paragraphs, with a blank line between them."""
-        blocks = (block for s in self.sections for block in (s.heading, *s.paragraphs))
-        return self.verbatim[0] if self.verbatim else "\n\n".join(filter(None, blocks))
+        """Return all headings and paragraphs, with a blank line between them."""
+        if self.verbatim:
+            return self.verbatim[0]
+        blocks: list[str] = []
+        for section in self.sections:
+            blocks += [section.heading, *section.paragraphs]
+        return "\n\n".join(filter(None, blocks))
 
     @property
     def abstract(self) -> str:
-        """The text before the first heading."""
-        lead = (p for s in self.sections[:1] if not s.heading for p in s.paragraphs)
-        return self.verbatim[1] if self.verbatim else "\n\n".join(lead)
+        """Return the text before the first heading, which may be empty."""
+        if self.verbatim:
+            return self.verbatim[1]
+        if not self.sections or self.sections[0].heading:
+            return ""
+        return "\n\n".join(self.sections[0].paragraphs)
 
     def section(self, heading: str) -> "Article | None":
-        """Only the part under a heading, with its subsections. None if there is no such heading."""
-        headings = [s.heading for s in self.sections]
-        if not (wanted := heading_in(headings, heading)):
+        """Return one section and its subsections as an article, or None if no heading matches.
+
+        The heading's case does not matter. The section's own paragraphs become the lead of the
+        result, and its `url` points to the heading.
+        """
+        headings = [section.heading for section in self.sections]
+        exact_heading = find_heading(headings, heading)
+        if not exact_heading:
             return None
-        first, *rest = self.sections[headings.index(wanted) :]
-        below = takewhile(lambda section: section.level > first.level, rest)
-        url = f"{self.url}#{quote(first.heading.replace(' ', '_'))}"
-        sections = (Section("", 1, first.paragraphs), *below)
+        wanted, *later = self.sections[headings.index(exact_heading) :]
+        subsections = takewhile(lambda section: section.level > wanted.level, later)
+        url = f"{self.url}#{quote(wanted.heading.replace(' ', '_'))}"
+        sections = (Section("", 1, wanted.paragraphs), *subsections)
         return replace(self, sections=sections, url=url, verbatim=None)
 
     @cached_property
     def visual_text(self) -> str:
-        """The sentences that describe what the subject looks like."""
+        """Return the first sentence and the few others that best say how the subject looks."""
         return visual_text(self.sections, len(self.abstract), language_of(self.language))
 
 
 def opening_sentence(article: Article) -> str:
-    """The first sentence, or "". Where its language has no record, Unicode's terminators end it."""
+    """Return the article's first sentence, or "" if it has no text.
+
+    In a language for which we have no rules, the sentence ends at any of Unicode's terminators.
+    """
     return first_sentence(article.sections, language_of(article.language))

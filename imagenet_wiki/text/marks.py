@@ -1,19 +1,37 @@
-"""The marks that the passes over a page leave for each other."""
+"""Marks: control characters that one pass over a page leaves in the text for a later pass.
+
+The page's own control characters are removed first, so it cannot forge a mark. No mark is left in
+the finished text.
+"""
 
 import re
 
-# Marks are control characters. Those of the input are removed first, so a page cannot forge one.
+# This matches every mark, the other control characters that are not white space, and surrogates.
 CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff]")
-GAP = "\x01"  # Something was dropped here, so the punctuation around may need mending.
-SEAM = "\x02"  # Shows nothing, but keeps its neighbours from being read as one piece of markup.
-BREAK = "\x03"  # A new line in the same paragraph.
-HOLE = "\x08"  # A gap where a reader may see words that we do not know. A sentence shows it.
-UNWANTED = "\x0e"  # A pronunciation or a citation, left out on purpose. A sentence may need it.
-FRACTION = "\x04"  # A fraction starts: a space, if a whole number stands before it.
-LITERAL = re.compile("\x05([0-9]+)\x07")
-DEFERRED = re.compile("\x06([0-9]+)\x07")
 
+# Something that is not prose, such as a footnote, was dropped. Punctuation may need mending.
+DROPPED = "\x01"
+# A reader of the wiki may see words here that we could not render. A sentence shows OMISSION.
+LOST_WORDS = "\x08"
+# A pronunciation or a citation was left out on purpose. OMISSION shows if the sentence needs it.
+SKIPPED_WORDS = "\x0e"
+# This shows nothing, but keeps its neighbours from being read as one piece of markup.
+SEPARATOR = "\x02"
+# A new line starts within the same paragraph.
+LINE_BREAK = "\x03"
+# A fraction starts. The mark becomes a space if a whole number stands before it.
+FRACTION = "\x04"
 
-def line_end(text: str, position: int) -> int:
-    end = text.find("\n", position)
-    return len(text) if end < 0 else end
+# A placeholder stands for text that was set aside. It is a start mark, the text's number in
+# `RenderContext.set_aside`, and an end mark. Literal text, such as that of <nowiki>, comes back
+# unchanged at the very end. Deferred text is a template or a link that is yet to be rendered.
+LITERAL_START = "\x05"
+DEFERRED_START = "\x06"
+PLACEHOLDER_END = "\x07"
+LITERAL = re.compile(f"{LITERAL_START}([0-9]+){PLACEHOLDER_END}")
+DEFERRED = re.compile(f"{DEFERRED_START}([0-9]+){PLACEHOLDER_END}")
+
+# This is what the finished text shows where a sentence lacks words.
+OMISSION = "[…]"
+
+HOLE = LOST_WORDS  # ALIAS

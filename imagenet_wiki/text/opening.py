@@ -1,14 +1,23 @@
-"""Reading an article's first sentence, for the scan, the matcher and the prompts alike."""
+"""Take an article's opening sentence apart: what it calls its subject, and what it says that is.
+
+The scan, the matcher and the prompts all read the sentence here. The words to look for come from
+the language's `OpeningWords`.
+"""
 
 from dataclasses import dataclass
 
 from imagenet_wiki.text.languages import Language
 from imagenet_wiki.text.names import without_brackets, words
 
+# A Latin name stands beside the subject, so only the sentence's start is searched.
+_LATIN_NAME_CHARACTERS = 150
+# The nouns that say what a thing is come early, so only the definition's start is read.
+_DEFINITION_CHARACTERS = 200
+
 
 @dataclass(frozen=True, slots=True)
 class Opening:
-    """`The tench (Tinca tinca) is a fish.` If it has no verb, all of it is the definition."""
+    """A sentence such as "The tench (Tinca tinca) is a fish.", split at its verb."""
 
     language: Language
     sentence: str
@@ -17,30 +26,40 @@ class Opening:
     definition: str  # what follows the verb
 
     def names(self) -> list[str]:
-        """All that the subject calls the thing."""
-        said = self.language.openings
-        pieces = (said.before_name.sub("", p) for p in said.between_names.split(self.subject))
-        return [name for piece in pieces if (name := piece.strip("'\"“” "))]
+        """Return every name in the sentence's subject, such as ["tench", "Tinca tinca"]."""
+        patterns = self.language.openings
+        names = [
+            patterns.before_name.sub("", piece).strip("'\"“” ")
+            for piece in patterns.between_names.split(self.subject)
+        ]
+        return [name for name in names if name]
 
     def latin_name(self) -> str:
-        """If the subject is a living thing. Any two words may stand in that place otherwise."""
-        found = self.language.openings.latin_place.search(self.sentence[:150])
-        return found[1] if found else ""
+        """Return the two words that stand where a species' Latin name does, or "".
+
+        Trust them only if the subject is a living thing. Otherwise any words may stand there.
+        """
+        match = self.language.openings.latin_place.search(self.sentence[:_LATIN_NAME_CHARACTERS])
+        return match[1] if match else ""
 
 
 def read_opening(sentence: str, language: Language) -> Opening:
-    if not (verb := language.openings.verb.search(sentence)):
-        return Opening(language, sentence, "", None, sentence)
-    subject, definition = sentence[: verb.start()], sentence[verb.end() :]
+    """Split a sentence at its first verb such as "is". Without one, it is all definition."""
+    verb = language.openings.verb.search(sentence)
+    if not verb:
+        return Opening(language, sentence, subject="", number=None, definition=sentence)
+    subject = sentence[: verb.start()]
+    definition = sentence[verb.end() :]
     return Opening(language, sentence, subject, verb.lastgroup, definition)
 
 
 def defining_nouns(definition: str, language: Language) -> tuple[tuple[str, ...], ...]:
-    """The last words of each phrase that says what kind of thing it is.
+    """Return the last two words of each phrase that says what kind of thing is being defined.
 
-    `a type of small boat or raft used for…` gives `small boat` and `raft`.
+    "a type of small boat or raft used for fishing" gives (("small", "boat"), ("raft",)).
     """
-    said = language.openings
-    text = said.kind_of.sub("", without_brackets(definition[:200]).lower())
-    phrases = said.between_kinds.split(said.after_kind.split(text, maxsplit=1)[0])
-    return tuple(filter(None, (tuple(words(phrase)[-2:]) for phrase in phrases)))
+    patterns = language.openings
+    text = without_brackets(definition[:_DEFINITION_CHARACTERS]).lower()
+    kinds = patterns.after_kind.split(patterns.kind_of.sub("", text), maxsplit=1)[0]
+    phrases = [words(phrase) for phrase in patterns.between_kinds.split(kinds)]
+    return tuple(tuple(phrase[-2:]) for phrase in phrases if phrase)

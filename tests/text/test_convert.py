@@ -114,7 +114,7 @@ def test_cvt_abbreviates_unless_told_not_to():
 
 
 def test_every_unit_converts_to_its_default_and_back():
-    for unit in set(units._table().values()):
-        for other in units.find_units(unit.default):
+    for unit in set(units._listed_units().values()):
+        for other in units.find_output_units(unit.default_output):
             assert other.kind == unit.kind
             assert other.convert(unit.convert(7, other), unit) == pytest.approx(7)

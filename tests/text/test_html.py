@@ -56,7 +56,7 @@ def test_parsoid_states_the_title_language_and_categories():
 
 
 @pytest.mark.parametrize(
-    "furniture",
+    "non_prose",
     [
         "<style>.a{color:red}</style>",
         "<table><tr><td><p>Rund</p></td></tr></table>",
@@ -71,8 +71,8 @@ def test_parsoid_states_the_title_language_and_categories():
         '<ul><li><a rel="mw:ExtLink">Zoo</a></li></ul>',
     ],
 )
-def test_what_is_not_prose_goes(furniture):
-    assert text(furniture + LEAD) == "De jak is een rund."
+def test_what_is_not_prose_goes(non_prose):
+    assert text(non_prose + LEAD) == "De jak is een rund."
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,8 @@ def test_wikitext_loads_no_html_library():
 
 
 def test_wikipedias_paragraphs_come_out_whole_and_nothing_leaks(shared_data):
-    pages = [p for n in ("rendered", "english-parsoid") for p in html_quality.rows(shared_data, n)]
-    total = sum((html_quality.score(page, page["lang"], False) for page in pages), Counter())
+    pages = html_quality.read_records(shared_data, "rendered")
+    pages += html_quality.read_records(shared_data, "english-parsoid")
+    total = sum((html_quality.score_page(page, page["lang"], False) for page in pages), Counter())
     assert total["whole"] >= 0.98 * total["paragraphs"] > 0
     assert total["leaking"] == 0

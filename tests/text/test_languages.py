@@ -4,7 +4,7 @@ from imagenet_wiki.text import opening_sentence, plain_text, render
 from imagenet_wiki.text.languages import ENGLISH, language_of
 from imagenet_wiki.text.names import is_latin, title_key
 from imagenet_wiki.text.opening import defining_nouns, read_opening
-from imagenet_wiki.text.outline import DISAMBIGUATION, outline, redirect_of
+from imagenet_wiki.text.outline import DISAMBIGUATION, read_outline, read_redirect
 from imagenet_wiki.text.rough import redirect_target, rough_text
 from imagenet_wiki.text.site import CATEGORY, Site
 from tests.made_dumps import write_dump
@@ -133,14 +133,14 @@ def test_what_a_rule_cannot_tell_is_reported():
 def test_redirect_words(language, word):
     site, text = Site(language_code=language), f"{word} [[Yak]]"
     assert redirect_target(site, text) == "Yak"
-    assert redirect_of(site, text.encode(), is_tagged=False) == ("Yak", None)
+    assert read_redirect(site, text.encode(), is_tagged=False) == ("Yak", None)
     assert plain_text(text, language=language) == plain_text(text, language="nl") == ""
     assert redirect_target(Site(), text) is None
 
 
 def test_a_record_adds_to_the_wikis_namespaces_and_marks_disambiguation():
     site = Site(language_code="de", namespaces={CATEGORY: "Sparte"})
-    page = outline(site, "Boot", "{{Begriffsklärung}}[[Sparte:A]][[Kategorie:B]]".encode())
+    page = read_outline(site, "Boot", "{{Begriffsklärung}}[[Sparte:A]][[Kategorie:B]]".encode())
     assert (page.kind, page.categories) == (DISAMBIGUATION, ["A", "B"])
     assert site.namespace_of("Bild:Boot.png") == 6
 

@@ -3,7 +3,7 @@
 import pytest
 
 from imagenet_wiki.text.languages import ENGLISH
-from imagenet_wiki.text.languages.english.captions import is_counted
+from imagenet_wiki.text.languages.english.captions import is_countable
 from imagenet_wiki.text.languages.english.grammar import singular_key
 
 SINGULARS_AND_PLURALS = """
@@ -52,6 +52,6 @@ def test_the_visual_words_include_their_plurals():
     assert "glasses" not in ENGLISH.visual.looks
 
 
-def test_only_a_nouns_own_plural_shows_that_it_is_counted():
-    assert is_counted("battery", "Batteries store energy. Most batteries are small.")
-    assert not is_counted("cap", "Capes are worn. Most capes are long.")
+def test_only_a_nouns_own_plural_shows_that_it_is_countable():
+    assert is_countable("battery", "Batteries store energy. Most batteries are small.")
+    assert not is_countable("cap", "Capes are worn. Most capes are long.")

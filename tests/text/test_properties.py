@@ -37,7 +37,7 @@ VALUES = st.sampled_from(
         *("disp=x", "disp=unit2", "<nowiki>a</nowiki>", "{{cn}}", "''a''", "{{odd}}"),
     ]
 )
-UNITS = st.sampled_from(sorted(units._table()))
+UNITS = st.sampled_from(sorted(units._listed_units()))
 NAMES = st.sampled_from([key.split(", ")[0] for key in TEMPLATES])
 WORDS = st.text(st.characters(categories=["Ll", "Lu", "Lo", "Nd"]), min_size=1, max_size=8)
 DROPS = st.sampled_from(
@@ -92,7 +92,7 @@ def test_any_conversion_renders(value, unit, others):
 def test_a_drop_never_joins_its_neighbours(left, drop, right):
     # A pronunciation that its sentence needs is shown as a gap too.
     is_unknown = "{{odd" in drop or "{{lang" in drop
-    assume(is_unknown or not ENGLISH.holes.is_needed(left, right))
+    assume(is_unknown or not ENGLISH.gaps.needs_words(left, right))
     between = plain_text(left + drop + right).removeprefix(left).removesuffix(right)
     assert between.strip() == "[…]" if is_unknown else between == " "
 

@@ -57,7 +57,7 @@ MARKUP = {
     "\ufeffA\r\n== B ==\r\nC\r\n": "A\n\nB\n\nC",
     "A \x050\x07 &#5;0&#7;": "A 0 0",
 }
-SCARS = {
+MENDED_PUNCTUATION = {
     "Eland ({{IPAc-en|i}}), an antelope": "Eland, an antelope",
     "Eland ({{IPAc-en|i}} or {{respell|EE}}; plural elands)": "Eland (plural elands)",
     "Eland (plural elands, pronounced {{IPA|af|i}}) graze": "Eland (plural elands) graze",
@@ -87,7 +87,7 @@ CUT_OFF = {
 }
 
 
-@pytest.mark.parametrize(("wikitext", "shown"), (MARKUP | SCARS | CUT_OFF).items())
+@pytest.mark.parametrize(("wikitext", "shown"), (MARKUP | MENDED_PUNCTUATION | CUT_OFF).items())
 def test_plain_text(wikitext, shown):
     assert plain_text(wikitext) == shown
 

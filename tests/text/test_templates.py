@@ -5,7 +5,7 @@ import pytest
 from imagenet_wiki.text import plain_text, render
 from imagenet_wiki.text.templates.table import TEMPLATES
 
-SHOWN = {
+RENDERINGS = {
     "{{Lang|es|italic=no|olla}}": "olla",
     "{{lang-fi|sauna}}": "Finnish: sauna",
     "{{langx|grc|λύγξ|lunx|lynx}}": "Ancient Greek: λύγξ, romanized: lunx, lit. 'lynx'",
@@ -71,7 +71,7 @@ SHOWN = {
 }
 
 
-@pytest.mark.parametrize(("wikitext", "shown"), SHOWN.items())
+@pytest.mark.parametrize(("wikitext", "shown"), RENDERINGS.items())
 def test_template(wikitext, shown):
     assert plain_text(wikitext) == shown
 

@@ -1,4 +1,9 @@
-"""What a call of {{convert}} asks for."""
+"""Read the arguments of Wikipedia's template {{convert}}.
+
+In `{{convert|3|to|5|kg|lb|1|abbr=on}}` they are the values with a range word between them, the
+input unit, the output unit, the decimal places to round to, and the named options. All after the
+input unit is optional. An input may also have subunits: the 6 inches of `{{convert|5|ft|6|in}}`.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -6,13 +11,15 @@ from dataclasses import dataclass, field
 from imagenet_wiki.text.convert.numbers import Number, parse_number
 from imagenet_wiki.text.convert.units import Unit, find_unit
 
-# What stands between the values of a range, on the left and on the right of the conversion.
-RANGES = {
+# For each range word, this has what is written between two values: first before the brackets of
+# the conversion, and then in them.
+RANGE_JOINERS = {
     **dict.fromkeys(("-", "–", "—"), ("–", "–")),
     **{word: (f" {word} ",) * 2 for word in ("to", "and", "or", "by", "to about", "+", "/")},
     **{word: (f"{word} ",) * 2 for word in (",", ", and", ", or")},
     **dict.fromkeys(("+/-", "±"), (" ± ", " ± ")),
-    **dict.fromkeys(("x", "×"), (" by ", " by ")),  # With symbols, each value gets its unit and ×.
+    # Where the unit is a symbol, these two give each value its unit and an × instead.
+    **dict.fromkeys(("x", "×"), (" by ", " by ")),
     **dict.fromkeys(("to(-)", "to-"), (" to ", "–")),
     "and(-)": (" and ", "–"),
     "&": (" and ", " and "),
@@ -21,7 +28,11 @@ RANGES = {
     "xx": (" × ", " × "),
     "*": ("×", "×"),
 }
-_PACKED_RANGE = re.compile(r"(?<=[0-9.]) ?(\+/-|to\(-\)|and\(-\)|to|and|or|by|xx|[-–—x×*±]) ?")
+# This finds a range word within one argument, such as the dash of "10-15".
+_RANGE_WORD_IN_ARGUMENT = re.compile(
+    r"(?<=[0-9.]) ?(\+/-|to\(-\)|and\(-\)|to|and|or|by|xx|[-–—x×*±]) ?"
+)
+# For each unit's code, this has those that may follow it as a subunit.
 _SUBUNITS = {
     "mi": ("yd", "ft", "chain", "furlong"),
     "furlong": ("yd",),
@@ -31,7 +42,8 @@ _SUBUNITS = {
     "lb": ("oz",),
     "LT": ("Lcwt",),
 }
-_SYNONYMS = {
+# These older or shorter (option, value) pairs mean the same as the current ones.
+_OPTION_SYNONYMS = {
     **{("abbr", word): ("abbr", "on") for word in ("yes", "y", "true")},
     **{("abbr", word): ("abbr", "off") for word in ("no", "n", "none")},
     **{(name, "yes"): ("adj", "on") for name in ("adj", "sing")},
@@ -43,81 +55,116 @@ _SYNONYMS = {
     ("disp", "5"): ("round", "5"),
     ("sp", "US"): ("sp", "us"),
 }
-_SYNONYMOUS_NAMES = {"sing": "adj", "near": "round"}
-_ALTITUDE = {"altitude_ft", "altitude_m"}
+_OPTION_NAME_SYNONYMS = {"sing": "adj", "near": "round"}
+_ALTITUDE_OPTIONS = {"altitude_ft", "altitude_m"}
+# A call with more values is not converted, which bounds its cost.
 _MAX_VALUES = 30
 _PRECISION = re.compile(r"[-−+]?[0-9]{1,2}")
 
 
 @dataclass
 class Request:
+    """What one call of {{convert}} asks for."""
+
     values: list[Number]
-    range_words: list[str]
+    range_words: list[str]  # one between each two values
     unit: Unit
     options: dict[str, str]
-    subunits: list[tuple[Number, Unit]] = field(default_factory=list)  # The 6 in of 5 ft 6 in.
-    output: str = ""
-    precision: int | None = None
-    extra: list[str] = field(default_factory=list)  # Text for adj=mid, adj=pre or disp=x.
+    subunits: list[tuple[Number, Unit]] = field(default_factory=list)
+    output: str = ""  # the codes of the units to convert to, or "" for the default
+    precision: int | None = None  # the decimal places of the outputs
+    own_texts: list[str] = field(default_factory=list)  # for options such as adj=mid and disp=x
 
 
 def parse_request(arguments: list[str], options: dict[str, str]) -> Request | None:
-    """None if the values or their unit cannot be read."""
+    """Read a call's positional and named arguments. Return None if a value or the unit is bad."""
     values, range_words, rest = _read_values(arguments)
     unit = find_unit(rest.pop(0).strip()) if values and rest else None
     if not unit:
         return None
-    request = Request(values, range_words, unit, _current(options))
-    while not range_words and len(rest) > 1:
-        value, subunit = parse_number(rest[0].strip()), find_unit(rest[1].strip())
-        if not value or not subunit or subunit.code not in _SUBUNITS.get(unit.code, ()):
-            break
-        request.subunits.append((value, subunit))
-        unit, rest = subunit, rest[2:]
-    if unit.code == "Mach" and (options.keys() & _ALTITUDE or (rest and parse_number(rest[0]))):
-        request.output = "unknown"  # The speed of sound is known here at sea level only.
+    request = Request(values, range_words, unit, _normalise_options(options))
+    if not range_words:
+        request.subunits, rest = _read_subunits(unit, rest)
+    if unit.code == "Mach" and _gives_altitude(rest, options):
+        # We know the speed of sound at sea level only, so this asks for a unit that does not exist.
+        request.output = "unknown"
     elif rest and not _PRECISION.fullmatch(rest[0].strip()):
         request.output = rest.pop(0).strip()
     for argument in rest:
         if request.precision is None and _PRECISION.fullmatch(argument.strip()):
             request.precision = int(argument.replace("−", "-"))
         else:
-            request.extra.append(argument)
+            request.own_texts.append(argument)
     return request
 
 
-def _current(options: dict[str, str]) -> dict[str, str]:
-    """The options, with older and shorter spellings replaced."""
-    pairs = (_SYNONYMS.get(pair, pair) for pair in options.items())
-    return {_SYNONYMOUS_NAMES.get(name, name): value for name, value in pairs}
+def _normalise_options(options: dict[str, str]) -> dict[str, str]:
+    """Return the options with their older and shorter spellings replaced by the current ones."""
+    pairs = (_OPTION_SYNONYMS.get(pair, pair) for pair in options.items())
+    return {_OPTION_NAME_SYNONYMS.get(name, name): value for name, value in pairs}
 
 
 def _read_values(arguments: list[str]) -> tuple[list[Number], list[str], list[str]]:
+    """Read the values that open a call, and return (values, range words, remaining arguments).
+
+    All three are empty if a value is missing or is no number.
+    """
     values: list[Number] = []
-    words: list[str] = []
+    range_words: list[str] = []
     rest = list(arguments)
     while rest and len(values) < _MAX_VALUES:
         text = rest.pop(0).strip()
-        if not parse_number(text):  # Perhaps a range in one argument, such as 10-15.
-            text, *others = _PACKED_RANGE.split(text, maxsplit=1)
-            rest[:0] = others
-        if not (value := parse_number(text)):
+        if not parse_number(text):
+            # It may be a range in one argument, whose other parts are then read as arguments.
+            text, *other_parts = _RANGE_WORD_IN_ARGUMENT.split(text, maxsplit=1)
+            rest = other_parts + rest
+        value = parse_number(text)
+        if not value:
             break
         values.append(value)
-        if not rest or rest[0].strip() not in RANGES:
-            return values, words, rest
-        words.append(rest.pop(0).strip())
+        if not rest or rest[0].strip() not in RANGE_JOINERS:
+            return values, range_words, rest
+        range_words.append(rest.pop(0).strip())
     return [], [], []
 
 
-def as_typed(arguments: list[str]) -> str:
-    """The values and input unit of a call that cannot be converted."""
-    words = [word for argument in arguments if (word := argument.strip())]
-    end = 1
-    # Each further value comes after a range word or a unit. A last number is a precision.
-    while end + 2 < len(words) and re.match(r"[-−.]?[0-9]", words[end + 1]):
-        end += 2
+def _read_subunits(unit: Unit, arguments: list[str]) -> tuple[list[tuple[Number, Unit]], list[str]]:
+    """Read the ever smaller units that follow `unit`, such as `6|in` after feet.
+
+    Return them as (value, unit) pairs, and the arguments that remain.
+    """
+    subunits = []
+    while len(arguments) > 1:
+        value = parse_number(arguments[0].strip())
+        subunit = find_unit(arguments[1].strip())
+        if not value or not subunit or subunit.code not in _SUBUNITS.get(unit.code, ()):
+            break
+        subunits.append((value, subunit))
+        unit = subunit
+        arguments = arguments[2:]
+    return subunits, arguments
+
+
+def _gives_altitude(after_unit: list[str], options: dict[str, str]) -> bool:
+    """Say whether a Mach number has an altitude: as an option, or as a number after the unit."""
+    if options.keys() & _ALTITUDE_OPTIONS:
+        return True
+    return bool(after_unit and parse_number(after_unit[0]))
+
+
+def unconverted_text(arguments: list[str]) -> str:
+    """Return just the values and the input unit of a call that cannot be converted.
+
+    The arguments `3|to|5|cubit|m|1` give "3 to 5 cubit".
+    """
+    words = [argument.strip() for argument in arguments if argument.strip()]
+    # Each further value follows a range word or a unit. A number at the very end is a precision.
+    unit_index = 1
+    while unit_index + 2 < len(words) and re.match(r"[-−.]?[0-9]", words[unit_index + 1]):
+        unit_index += 2
     if words and (number := parse_number(words[0])):
-        words[0] = number.shown
-    pieces = (RANGES[word][0] if word in RANGES else f"{word} " for word in words[: end + 1])
-    return " ".join("".join(pieces).split()).replace(" –", "–").replace(" ,", ",")
+        words[0] = number.text
+    text = ""
+    for word in words[: unit_index + 1]:
+        text += RANGE_JOINERS[word][0] if word in RANGE_JOINERS else f"{word} "
+    return " ".join(text.split()).replace(" –", "–").replace(" ,", ",")

@@ -1,4 +1,4 @@
-"""The one place that knows a language. `Site.language` chooses among these records."""
+"""The one place that knows a language. Each has a record: a `Language` of word lists and rules."""
 
 from imagenet_wiki.text.languages.english import ENGLISH
 from imagenet_wiki.text.languages.french import FRENCH
@@ -17,8 +17,9 @@ LANGUAGES: dict[str, Language] = {
     "fr": FRENCH,
     "ja": JAPANESE,
 }
-# Other wikis copy these templates with their names, so they are no rule of English.
-_UNKNOWN = Language(
+# Any other language gets this record. It has only the English names of the templates that mark
+# lists of namesakes, since other wikis copy those templates with their names.
+_OTHER_LANGUAGE = Language(
     PageWords(
         disambiguation_template=ENGLISH.pages.disambiguation_template,
         set_index_template=ENGLISH.pages.set_index_template,
@@ -27,8 +28,10 @@ _UNKNOWN = Language(
 
 
 def language_of(code: str) -> Language:
-    return LANGUAGES.get(code.lower().partition("-")[0], _UNKNOWN)
+    """Return the record for a code such as "fr" or "en-GB", or one with no rules of grammar."""
+    return LANGUAGES.get(code.lower().partition("-")[0], _OTHER_LANGUAGE)
 
 
 def has_record(code: str) -> bool:
-    return language_of(code) is not _UNKNOWN
+    """Say whether we have rules for the language with this code."""
+    return language_of(code) is not _OTHER_LANGUAGE

@@ -1,1 +1,1 @@
-"""The passes of the renderer. renderer.py runs them in order."""
+"""The passes that turn wikitext into plain text. ../renderer.py runs them in order."""

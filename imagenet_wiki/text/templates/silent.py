@@ -1,9 +1,12 @@
-"""Templates known to hold no prose of their own. They are dropped without a report."""
+"""The English Wikipedia's silent templates: those known to add no words of their own to the prose.
+
+They are dropped without a report. Each pattern here matches a template's whole name in lower case.
+"""
 
 import re
 
 # These show another page's text, or data. They are reported, whatever else their names look like.
-_FROM_ELSEWHERE = re.compile(
+_TEXT_FROM_ELSEWHERE = re.compile(
     r"(:|\#(?!tag:)|transclu).* | .*excerpt.* | wikidata | wd | .*[ /]data", re.VERBOSE
 )
 _NO_PROSE = re.compile(
@@ -42,10 +45,10 @@ _NO_PROSE = re.compile(
     """,
     re.VERBOSE,
 )
-# Pronunciations and references that are written out. We do not want them, but a sentence may.
-_IN_A_SENTENCE = re.compile(r"(ipa|pron|respell|audio|inline audio|cite ).*|citation|doi|oclc|pmid")
-# Notes to editors. Many can wrap the words that they doubt.
-_NOTE = re.compile(
+# These are pronunciations, and references that are written out within a sentence.
+_SKIPPED_WORDS = re.compile(r"(ipa|pron|respell|audio|inline audio|cite ).*|citation|doi|oclc|pmid")
+# These are notes to editors. Many can wrap the words that they doubt.
+_NOTE_TO_EDITORS = re.compile(
     r"""
     .*(stub|needed|citations?|footnotes|sources?|inline|section|cleanup|\?).*
     | (expand|merge|split|update|unref|verif|disput|pov|npov|lead\ |contradict|according\ to).*
@@ -62,16 +65,18 @@ _NOTE = re.compile(
 
 
 def is_silent(name: str) -> bool:
-    if _FROM_ELSEWHERE.fullmatch(name):
+    """Say whether a template adds no words of its own, and so is dropped without a report."""
+    if _TEXT_FROM_ELSEWHERE.fullmatch(name):
         return False
-    return holds_no_prose(name) or bool(_NOTE.fullmatch(name))
+    return not may_hold_prose(name) or bool(_NOTE_TO_EDITORS.fullmatch(name))
 
 
-def leaves_a_hole(name: str) -> bool:
-    return bool(_IN_A_SENTENCE.fullmatch(name))
+def is_skipped_words(name: str) -> bool:
+    """Say whether a template is a pronunciation or a citation, which its sentence may miss."""
+    return bool(_SKIPPED_WORDS.fullmatch(name))
 
 
-def holds_no_prose(name: str) -> bool:
-    """Whether none of a template's arguments can be words of the sentence around it."""
-    kinds = (_FROM_ELSEWHERE, _NO_PROSE, _IN_A_SENTENCE)
-    return not name or any(kind.fullmatch(name) for kind in kinds)
+def may_hold_prose(name: str) -> bool:
+    """Say whether any argument of a template could be words of the sentence around it."""
+    without_prose = (_TEXT_FROM_ELSEWHERE, _NO_PROSE, _SKIPPED_WORDS)
+    return bool(name) and not any(pattern.fullmatch(name) for pattern in without_prose)

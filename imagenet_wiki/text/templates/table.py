@@ -1,29 +1,29 @@
-"""The templates that carry prose. To render one more, add a line.
+"""The rules for the English Wikipedia's templates that show prose. To render one more, add a line.
 
-A key lists names, in lower case. A rule is one of:
+A key lists templates' names in lower case, separated by a comma and a space.
+A rule is one of:
 
 - a pattern, in which {1} is the first argument, and {text|1} is `text` or else the first;
 - several patterns, of which the first that has all its arguments is used;
 - a function of the call, which gives None if it cannot tell. The template is then reported.
 
-The result may hold HTML, entities and list markers. It uses no argument twice, or nested calls
-would double the text at each level.
+The result may hold HTML, character references and list markers. It must use no argument twice, or
+nested calls would double the text at each level. Two invisible marks appear in it: FRACTION becomes
+a space after a whole number, and SEPARATOR shows nothing.
 """
 
-from imagenet_wiki.text.marks import FRACTION, SEAM
-from imagenet_wiki.text.templates.rulebook import Rule
-from imagenet_wiki.text.templates.rules import (
+from imagenet_wiki.text.marks import FRACTION, SEPARATOR
+from imagenet_wiki.text.templates import (
     arithmetic,
     chemistry,
-    citations,
     countries,
     dates,
-    geology,
-    languages,
+    foreign_words,
     money,
     numbers,
     phrases,
 )
+from imagenet_wiki.text.templates.rulebook import Rule
 
 TEMPLATES: dict[str, Rule] = {
     # Measurements and numbers
@@ -31,7 +31,7 @@ TEMPLATES: dict[str, Rule] = {
     "height": numbers.height,
     "weight": numbers.weight,
     "hands": numbers.hands,
-    "pop density": numbers.density,
+    "pop density": numbers.population_density,
     "frac, fraction, sfrac": (
         "{1} {2}/{3}",
         FRACTION + "{1}/{2}",
@@ -40,11 +40,12 @@ TEMPLATES: dict[str, Rule] = {
         "/",
     ),
     "half": FRACTION + "1/2",
-    "val": numbers.value,
-    "formatnum:, formatnum, nts, number table sorting, commas": numbers.grouped,
-    "round, rnd, decimals, sigfig": numbers.rounded,
+    "val": numbers.scientific_value,
+    "formatnum:, formatnum, nts, number table sorting, commas": numbers.grouped_number,
+    "round, rnd, decimals, sigfig": numbers.rounded_number,
     "ordinal, ord": numbers.ordinal,
-    "number to word, num2word, cardinal to word, spellnum, spellnum per mos": numbers.in_words,
+    "number to word, num2word, cardinal to word, spellnum, "
+    "spellnum per mos": numbers.number_in_words,
     "#expr:": arithmetic.expression,
     "#ifexpr:": arithmetic.if_expression,
     "gaps": phrases.joined(""),
@@ -52,7 +53,7 @@ TEMPLATES: dict[str, Rule] = {
     "10^": "10<sup>{1}</sup>",
     "±, plusminus, +-": ("±{1}", "±"),
     "percentage, pct, percent": numbers.percentage,
-    "track gauge, railgauge, rail gauge": numbers.gauge,
+    "track gauge, railgauge, rail gauge": numbers.track_gauge,
     "coord, coords": numbers.coordinates,
     "dentalformula, dental formula": "{upper}/{lower}",
     "dentition2": "{1}/{2}",
@@ -64,15 +65,16 @@ TEMPLATES: dict[str, Rule] = {
     "jupiter mass": ("{1} Jupiter masses", "Jupiter masses"),
     "jupiter radius": ("{1} Jupiter radii", "Jupiter radii"),
     # Money. Any ISO code in capitals is a template too: {{SEK|50}}
-    money.NAMES: money.by_code,
-    "currency": money.by_argument,
-    "inrconvert, pkrconvert, lkrconvert, nprconvert, bdtconvert, jpyconvert": money.with_multiple,
+    money.TEMPLATE_NAMES: money.currency_from_name,
+    "currency": money.currency_from_argument,
+    "inrconvert, pkrconvert, lkrconvert, nprconvert, bdtconvert, "
+    "jpyconvert": money.currency_with_multiple,
     "format price, formatprice": money.price,
     "lakh": ("{1} lakh", "lakh"),
     "crore": ("{1} crore", "crore"),
     # Chemistry
-    "chem": chemistry.by_parts,
-    "chem2": chemistry.by_notation,
+    "chem": chemistry.formula_from_parts,
+    "chem2": chemistry.formula_from_notation,
     **chemistry.MOLECULES,
     "carbon": ("C{1}", "C"),
     "hydrogen": ("H{1}", "H"),
@@ -104,22 +106,22 @@ TEMPLATES: dict[str, Rule] = {
     "bp, before present": ("{1} BP", "BP"),
     "kya": ("{1} to {2} thousand years ago", "{1} thousand years ago", "kya"),
     "bya": ("{1} to {2} billion years ago", "{1} billion years ago", "bya"),
-    "ma, mya, million years ago": geology.years_ago,
-    "period start, period end": geology.bound,
-    "period span, period span/brief": geology.span,
+    "ma, mya, million years ago": dates.million_years_ago,
+    "period start, period end": dates.period_bound,
+    "period span, period span/brief": dates.period_span,
     # Other languages
     "lang, langr, rtl-lang, script, native name, native phrase": "{text|2}",
     "wikt-lang, wiktlang, wt": "{3|2}",
     "transl, translit, transliteration, tlit": "{3|2}",
-    "langx, lang-x": languages.labelled,
-    "langnf, language with name/for": languages.name_for,
-    "proto": languages.reconstructed,
-    "nihongo, nihongo3, nihongo4, nihongo foot, nihongo krt, nihongo-s": languages.nihongo,
-    "zh, zhi, lang-zh, zh-cp, zh-c, zh-stp, zh-tsp, cjkv": languages.chinese,
-    "korean, ko-hhrm": languages.korean,
-    "bo, bo-textonly": languages.tibetan,
-    "hebrew name, hebrew name 1, hebrew name 2": languages.hebrew,
-    "etymology, ety": languages.etymology,
+    "langx, lang-x": foreign_words.labelled_words,
+    "langnf, language with name/for": foreign_words.name_with_meaning,
+    "proto": foreign_words.reconstructed_word,
+    "nihongo, nihongo3, nihongo4, nihongo foot, nihongo krt, nihongo-s": foreign_words.japanese,
+    "zh, zhi, lang-zh, zh-cp, zh-c, zh-stp, zh-tsp, cjkv": foreign_words.chinese,
+    "korean, ko-hhrm": foreign_words.korean,
+    "bo, bo-textonly": foreign_words.tibetan,
+    "hebrew name, hebrew name 1, hebrew name 2": foreign_words.hebrew,
+    "etymology, ety": foreign_words.etymology,
     "nihongo2, iast, polytonic, unicode, nastaliq, nq, hebrew, arabdin, pie, my, aut, ruby, "
     "ruby-ja, ruby-zh, vi-nom, coptic, cuneiform, naskh, hani, iast3, smallcaps2": "{1}",
     "lit, lit., literal translation, literally, literal": (
@@ -133,7 +135,7 @@ TEMPLATES: dict[str, Rule] = {
     "singular, singular form, sg., sg": ("sg.: {1}", "sg."),
     "plural abbr": ("pl. {1}", "pl."),
     "singular abbr": ("sg. {1}", "sg."),
-    "ipa": languages.sound,
+    "ipa": foreign_words.phonetic_text,
     "ipalink, ipa link": "{2|1}",
     "ipaslink": "/{1}/",
     "ipablink": "[{1}]",
@@ -146,11 +148,11 @@ TEMPLATES: dict[str, Rule] = {
     "hlist, cslist, comma separated entries": phrases.joined(", "),
     "enum": phrases.enumeration,
     "ubl, ubil, unbulleted list, bulleted list, blist, ordered list, collapsible list, "
-    "tree list": phrases.bulleted,
+    "tree list": phrases.bulleted_list,
     "plainlist, plain list, flatlist, flat list, div col, colbegin": "\n{content|1}\n",
     "columns-list, columns list, column-list, collist, cmn": "\n{content|2|1}\n",
     "columns": phrases.columns,
-    "species list, taxon list, linked species list, linked taxon list": phrases.taxa,
+    "species list, taxon list, linked species list, linked taxon list": phrases.species_list,
     "term": "\n;{term|1}\n",
     "defn": "\n:{defn|1}\n",
     "block indent, indented block, center, centre": "<p>{text|1}</p>",
@@ -185,7 +187,7 @@ TEMPLATES: dict[str, Rule] = {
     # Countries. Any ISO or Olympic code in capitals is a template too: {{AUS}}
     "flag, flagu, flaglist": "{name|1}",
     "flagcountry, flag country, flagc, flagioc, flagioc2, flagiocteam, flagcgf, fb, fbw, fb-rt, "
-    "cr, crw, ru, ruw, rl, bk, bkw, ih, ihw, fh, fhw, hb, vb": countries.by_argument,
+    "cr, crw, ru, ruw, rl, bk, bkw, ih, ihw, fh, fhw, hb, vb": countries.country_from_argument,
     "uk": "United Kingdom",
     "us": "United States",
     "eu": "European Union",
@@ -205,11 +207,11 @@ TEMPLATES: dict[str, Rule] = {
     "sts": "STS-{1}",
     "mp, mpl, minor planet": phrases.minor_planet,
     # Citations and numbers in catalogues
-    "harvtxt, harvcoltxt, harvnb, harvcolnb, harvp": citations.harvard,
-    "harvs, harvard citations": citations.harvard_by_name,
-    "citeref": citations.linked_title,
+    "harvtxt, harvcoltxt, harvnb, harvcolnb, harvp": phrases.harvard_citation,
+    "harvs, harvard citations": phrases.harvard_citation_by_keywords,
+    "citeref": phrases.citation_link,
     "bibleverse, bibleref, bibleref2, bibleverse-lb, bibleverse-nb, "
-    "bibleref2-nb": citations.bible_verse,
+    "bibleref2-nb": phrases.bible_verse,
     "usc": "{1} U.S.C. § {2}",
     "executive order": "Executive Order {1}",
     "ietf rfc, rfc": "RFC {1}",
@@ -242,7 +244,7 @@ TEMPLATES: dict[str, Rule] = {
     "hairsp, ensp, en space, emsp, em space, figure space, fsp, pad, indent, gap, quad": " ",
     "thinsp, thin space, thinspace": lambda call: " ".join(call.positional) or " ",
     "nbhyph, hyphen, nbh, nbhy, non breaking hyphen, non-breaking hyphen, ‑": "-",
-    "shy, soft hyphen": lambda call: "".join(call.positional) or SEAM,
+    "shy, soft hyphen": lambda call: "".join(call.positional) or SEPARATOR,
     "wbr, zwsp, zwj, zwnj, lrm, rlm, wj, word joiner, zero width space, 0ws, 0, px1, px2": "",
     "br, break": "<br>",
     "pb, paragraph break, paragraph": "<p>",
@@ -301,9 +303,9 @@ TEMPLATES: dict[str, Rule] = {
     "hamza": "ʼ",
 }
 
-# Templates that differ only in a part of their name, as regular expressions.
+# Each key is a regular expression, for templates that differ only in a part of their name.
 FAMILIES: dict[str, Rule] = {
-    r"lang-[a-z]{2,3}(?:-[a-z]+)*": languages.labelled,
+    r"lang-[a-z]{2,3}(?:-[a-z]+)*": foreign_words.labelled_words,
     r"script/\w+": "{1}",
     r"\w+ ?gloss": "{2|1}",  # Links into a glossary: {{birdgloss|lores}}
     r"(?!(?:time|life|date|col|row).span).+[ -]span": "{text|1}",  # {{dubious span|…}}

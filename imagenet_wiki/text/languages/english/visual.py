@@ -1,4 +1,7 @@
-"""The English words that say what a thing looks like, and those that say something else."""
+"""The English words that say what a thing looks like, and those that show another topic.
+
+A thing's range is where it lives or is found.
+"""
 
 import re
 
@@ -38,7 +41,9 @@ _MATERIALS = """aluminium aluminum brass brick canvas ceramic cloth concrete cot
     leather metal plastic rubber steel stone wire wood wooden wool"""
 # These plurals often mean something else: bodies of water, a pair of glasses, a breed of dog.
 _MISLEADING_PLURALS = {"bodies", "glasses", "curlies"}
-# A clause on where the subject lives or where it came from, which runs to the sentence's end.
+# This matches the start of a clause on where the subject lives or where it came from: any linking
+# words, such as "and is", and then a word such as "native" or "invented". A word such as "bred"
+# counts only before a place or a year.
 _RANGE_OR_HISTORY = re.compile(
     r"[,;]? (?:(?:and|that|which|who|is|are|was|were|it|has|been|can|be|first|now|\w+ly) )*"
     r"(?:native|endemic|indigenous|found (?:in|on|from|th\w+|across|along|a\w+|o\w+|w\w+)"
@@ -47,7 +52,8 @@ _RANGE_OR_HISTORY = re.compile(
     r"|(?:developed|bred|breeds|breeding|lives|living|ranging) (?:in|from|across|throughout)"
     r" (?:the )?(?:\w+ern )?[A-Z0-9])"
 )
-_NOT_OF_LOOKS = re.compile(
+# These are years, and words of history, range, naming and diet.
+_OTHER_TOPIC = re.compile(
     r"\b(1\d{3}s?|20[0-2]\ds?|centur(y|ies)|BCE?|ancient|histor\w+|habitats?|migrat\w+|populations?"
     r"|distribution|its range|name[sd]?|words?|terms?|derive[sd]|genes?|fossils?|eggs?|feeds?"
     r"|antiquity|diet|prey|eats?|stud(y|ies)|records?|recorded|was|were)\b"
@@ -55,17 +61,21 @@ _NOT_OF_LOOKS = re.compile(
 
 
 def _without_range(sentence: str) -> str:
-    """Cut where it turns to range or history, unless what is left would be no sentence."""
-    for found in _RANGE_OR_HISTORY.finditer(sentence[:LONGEST_SENTENCE]):
-        kept = sentence[: found.start()]
-        is_whole = re.search(r"\b(is|are|was|were|has|have) .*\w{3}", kept)
+    """Cut a sentence where it turns to range or history, unless no sentence would be left.
+
+    "The tench is a fish that is found throughout Eurasia." becomes "The tench is a fish.".
+    """
+    for clause in _RANGE_OR_HISTORY.finditer(sentence[:LONGEST_SENTENCE]):
+        kept = sentence[: clause.start()]
+        has_verb_and_more = re.search(r"\b(is|are|was|were|has|have) .*\w{3}", kept)
         is_cut_short = re.search(r"\b(an?|the|of|most|\w+est)$", kept)
-        if is_whole and not is_cut_short and kept.count("(") == kept.count(")"):
+        if has_verb_and_more and not is_cut_short and kept.count("(") == kept.count(")"):
             return kept + "."
     return sentence
 
 
 def _with_plurals(words: str) -> frozenset[str]:
+    """Return the words of a list that is separated by white space, and the plurals of each."""
     forms = {form for word in words.split() for form in (word, *plurals(word))}
     return frozenset(forms - _MISLEADING_PLURALS)
 
@@ -75,6 +85,6 @@ VISUAL = VisualWords(
     parts=_with_plurals(_PARTS),
     visual_heading=_VISUAL_HEADING,
     unrelated_heading=_UNRELATED_HEADING,
-    not_of_looks=re.compile(f"{_NOT_OF_LOOKS.pattern}|{_RANGE_OR_HISTORY.pattern}"),
+    other_topic=re.compile(f"{_OTHER_TOPIC.pattern}|{_RANGE_OR_HISTORY.pattern}"),
     without_range=_without_range,
 )
