@@ -21,7 +21,7 @@ from matplotlib.figure import Figure
 from imagenet_wiki.classes import Ancestor, ImageClass
 from imagenet_wiki.classes.alignments import read_alignment
 from imagenet_wiki.classes.proposals import BUNDLED, load_proposals
-from imagenet_wiki.classes.sets import taxonomy_for
+from imagenet_wiki.classes.wordnet import taxonomy_for
 from imagenet_wiki.dumps.dump import open_dump
 from imagenet_wiki.index.store import Index, open_index
 from imagenet_wiki.matching.evaluation import calibration

@@ -21,8 +21,8 @@ import pyarrow.parquet as pq
 from make_dump import ROOT_CATEGORIES, real_pages, title_words
 from measure import measure, python_call
 
-from imagenet_wiki.classes.sets import taxonomy_for
-from imagenet_wiki.decisions.titles import search_candidates
+from imagenet_wiki.classes.wordnet import taxonomy_for
+from imagenet_wiki.decisions.candidates import search_candidates
 from imagenet_wiki.dumps.dump import open_dump
 from imagenet_wiki.index.ingest import build_index, finish_index, index_folder
 from imagenet_wiki.index.shards import SCHEMA, write_shard

@@ -15,19 +15,19 @@ from benchmarks.fit_matcher import open_testbeds, read_labels
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.alignments import read_alignment
 from imagenet_wiki.classes.proposals import BUNDLED, NONE, load_proposals
-from imagenet_wiki.classes.sets import taxonomy_for
+from imagenet_wiki.classes.wordnet import taxonomy_for
 from imagenet_wiki.cli.matching_output import print_evaluation
 from imagenet_wiki.index.graph import CategoryGraph
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.concept import describe
-from imagenet_wiki.matching.evaluation import Evaluation, compare
+from imagenet_wiki.matching.evaluation import Evaluation, evaluate_matches
 from imagenet_wiki.matching.evidence.kinds import KindFilter
 from imagenet_wiki.matching.plot import plot_precision
 from imagenet_wiki.matching.rules import load_settings
 from imagenet_wiki.meaning.loading import load_classes
 from imagenet_wiki.meaning.match_list import match_list
 from imagenet_wiki.support import progress
-from imagenet_wiki.support.shares import wilson_interval
+from imagenet_wiki.support.proportions import wilson_interval
 
 AUDITED = 150
 
@@ -105,7 +105,7 @@ def score(
 ) -> Evaluation:
     print(f"\n{heading}")
     matches = matches_of(index, classes, decided or {}, method, proposals)
-    print_evaluation(evaluation := compare(index, classes, matches, reference))
+    print_evaluation(evaluation := evaluate_matches(index, classes, matches, reference))
     return evaluation
 
 

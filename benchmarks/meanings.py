@@ -9,7 +9,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from imagenet_wiki.classes.sets import members
+from imagenet_wiki.classes.sets import wnids_in_set
 from imagenet_wiki.classes.wordnet import open_wordnet
 from imagenet_wiki.meaning.loading import load_classes
 from imagenet_wiki.support import progress
@@ -19,7 +19,7 @@ Named = list[tuple[str, str]]  # each name with its wnid
 
 def lists(data: Path) -> dict[str, list[Named]]:
     tree, chance = open_wordnet(offline=True), random.Random(0)
-    ilsvrc, everything = members("1k"), members("21k")
+    ilsvrc, everything = wnids_in_set("1k"), wnids_in_set("21k")
     written = json.loads((data / "class-lists" / "openai_imagenet_names.json").read_bytes())
 
     def named(wnids: list[str]) -> Named:

@@ -14,13 +14,13 @@ import numpy as np
 
 from benchmarks.suite import Labelled, arguments, built, datasets
 from imagenet_wiki.api.class_sources import ClassSource, open_classes
-from imagenet_wiki.benchmarks.data.prompt_files import PHOTO
-from imagenet_wiki.benchmarks.reports.result import interval
+from imagenet_wiki.benchmarks.data.prompt_files import PHOTO_TEMPLATE
+from imagenet_wiki.benchmarks.reports.result import confidence_interval
 from imagenet_wiki.classifier.chances import class_vectors
-from imagenet_wiki.dataset.prompts.length import fitted, sentence
-from imagenet_wiki.dataset.prompts.topic import read_topic
+from imagenet_wiki.dataset.prompts.caption_words import read_caption_words
+from imagenet_wiki.dataset.prompts.length import sentence_if_fits, sentence_with_clauses
 from imagenet_wiki.text.languages import ENGLISH
-from imagenet_wiki.text.visual import descriptions
+from imagenet_wiki.text.visual import visual_sentences
 
 OF_OTHERS = {"OpenAI": ("openai.json", 6), "CuPL": ("cupl.json", 8)}  # and the most for a class
 
@@ -29,10 +29,12 @@ def from_wikipedia(data: Labelled) -> dict[str, list[list[str]]]:
     """Kinds that are not shipped. `contrast` has the most words that the other classes lack."""
     starts = [next(iter(of["name"])).rstrip(".") for of in data.by_kind]
     said = [
-        [s for a in of[:1] for s in descriptions(a.sections, ENGLISH)[:12]] for of in data.articles
+        [s for a in of[:1] for s in visual_sentences(a.sections, ENGLISH)[:12]]
+        for of in data.articles
     ]
     said = [
-        [s for s in of if sentence(f"{start}. {s}")] for start, of in zip(starts, said, strict=True)
+        [s for s in of if sentence_if_fits(f"{start}. {s}")]
+        for start, of in zip(starts, said, strict=True)
     ]
     uses = Counter(stem for of in said for stem in ENGLISH.grammar.stems(" ".join(of)))
 
@@ -41,7 +43,7 @@ def from_wikipedia(data: Labelled) -> dict[str, list[list[str]]]:
 
     return {
         "definition": [
-            [fitted(f"{start}, ", read_topic(a).definition) for a in of[:1]]
+            [sentence_with_clauses(f"{start}, ", read_caption_words(a).definition) for a in of[:1]]
             for start, of in zip(starts, data.articles, strict=True)
         ],
         "appearance": [[f"{a}. {s}" for s in of[:2]] for a, of in zip(starts, said, strict=True)],
@@ -65,7 +67,7 @@ def main() -> None:
         ours = top1(data, data.prompts())
         print(f"{data.name}: ours {ours.mean():.1f}")
         for name, prompts in others.items():
-            lead = interval((ours - (theirs := top1(data, prompts))).tolist(), -100)
+            lead = confidence_interval((ours - (theirs := top1(data, prompts))).tolist(), -100)
             bounds = f"{lead.low:+z.1f} to {lead.high:+z.1f}"
             print(f"  {name} {theirs.mean():.1f}; ours {lead.mean:+z.1f} ({bounds})", flush=True)
 
@@ -82,7 +84,7 @@ def main() -> None:
         return found
 
     def bare(names: list[str]) -> list[list[str]]:
-        return [[PHOTO.format(name)] for name in names]
+        return [[PHOTO_TEMPLATE.format(name)] for name in names]
 
     for data in datasets(given):
         others = {"bare names": bare(data.names)}

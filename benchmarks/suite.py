@@ -10,7 +10,7 @@ from torch import Tensor
 
 import imagenet_wiki
 from imagenet_wiki.benchmarks.cache import Cache
-from imagenet_wiki.benchmarks.devices import choose_compute
+from imagenet_wiki.benchmarks.runtime import choose_compute
 from imagenet_wiki.classifier.chances import class_vectors
 from imagenet_wiki.classifier.run import DEFAULT_MODEL
 from imagenet_wiki.classifier.towers import Towers, open_towers

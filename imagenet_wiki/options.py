@@ -13,7 +13,7 @@ from enum import Enum, auto
 from functools import wraps
 from typing import Annotated, Any, ParamSpec, TypeVar
 
-from imagenet_wiki.support import OUT, WORK, Error, StrPath
+from imagenet_wiki.support import DEFAULT_OUT_FOLDER, DEFAULT_WORK_FOLDER, Error, StrPath
 
 Keywords = ParamSpec("Keywords")
 Result = TypeVar("Result")
@@ -261,7 +261,7 @@ class BuildOptions:
     broader: Annotated[bool, Flag("Give a class without an article a broader one.")] = False
 
     # Folders and machines
-    out: Annotated[StrPath, Flag("Where the dataset goes.", "DIR")] = OUT
+    out: Annotated[StrPath, Flag("Where the dataset goes.", "DIR")] = DEFAULT_OUT_FOLDER
     force: Annotated[
         bool, Flag("Replace a dataset of other classes, or one whose files were edited.")
     ] = False
@@ -269,7 +269,9 @@ class BuildOptions:
         StrPath | None,
         Flag("The folder of decision logs. By default the last build's, or else curation.", "DIR"),
     ] = None
-    work: Annotated[StrPath, Flag("The work folder: a cache, safe to delete.", "DIR")] = WORK
+    work: Annotated[StrPath, Flag("The work folder: a cache, safe to delete.", "DIR")] = (
+        DEFAULT_WORK_FOLDER
+    )
     workers: Annotated[
         int | None, Flag("The number of processes. By default one for each core.", "N", minimum=1)
     ] = None

@@ -14,7 +14,7 @@ from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.stored import classes_from_json
 from imagenet_wiki.index.catalogue import has_held_an_index
 from imagenet_wiki.matching.result import MATCHES
-from imagenet_wiki.support import CURATION, Error, locked, warn, write_text
+from imagenet_wiki.support import DEFAULT_CURATION_FOLDER, Error, file_lock, warn, write_text
 from imagenet_wiki.support.logins import Logins, host_of
 
 BUILD_FILE = "build.json"
@@ -71,7 +71,7 @@ def make_work_folder(work: Path) -> None:
 def holding(work: Path) -> Iterator[None]:
     """Create the work folder if need be, and lock it against other commands that write to it."""
     make_work_folder(work)
-    with locked(work / _LOCK_FILE, str(work)):
+    with file_lock(work / _LOCK_FILE, str(work)):
         yield
 
 
@@ -86,7 +86,7 @@ def choose_curation(given: str | Path | None, last_builds: Path | None) -> Path:
     It warns if `given` passes over the decisions in the last build's folder.
     """
     if given is None:
-        return last_builds or CURATION
+        return last_builds or DEFAULT_CURATION_FOLDER
     is_other = last_builds and last_builds.resolve() != Path(given).resolve()
     if is_other and has_decisions(last_builds):
         warn(

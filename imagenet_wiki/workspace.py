@@ -15,15 +15,14 @@ from typing import Any
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.correspondences import Correspondences
-from imagenet_wiki.classes.sets import taxonomy_for
 from imagenet_wiki.classes.stored import classes_as_json, classes_from_json
-from imagenet_wiki.decisions.audit import Audit, audited_precision, draw_order
-from imagenet_wiki.decisions.author import Author, author_of
-from imagenet_wiki.decisions.entries import BULK, LogEntry
+from imagenet_wiki.classes.wordnet import taxonomy_for
+from imagenet_wiki.decisions.audit import Audit, audited_precision, shuffle_automatic_matches
+from imagenet_wiki.decisions.entries import BULK, Author, LogEntry, current_author
 from imagenet_wiki.decisions.identity import ClassList
 from imagenet_wiki.decisions.log import DecisionLog, warn_once
 from imagenet_wiki.decisions.status import (
-    LEAST_GUESS,
+    MIN_GUESS_CONFIDENCE,
     QUEUED,
     Choice,
     Status,
@@ -31,19 +30,27 @@ from imagenet_wiki.decisions.status import (
     all_choices,
     count_statuses,
     is_worth_guessing,
-    settle,
+    settle_choices,
 )
 from imagenet_wiki.dumps.dump import open_dump
+from imagenet_wiki.index.catalogue import kept_dump_path
 from imagenet_wiki.index.growing import GrowingIndex
 from imagenet_wiki.index.ingest import index_folder
-from imagenet_wiki.index.kept import kept_path
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import MATCHES, Match, load_matches, save_matches
 from imagenet_wiki.meaning.settled import with_settled_meanings
 from imagenet_wiki.options import LOCAL, NONE, BuildOptions
 from imagenet_wiki.sources.on_demand import OnDemand
 from imagenet_wiki.sources.source import Origin
-from imagenet_wiki.support import WORK, Error, file_digest, is_offline, some, warn, write_json
+from imagenet_wiki.support import (
+    DEFAULT_WORK_FOLDER,
+    Error,
+    file_digest,
+    is_offline,
+    join_first_few,
+    warn,
+    write_json,
+)
 from imagenet_wiki.support.http import Web
 from imagenet_wiki.wiki.client import WikiClient
 from imagenet_wiki.wiki.extract import Extract
@@ -110,7 +117,7 @@ class Workspace:
 
     def author(self, reviewer: str | None) -> Author:
         """Return who signs new decisions: `reviewer`, or else the user of this machine."""
-        return author_of(self.origin, self.index, reviewer)
+        return current_author(self.origin, self.index, reviewer)
 
     def settle(
         self, classes: Sequence[ImageClass], standing: Mapping[str, LogEntry]
@@ -120,7 +127,7 @@ class Workspace:
         `standing` has the decisions that are in force. A class whose decision or imported title
         does not hold in this dump gets a `pending` choice, whose `lapsed` says why.
         """
-        return settle(
+        return settle_choices(
             self.index, classes, self.published, self.turned_down, standing, self.origin.markup
         )
 
@@ -154,9 +161,10 @@ class Workspace:
         """
         choices = all_choices(self.classes, self.settled(), self.matches, best_guess, broader)
         if best_guess and (weak := self.weak_guesses(choices)):
-            names = some([c.names[0] for c in weak])
+            names = join_first_few([c.names[0] for c in weak])
             warn(
-                f"--best-guess leaves out guesses under {LEAST_GUESS:.0%} ({len(weak):,}): {names}."
+                f"--best-guess leaves out guesses under {MIN_GUESS_CONFIDENCE:.0%} "
+                f"({len(weak):,}): {names}."
             )
         return choices
 
@@ -194,7 +202,7 @@ class Workspace:
         """
         accepted_in_bulk = {entry.wnid: entry for entry in log.live(BULK)}
         settled = self.settle(self.classes, accepted_in_bulk)
-        return draw_order(all_choices(self.classes, settled, self.matches))
+        return shuffle_automatic_matches(all_choices(self.classes, settled, self.matches))
 
     def audit(self, choices: Mapping[str, Choice]) -> Audit | None:
         """Return the precision of the automatic matches, or None before any `review --audit`."""
@@ -240,7 +248,9 @@ def _options_as_json(options: BuildOptions, web: Web) -> dict[str, Any]:
 
 
 def open_workspace(
-    work: str | Path = WORK, curation: str | Path | None = None, offline: bool = False
+    work: str | Path = DEFAULT_WORK_FOLDER,
+    curation: str | Path | None = None,
+    offline: bool = False,
 ) -> Workspace:
     """Open the last build of a work folder: its source, classes and matches."""
     work = Path(work)
@@ -299,7 +309,7 @@ def _reopen_index(work: Path, saved: dict[str, Any], origin: Origin, client: Wik
     """
     dump_path = Path(saved["dump"])
     folder = work.absolute() / "index" / saved["index"]
-    own_copy = kept_path(folder, dump_path)
+    own_copy = kept_dump_path(folder, dump_path)
     if not (own_copy.exists() or dump_path.exists()):
         raise Error(f"The last build's dump is no longer at {dump_path}. {_BUILD_AGAIN}")
     dump = open_dump(own_copy if own_copy.exists() else dump_path)
@@ -315,8 +325,3 @@ def _reopen_index(work: Path, saved: dict[str, Any], origin: Origin, client: Wik
         kept=Extract(folder / "later"),
     )
     return GrowingIndex(dump, work, further_pages)
-
-
-from imagenet_wiki.work_folder import holding as using  # noqa  # ALIAS
-from imagenet_wiki.work_folder import make_work_folder as make_work_folder  # noqa  # ALIAS
-from imagenet_wiki.work_folder import curation_for as curation_for  # noqa  # ALIAS

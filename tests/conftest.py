@@ -41,7 +41,9 @@ def without_wordnet_skip():
     """Where there is none, a test is skipped when it comes to need it, and downloads nothing."""
     with pytest.MonkeyPatch.context() as patch:
         if not wordnet.DEBIAN_FOLDER.is_dir():
-            patch.setattr(wordnet, "_located", lambda _: require(False, "needs wordnet-base"))
+            patch.setattr(
+                wordnet, "_find_or_download", lambda _: require(False, "needs wordnet-base")
+            )
         yield
 
 

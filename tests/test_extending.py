@@ -41,7 +41,7 @@ def copy_package():
 def test_every_example_is_small_and_does_what_it_shows():
     copy_package()
     examples = PAGE.split("\n## ")[1:]
-    assert len(examples) == 7
+    assert len(examples) == 8
     for example in examples:
         edits = EDIT.findall(example)
         assert 1 <= len(edits) <= 3

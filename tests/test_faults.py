@@ -42,7 +42,7 @@ app(sys.argv[5:])
 STAGES = {
     "workers starting": ("imagenet_wiki.support.parallel", "wait", 1),
     "scan": ("imagenet_wiki.support.parallel", "wait", 3),
-    "sorting the index": ("imagenet_wiki.index.ingest", "replacing", 2),
+    "sorting the index": ("imagenet_wiki.index.ingest", "atomic_write", 2),
     "matching": ("imagenet_wiki.index.store:Index", "outlines", 1),
     "saving the matches": ("imagenet_wiki.workspace", "write_json", 1),
     "rendering": ("imagenet_wiki.support.parallel", "_keep_busy", 2),
@@ -156,7 +156,7 @@ def test_two_builds_share_a_work_folder(wiki):
     processes = [start(wiki), start(wiki)]
     errors = [finish(process) for process in processes]
     assert [process.returncode for process in processes] == [0, 0]
-    assert sum("Scanning the dump..." in text for text in errors) == 1
+    assert sum("Scanning the pages..." in text for text in errors) == 1
     assert files_in("imagenet-wiki") == files_in(wiki / "expected")
 
 
@@ -196,7 +196,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(wiki):
 
 
 def test_a_scheduler_that_does_not_answer_is_an_error(wiki, monkeypatch):
-    monkeypatch.setattr("imagenet_wiki.support.parallel._CLUSTER_TIMEOUT", 1)
+    monkeypatch.setattr("imagenet_wiki.support.parallel._CLUSTER_TIMEOUT_SECONDS", 1)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # bound, and not listening
         with pytest.raises(imagenet_wiki.Error, match="No Dask scheduler answers"):

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from imagenet_wiki.support import reading
-from imagenet_wiki.support.errors import Error
+from imagenet_wiki.support.messages import Error
 from imagenet_wiki.support.tables import read_table
 
 

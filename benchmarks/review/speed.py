@@ -18,7 +18,7 @@ from pathlib import Path
 
 import pexpect
 
-from imagenet_wiki.decisions.titles import load_candidates
+from imagenet_wiki.decisions.candidates import load_candidates
 from imagenet_wiki.workspace import open_workspace
 from tests.review.terminal import Terminal
 

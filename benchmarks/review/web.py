@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 
 from imagenet_wiki.decisions.entries import CHOOSE
-from imagenet_wiki.decisions.titles import chosen_page
+from imagenet_wiki.decisions.pages import to_chosen_page
 from imagenet_wiki.workspace import open_workspace
 from tests.review.browser import Server, chromium, open_page
 
@@ -65,7 +65,7 @@ def fill_log(work: Path, curation: str, count: int) -> int:
     entries = []
     for image_class in to_decide:
         candidates = workspace.matches[image_class.wnid].candidates
-        pages = [chosen_page(candidates[0])] if candidates else []
+        pages = [to_chosen_page(candidates[0])] if candidates else []
         entries.append(author.record(CHOOSE, image_class, pages))
     workspace.log().append(entries)
     return len(classes)

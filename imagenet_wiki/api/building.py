@@ -13,10 +13,10 @@ from imagenet_wiki.api.build_options import (
 from imagenet_wiki.api.gathering import pages_from
 from imagenet_wiki.api.indexing import source_to_index
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.classes.correspondences import for_classes
+from imagenet_wiki.classes.correspondences import key_by_class_id
 from imagenet_wiki.classes.proposals import load_proposals
 from imagenet_wiki.classes.published import load_correspondences
-from imagenet_wiki.classes.sets import taxonomy_for
+from imagenet_wiki.classes.wordnet import taxonomy_for
 from imagenet_wiki.dataset.export import Report, export_dataset
 from imagenet_wiki.dataset.folder import check_folder
 from imagenet_wiki.dataset.prompts.own import note_owners
@@ -24,21 +24,28 @@ from imagenet_wiki.dataset.remembered import ExportOptions, remember_build
 from imagenet_wiki.decisions.identity import ClassList
 from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.decisions.status import BY_PEOPLE
-from imagenet_wiki.index.kept import keep_pages
+from imagenet_wiki.index.catalogue import keep_dump_copy
 from imagenet_wiki.index.store import Index, open_index
 from imagenet_wiki.matching.linked import linked_articles, with_links
-from imagenet_wiki.matching.listed import check_listed
+from imagenet_wiki.matching.listed import check_listed_titles
 from imagenet_wiki.matching.result import Match
 from imagenet_wiki.matching.rules import MatchSettings, load_settings
-from imagenet_wiki.meaning.describe import how_it_was_read
-from imagenet_wiki.meaning.loading import load_classes
+from imagenet_wiki.meaning.loading import load_classes, preview_classes
 from imagenet_wiki.meaning.match_list import match_list
 from imagenet_wiki.options import NONE, BuildOptions, called_with_fields_of
 from imagenet_wiki.sources.links import load_links
 from imagenet_wiki.sources.source import KnownTitles, Pages, Source
 from imagenet_wiki.sources.storage import damaged_download_discarded
 from imagenet_wiki.sources.streams import say_whole_dump_is_needed
-from imagenet_wiki.support import CURATION, Error, counted, is_offline, say, some, warn
+from imagenet_wiki.support import (
+    DEFAULT_CURATION_FOLDER,
+    Error,
+    format_count,
+    is_offline,
+    join_first_few,
+    say,
+    warn,
+)
 from imagenet_wiki.support.http import Web
 from imagenet_wiki.text.languages.record import Grammar
 from imagenet_wiki.wiki.client import WikiClient
@@ -93,7 +100,7 @@ def _make_plan(options: BuildOptions, web: Web) -> _Plan:
     check_folder(Path(options.out), classes, options.force)
     settings = replace(settings, taxonomy=taxonomy_for(classes, options.wordnet))
 
-    curation = Path(options.curation or CURATION)
+    curation = Path(options.curation or DEFAULT_CURATION_FOLDER)
     class_list = ClassList(classes, str(options.wordnet or ""))
     note_owners(curation, class_list, Path(options.work))
     log = DecisionLog(curation, source.wiki, class_list)
@@ -115,7 +122,7 @@ def _read_classes(options: BuildOptions, source: Source) -> list[ImageClass]:
         offline=options.offline,
     )
     if name != source.classes and Path(name).exists():
-        say(how_it_was_read(classes, name))
+        say(preview_classes(classes, name))
     return classes
 
 
@@ -134,7 +141,7 @@ def _read_known_titles(
     if others := [decision.identity.describe() for decision in log.set_aside()]:
         say(
             f"{log.path} has decisions on other classes with these ids or names, which are not "
-            f"used ({len(others):,}): {some(others)}."
+            f"used ({len(others):,}): {join_first_few(others)}."
         )
     chosen = KnownTitles([c.wnid for c in classes], listed, reviewed, by_authors)
     links, links_from = load_links(options.links, classes, chosen.undecided(), wiki, client)
@@ -152,19 +159,19 @@ def _index(plan: _Plan, pages: Pages) -> Workspace:
     options = plan.options
     cluster = options.scheduler if pages.is_whole_dump else None
     index = open_index(pages.dump, Path(options.work), options.workers, cluster)
-    keep_pages(pages.dump, index.folder, pages.is_whole_dump)
+    keep_dump_copy(pages.dump, index.folder, pages.is_whole_dump)
     if pages.is_whole_dump and not index.counts["articles"]:
         raise Error(f"{pages.dump.path} holds no articles. Use a pages-articles dump.")
     _warn_of_unknown_language(index)
     if pages.correspondences is None:
         listed = plan.known.published
-        turned_down = check_listed(index, plan.classes, listed, plan.settings.rules)
+        turned_down = check_listed_titles(index, plan.classes, listed, plan.settings.rules)
     else:  # The source is the paper's text, which brings the list that goes with it.
-        listed = for_classes(pages.correspondences, plan.classes, "", is_quiet=True)
+        listed = key_by_class_id(pages.correspondences, plan.classes, "", is_quiet=True)
         turned_down = {}
     return Workspace(
         work=Path(options.work),
-        curation=Path(options.curation or CURATION),
+        curation=Path(options.curation or DEFAULT_CURATION_FOLDER),
         origin=pages.origin,
         index=index,
         classes=plan.classes,
@@ -215,8 +222,8 @@ def _match(plan: _Plan, pages: Pages, workspace: Workspace) -> Workspace:
     )
     if disputed := sum(match.is_disputed for wnid, match in matches.items() if wnid not in decided):
         say(
-            f"For {counted(disputed, 'class')}, the matcher and the proposals prefer different "
-            "articles. Review shows those first."
+            f"For {format_count(disputed, 'class')}, the matcher and the proposals prefer "
+            f"different articles. Review shows those first."
         )
     matches = with_links(index, matches, workspace.links, plan.settings.rules.threshold)
     classes_by_id = {c.wnid: c for c in [*plan.classes, *with_meanings]}
@@ -243,6 +250,7 @@ def _warn_of_classes_left_out(pages: Pages, workspace: Workspace) -> None:
         return
     if left_out := workspace.unsettled():
         warn(
-            f"Classes with no known title in this source ({len(left_out):,}): {some(left_out)}. "
-            f"Matching or searching for them needs a whole dump. {pages.advice()}"
+            f"Classes with no known title in this source ({len(left_out):,}): "
+            f"{join_first_few(left_out)}. Matching or searching for them needs a whole dump. "
+            f"{pages.advice()}"
         )

@@ -14,8 +14,8 @@ from imagenet_wiki.dataset.prompts.own import OWN_PROMPTS, note_owners, read_own
 from imagenet_wiki.dataset.prompts.style import Style
 from imagenet_wiki.decisions.identity import ClassList
 from imagenet_wiki.meaning.loading import load_classes
-from imagenet_wiki.support import StrPath, counted, file_digest, is_offline, say, warn
-from imagenet_wiki.support.memo import key_of
+from imagenet_wiki.support import StrPath, file_digest, format_count, is_offline, say, warn
+from imagenet_wiki.support.disk_cache import make_cache_key
 from imagenet_wiki.work_folder import curation_for, remembered_classes
 
 LIVE = "enwiki-live"
@@ -55,7 +55,7 @@ def open_classes(source: ClassSource) -> tuple[Dataset, Path | None]:
         dataset = from_dataset(folder := _built(replace(source, classes=name)))
     else:
         dataset = _by_names(replace(source, classes=name))
-        count = counted(len(dataset.classes), "class")
+        count = format_count(len(dataset.classes), "class")
         say(f"Going by the names of {count}. {_ARTICLES_ADD.format(LIVE if is_ours else 'FILE')}")
     rows = dataset.classes
     if is_ours and str(name).lower() == "21k":
@@ -76,7 +76,7 @@ def _built(source: ClassSource) -> Path:
     edited = [*curation.glob("*.jsonl"), *curation.glob(OWN_PROMPTS)]
     decided = [file_digest(path) for path in sorted(edited)]
     asked = source.column, source.kind, source.templates, source.api, decided
-    key = key_of(__version__, _content(source.classes or ""), _stamp(dump), *asked)
+    key = make_cache_key(__version__, _content(source.classes or ""), _stamp(dump), *asked)
     out = source.work / "classify" / key[:12]
     if not (out / LOCK).exists():
         report = build(

@@ -6,9 +6,9 @@ from pathlib import Path
 from imagenet_wiki.benchmarks.extra import require_extra
 from imagenet_wiki.benchmarks.predictions import Prediction
 from imagenet_wiki.dataset.prompts.style import checked_templates
-from imagenet_wiki.support import WORK, Error, StrPath, say, some, warn
+from imagenet_wiki.support import DEFAULT_WORK_FOLDER, Error, StrPath, join_first_few, say, warn
 from imagenet_wiki.support.outputs import check_replaceable
-from imagenet_wiki.workspace import make_work_folder
+from imagenet_wiki.work_folder import make_work_folder
 
 
 def classify(
@@ -30,7 +30,7 @@ def classify(
     api: str | None = None,
     contact: str | None = None,
     device: str = "auto",
-    work: StrPath = WORK,
+    work: StrPath = DEFAULT_WORK_FOLDER,
     offline: bool = False,
 ) -> list[Prediction]:
     """The likeliest classes of each picture, of each in a folder, or of each row of features.
@@ -84,8 +84,9 @@ def classify(
         warn("--explain has no sentences to give: no class has an article. --dump names a source.")
     elif explain and (without := [row.name for row in among.classes if not row.titles]):
         warn(
-            f"Classes with no article have no sentences ({len(without):,}): {some(without)}. To "
-            "choose theirs, run `imagenet-wiki build` and `review` on the list, and classify again."
+            f"Classes with no article have no sentences ({len(without):,}): "
+            f"{join_first_few(without)}. To choose theirs, run `imagenet-wiki build` and `review` "
+            "on the list, and classify again."
         )
     explain_from = folder if explain else None
     results = run.classify_pictures(files, stored, among, towers, cache, top, adapt, explain_from)

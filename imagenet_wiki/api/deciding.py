@@ -11,16 +11,16 @@ from pathlib import Path
 
 from imagenet_wiki.classes import ImageClass, find_class
 from imagenet_wiki.decisions.answers import Answer, Outcome, check_answers, record_answers
-from imagenet_wiki.decisions.entries import BULK, UNDO, written
-from imagenet_wiki.decisions.lists import read_list
+from imagenet_wiki.decisions.entries import BULK, UNDO
+from imagenet_wiki.decisions.lists import read_list_answers
+from imagenet_wiki.decisions.pages import format_page, parse_page, to_chosen_page
 from imagenet_wiki.decisions.sheet import read_sheet
 from imagenet_wiki.decisions.status import Status
-from imagenet_wiki.decisions.titles import chosen_page, read_written
 from imagenet_wiki.matching.result import Candidate, Relation
 from imagenet_wiki.review.candidates import look_up_candidates
 from imagenet_wiki.review.live import LiveBuild
 from imagenet_wiki.review.queue import Filters, Order, select_queue, select_scope
-from imagenet_wiki.support import WORK, Error, StrPath
+from imagenet_wiki.support import DEFAULT_WORK_FOLDER, Error, StrPath
 from imagenet_wiki.workspace import Workspace, open_workspace
 
 
@@ -31,7 +31,7 @@ def decide(
     note: str = "",
     broader: bool = False,
     reviewer: str | None = None,
-    work: StrPath = WORK,
+    work: StrPath = DEFAULT_WORK_FOLDER,
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> Outcome:
@@ -46,7 +46,7 @@ def decide(
     if broader:
         if not titles or any("#" in title for title in titles):
             raise Error("--broader goes with the titles of whole articles.")
-        titles = tuple(written(read_written(title).title, Relation.BROADER) for title in titles)
+        titles = tuple(format_page(parse_page(title).title, Relation.BROADER) for title in titles)
     workspace = open_workspace(work, curation, offline)
     return _check_and_record(workspace, [Answer(name, titles, note)], reviewer)
 
@@ -57,7 +57,7 @@ def decide_from(
     checked: bool = False,
     force: bool = False,
     reviewer: str | None = None,
-    work: StrPath = WORK,
+    work: StrPath = DEFAULT_WORK_FOLDER,
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> Outcome:
@@ -74,7 +74,7 @@ def decide_from(
     unchecked_lines = 0
     if answers is None:
         # The file is not a sheet, so it must be a list.
-        title_list = read_list(path, workspace.log(), checked)
+        title_list = read_list_answers(path, workspace.log(), checked)
         answers = title_list.answers
         unchecked_lines = title_list.unchecked
     elif checked:
@@ -92,7 +92,7 @@ def undo_decision(
     name: str,
     *,
     reviewer: str | None = None,
-    work: StrPath = WORK,
+    work: StrPath = DEFAULT_WORK_FOLDER,
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> tuple[str, ...]:
@@ -121,7 +121,7 @@ def accept_above(
     under: str | Sequence[str] = (),
     shard: str | None = None,
     reviewer: str | None = None,
-    work: StrPath = WORK,
+    work: StrPath = DEFAULT_WORK_FOLDER,
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> Outcome:
@@ -177,7 +177,7 @@ def _record_in_bulk(
     for (image_class, candidate), page in zip(accepted.items(), pages, strict=True):
         if page:
             note = f"confidence {candidate.confidence:.3f}"
-            entries.append(author.record(BULK, image_class, [chosen_page(page)], note=note))
+            entries.append(author.record(BULK, image_class, [to_chosen_page(page)], note=note))
     live.log.append(entries)
     return Outcome({entry.wnid: entry.written for entry in entries})
 

@@ -7,9 +7,9 @@ from imagenet_wiki.dataset.export import Report, export_dataset
 from imagenet_wiki.dataset.prompt_files import CUPL, PromptFile, prompt_files
 from imagenet_wiki.dataset.prompts.style import checked_templates
 from imagenet_wiki.dataset.remembered import export_options, remembered_out
-from imagenet_wiki.decisions.lists import answered_classes, list_text
-from imagenet_wiki.decisions.sheet import sheet_text, write_csv
-from imagenet_wiki.support import WORK, StrPath, some, warn
+from imagenet_wiki.decisions.lists import answered_classes, format_list
+from imagenet_wiki.decisions.sheet import format_sheet, write_csv
+from imagenet_wiki.support import DEFAULT_WORK_FOLDER, StrPath, join_first_few, warn
 from imagenet_wiki.support.outputs import write_outputs
 from imagenet_wiki.workspace import Workspace, last_build
 
@@ -21,7 +21,7 @@ def export(
     out: StrPath | None = None,
     force: bool = False,
     workers: int | None = None,
-    work: StrPath = WORK,
+    work: StrPath = DEFAULT_WORK_FOLDER,
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> Report:
@@ -40,21 +40,21 @@ def export_correspondences(
     *,
     best_guess: bool = False,
     force: bool = False,
-    work: StrPath = WORK,
+    work: StrPath = DEFAULT_WORK_FOLDER,
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> int:
     """Write the classes that have an answer in the published CSV form, and count them."""
     with last_build(work, curation, offline) as workspace:
         choices = workspace.choices(best_guess)
-        text = list_text(choices, workspace.log())
+        text = format_list(choices, workspace.log())
     write_csv(Path(path), text, _kind("a list", workspace), force)
     if lost := [
         f"{w}: {' | '.join(c.written)}" for w, c in choices.items() if c.written != c.titles
     ]:
         warn(
             f"A list has only titles, so it does not say which are sections or broader articles "
-            f"({len(lost):,}): {some(lost, 3)}. --sheet does."
+            f"({len(lost):,}): {join_first_few(lost, 3)}. --sheet does."
         )
     return len(answered_classes(choices))
 
@@ -63,14 +63,16 @@ def export_sheet(
     path: StrPath,
     *,
     force: bool = False,
-    work: StrPath = WORK,
+    work: StrPath = DEFAULT_WORK_FOLDER,
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> int:
     """Write a row for every class, to review in a spreadsheet, and count them."""
     with last_build(work, curation, offline) as workspace:
         choices = workspace.choices()
-        text = sheet_text(workspace.described(choices), workspace.matches, choices, workspace.log())
+        text = format_sheet(
+            workspace.described(choices), workspace.matches, choices, workspace.log()
+        )
     write_csv(Path(path), text, _kind("a sheet", workspace), force)
     return len(workspace.classes)
 
@@ -85,7 +87,7 @@ def export_prompts(
     best_guess: bool | None = None,
     force: bool = False,
     workers: int | None = None,
-    work: StrPath = WORK,
+    work: StrPath = DEFAULT_WORK_FOLDER,
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> int:
@@ -101,4 +103,6 @@ def export_prompts(
 
 def _kind(file: str, workspace: Workspace) -> str:
     """Name a file by its classes too, so that it replaces none that was written for others."""
-    return f"{file} of the classes {some(sorted(c.names[0] for c in workspace.classes), 3)}"
+    return (
+        f"{file} of the classes {join_first_few(sorted(c.names[0] for c in workspace.classes), 3)}"
+    )

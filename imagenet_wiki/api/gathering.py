@@ -15,16 +15,16 @@ from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.proposals import SAME
 from imagenet_wiki.index.growing import scratch_index
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.matching.candidates import listed_titles, title_probes
+from imagenet_wiki.matching.candidates import title_probes, titles_on_list_pages
+from imagenet_wiki.matching.concept import Concept, build_concept
 from imagenet_wiki.matching.matcher import match_classes
 from imagenet_wiki.matching.result import Match
 from imagenet_wiki.matching.rules import MatchSettings
-from imagenet_wiki.matching.terms.concept import Concept, describe
-from imagenet_wiki.meaning.context import read_with_articles, with_kind_words
 from imagenet_wiki.meaning.infer import as_guessed
-from imagenet_wiki.meaning.models import model_names
+from imagenet_wiki.meaning.match_list import guess_with_longer_names, read_list_with_articles
+from imagenet_wiki.meaning.variants import model_names
 from imagenet_wiki.sources.source import ApiRoute, GatheredTitles, KnownTitles, Pages, Source
-from imagenet_wiki.support import Error, progress, some, warn
+from imagenet_wiki.support import Error, join_first_few, progress, say, warn
 from imagenet_wiki.text.names import title_key
 from imagenet_wiki.text.site import CATEGORY
 from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, WikiClient, explaining_failures
@@ -83,7 +83,7 @@ def gather(
     """Add to `wiki` the pages that these classes may need, within their allowance of requests."""
     wanted, language = set(wnids), wiki.extract.site.language
     guessed = (as_guessed(c, settings.taxonomy) for c in classes if c.wnid in wanted)
-    concepts = {c.wnid: describe(c, settings.rules, language) for c in guessed}
+    concepts = {c.wnid: build_concept(c, settings.rules, language) for c in guessed}
     proposals = {wnid: known.proposals[wnid] for wnid in concepts if wnid in known.proposals}
     matches: dict[str, Match] = {}
     allowance = known.allowance(list(concepts))
@@ -93,7 +93,7 @@ def gather(
         among = list(among)
         with TemporaryDirectory() as folder, progress.silenced():
             index = scratch_index(wiki.extract, wiki.known, Path(folder))
-            wiki.add(listed_titles(index, among))
+            wiki.add(titles_on_list_pages(index, among))
             index = scratch_index(wiki.extract, wiki.known, Path(folder))
             sources = [concept.source for concept in among]
             ranked = replace(settings, method="ranked")
@@ -121,14 +121,14 @@ def gather(
         # What the first articles show the list to be gives further titles, and other meanings.
         with TemporaryDirectory() as folder:
             index = scratch_index(wiki.extract, wiki.known, Path(folder))
-            reading = read_with_articles(index, classes, matches, settings.taxonomy)
+            reading = read_list_with_articles(index, classes, matches, settings.taxonomy)
         bare = [c for c in reading.classes if c.given and not c.meaning and c.wnid in wanted]
         wiki.add(title for c in bare for title in _with_kind(c, reading.kind_words))
         with TemporaryDirectory() as folder:
             index = scratch_index(wiki.extract, wiki.known, Path(folder))
-            again = with_kind_words(index, reading, settings.taxonomy)
+            again = guess_with_longer_names(index, reading, settings.taxonomy)
         concepts |= {
-            w: describe(c, settings.rules, language) for w, c in again.items() if w in wanted
+            w: build_concept(c, settings.rules, language) for w, c in again.items() if w in wanted
         }
         unsure = look(concepts.values())
     if failed := [concept for concept in unsure if concept.source.wnid in proposals]:
@@ -140,9 +140,7 @@ def gather(
         c for c in unsure if not (matches[c.source.wnid].automatic or c.source.wnid in vetoed)
     ]
     if unsure:
-        progress.say(
-            f"Trying other spellings, for the classes that are unsure ({len(unsure):,})..."
-        )
+        say(f"Trying other spellings, for the classes that are unsure ({len(unsure):,})...")
         # Up to half of the requests that are left go to spellings, and the rest to searches.
         room = (allowance - wiki.requests) * TITLES_PER_REQUEST / 2
         is_short = len(concepts) <= _SHORT_LIST
@@ -232,7 +230,7 @@ def _name_the_unsearched(concepts: Sequence[Concept], matches: Mapping[str, Matc
         ]:
             warn(
                 f"To keep the requests few, these were not searched for, and {how} "
-                f"({len(names):,}): {some(names)}. The review's search asks the wiki."
+                f"({len(names):,}): {join_first_few(names)}. The review's search asks the wiki."
             )
 
 

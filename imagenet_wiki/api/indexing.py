@@ -13,7 +13,7 @@ from imagenet_wiki.options import SCAN, BuildOptions
 from imagenet_wiki.sources import find_source
 from imagenet_wiki.sources.source import KnownTitles, Source, SourceContext
 from imagenet_wiki.sources.storage import damaged_download_discarded
-from imagenet_wiki.support import WORK, Error, StrPath, is_offline, say
+from imagenet_wiki.support import DEFAULT_WORK_FOLDER, Error, StrPath, is_offline, say
 from imagenet_wiki.support.http import Web
 from imagenet_wiki.wiki.client import WikiClient
 from imagenet_wiki.work_folder import holding
@@ -26,7 +26,7 @@ def ingest(
     mirror: str | None = None,
     release: str | None = None,
     contact: str | None = None,
-    work: StrPath = WORK,
+    work: StrPath = DEFAULT_WORK_FOLDER,
     workers: int | None = None,
     scheduler: str | None = None,
     offline: bool = False,
@@ -53,7 +53,7 @@ def ingest(
     return counts
 
 
-def indexes(*, remove: str | None = None, work: StrPath = WORK) -> list[IndexEntry]:
+def indexes(*, remove: str | None = None, work: StrPath = DEFAULT_WORK_FOLDER) -> list[IndexEntry]:
     """List the work folder's indexes, after removing those whose id or dump's name is `remove`."""
     if remove is not None:
         with holding(Path(work)):

@@ -5,22 +5,22 @@ from pathlib import Path
 
 from imagenet_wiki.classes import find_class
 from imagenet_wiki.classes.alignments import read_alignment
-from imagenet_wiki.classes.correspondences import Correspondences, for_classes
+from imagenet_wiki.classes.correspondences import Correspondences, key_by_class_id
 from imagenet_wiki.classes.proposals import BUNDLED
 from imagenet_wiki.dataset.diff import Diff, compare_exports
 from imagenet_wiki.decisions.entries import CHOOSE
 from imagenet_wiki.decisions.identity import ClassList
 from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.decisions.status import Status, StatusCounts
-from imagenet_wiki.matching.evaluation import Evaluation, compare, is_own_output
+from imagenet_wiki.matching.evaluation import Evaluation, evaluate_matches, is_own_output
 from imagenet_wiki.matching.result import Candidate, Relation
 from imagenet_wiki.meaning.infer import inference
-from imagenet_wiki.support import WORK, Error, StrPath, say, warn
+from imagenet_wiki.support import DEFAULT_WORK_FOLDER, Error, StrPath, say, warn
 from imagenet_wiki.workspace import Workspace, open_workspace
 
 
 def status(
-    *, work: StrPath = WORK, curation: StrPath | None = None, offline: bool = False
+    *, work: StrPath = DEFAULT_WORK_FOLDER, curation: StrPath | None = None, offline: bool = False
 ) -> StatusCounts:
     """Count the last build's classes by split, and then by status."""
     workspace = open_workspace(work, curation, offline)
@@ -47,7 +47,11 @@ class Explanation:
 
 
 def show(
-    name: str, *, work: StrPath = WORK, curation: StrPath | None = None, offline: bool = False
+    name: str,
+    *,
+    work: StrPath = DEFAULT_WORK_FOLDER,
+    curation: StrPath | None = None,
+    offline: bool = False,
 ) -> Explanation:
     """Return the candidates of the class with this id or name, and why each won or lost."""
     workspace = open_workspace(work, curation, offline)
@@ -77,7 +81,7 @@ def evaluate(
     *,
     plot: StrPath | None = None,
     force: bool = False,
-    work: StrPath = WORK,
+    work: StrPath = DEFAULT_WORK_FOLDER,
     curation: StrPath | None = None,
     offline: bool = False,
 ) -> Evaluation:
@@ -88,7 +92,7 @@ def evaluate(
     """
     workspace = open_workspace(work, curation, offline)
     reference = _reference(workspace, against)
-    evaluation = compare(workspace.index, workspace.classes, workspace.matches, reference)
+    evaluation = evaluate_matches(workspace.index, workspace.classes, workspace.matches, reference)
     automatic = {
         wnid: choice.titles
         for wnid, choice in workspace.choices().items()
@@ -127,12 +131,12 @@ def _reference(workspace: Workspace, against: StrPath) -> Correspondences:
         return workspace.links
     log_file = path if path.suffix == ".jsonl" else path / f"{workspace.index.site.name}.jsonl"
     if not log_file.is_file():
-        return for_classes(read_alignment(path), workspace.classes, str(against))
+        return key_by_class_id(read_alignment(path), workspace.classes, str(against))
     decided = _decided_by_people(workspace, log_file)
     if not decided:
         raise Error(f"{against} holds no decision that a person made on these classes.")
     warn("A log has only the classes that people chose to decide, which are no random sample.")
-    return for_classes(decided, workspace.classes, str(against))
+    return key_by_class_id(decided, workspace.classes, str(against))
 
 
 def _decided_by_people(workspace: Workspace, log_file: Path) -> Correspondences:

@@ -30,7 +30,15 @@ from imagenet_wiki.index.store import open_index
 from imagenet_wiki.options import WIKI, BuildOptions
 from imagenet_wiki.sources import find_source
 from imagenet_wiki.sources.source import KnownTitles, SourceContext
-from imagenet_wiki.support import OUT, WORK, Error, StrPath, is_offline, say, some
+from imagenet_wiki.support import (
+    DEFAULT_OUT_FOLDER,
+    DEFAULT_WORK_FOLDER,
+    Error,
+    StrPath,
+    is_offline,
+    join_first_few,
+    say,
+)
 from imagenet_wiki.support.http import Web
 from imagenet_wiki.support.logins import split_login
 from imagenet_wiki.text.site import ARTICLE, Page
@@ -49,7 +57,7 @@ def rebuild(
     dump: StrPath | None = None,
     api: str | None = None,
     contact: str | None = None,
-    out: StrPath = OUT,
+    out: StrPath = DEFAULT_OUT_FOLDER,
     force: bool = False,
     workers: int | None = None,
     offline: bool = False,
@@ -121,8 +129,8 @@ def _check_no_review_is_lost(out: Path, lock: Lock) -> None:
     kept = {wnid for wnid, choice in lock.choices.items() if choice.status == Status.REVIEWED}
     if lost := [name for wnid, name in reviewed_classes(out).items() if wnid not in kept]:
         raise Error(
-            f"{out} has reviewed classes that this dataset lacks: {some(lost)}. It is left as it "
-            "is. Choose another folder with --out, or add --force to replace it."
+            f"{out} has reviewed classes that this dataset lacks: {join_first_few(lost)}. It is "
+            f"left as it is. Choose another folder with --out, or add --force to replace it."
         )
 
 
@@ -153,8 +161,8 @@ def _private_api(lock: Lock, web: Web) -> str | None:
     """Return the last build's `--api`, if the lock withholds its wiki's address."""
     if not (is_withheld(lock.origin.api) or is_withheld(lock.site.base)):
         return None
-    web.logins |= remembered_logins(WORK)
-    return remembered_api(WORK)
+    web.logins |= remembered_logins(DEFAULT_WORK_FOLDER)
+    return remembered_api(DEFAULT_WORK_FOLDER)
 
 
 def _pages(
@@ -258,5 +266,5 @@ def _report(lock: Lock, heading: str, items: list[str]) -> str:
     if others := [
         f"{name} {then}" for name, then in lock.versions.items() if versions().get(name) != then
     ]:
-        lines.append(f"It was made with other versions than those here: {some(others)}.")
+        lines.append(f"It was made with other versions than those here: {join_first_few(others)}.")
     return "\n".join(lines)

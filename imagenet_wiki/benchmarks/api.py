@@ -21,7 +21,7 @@ from imagenet_wiki.benchmarks.runs.setup import describe_setup
 from imagenet_wiki.benchmarks.runs.splits import no_images_error
 from imagenet_wiki.benchmarks.runs.tuning import Best
 from imagenet_wiki.benchmarks.runtime import open_runtime
-from imagenet_wiki.support import WORK, Error, StrPath
+from imagenet_wiki.support import DEFAULT_WORK_FOLDER, Error, StrPath
 
 # An encoder's name or path, or a function from texts to their vectors.
 EncoderChoice = StrPath | Callable[[list[str]], Any]
@@ -150,7 +150,7 @@ def predict(
     top: int = 5,
     backbone: StrPath | None = None,
     device: str = "auto",
-    work: StrPath = WORK,
+    work: StrPath = DEFAULT_WORK_FOLDER,
     offline: bool = False,
 ) -> list[Prediction]:
     """Classify pictures with a model that `run(save=...)` wrote, giving each its `top` classes.

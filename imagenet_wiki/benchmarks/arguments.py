@@ -25,8 +25,14 @@ from imagenet_wiki.benchmarks.hub import Hub
 from imagenet_wiki.benchmarks.models import find_model
 from imagenet_wiki.benchmarks.runs.bench import Bench
 from imagenet_wiki.benchmarks.runtime import choose_compute
-from imagenet_wiki.support import OUT, WORK, Error, some, warn
-from imagenet_wiki.support.validation import parse
+from imagenet_wiki.support import (
+    DEFAULT_OUT_FOLDER,
+    DEFAULT_WORK_FOLDER,
+    Error,
+    join_first_few,
+    warn,
+)
+from imagenet_wiki.support.validation import validate_as
 
 # The options that say how to encode a text, such as "idf" and "max_tokens".
 _ENCODING_OPTIONS = [key for key in Input.model_fields if key not in ("encoder", "text")]
@@ -97,7 +103,7 @@ def parse_inputs(options: Mapping[str, Any], default_text: str = "article") -> l
         for key, value in encoding.items():
             if key in find_encoder(encoder).options:
                 fields[key] = value
-        inputs.append(parse(Input, fields, "Options"))
+        inputs.append(validate_as(Input, fields, "Options"))
     return inputs
 
 
@@ -116,13 +122,13 @@ def parse_experiment(options: Mapping[str, Any], eval_with_unseen: str = "test")
     fields = {key: options[key] for key in Experiment.model_fields if options.get(key) is not None}
     fields["model"] = plugins.load(fields.get("model", "simple"))
     # The other defaults depend on the model, so its name is checked first.
-    model = find_model(parse(Experiment, fields, "Options").model)
+    model = find_model(validate_as(Experiment, fields, "Options").model)
     if options.get("unseen"):
         fields.setdefault("eval", eval_with_unseen)
     else:
         fields.setdefault("eval", "validation" if model.trains else "all")
     fields["inputs"] = parse_inputs(options, "article" if model.trains else "prompts")
-    experiment = parse(Experiment, fields, "Options")
+    experiment = validate_as(Experiment, fields, "Options")
 
     name = experiment.model
     if model.encoder and (options.get("encoder") or options.get("text")):
@@ -137,8 +143,8 @@ def open_resources(options: Mapping[str, Any]) -> Resources:
     dump = Path(options["corpus"]) if options.get("corpus") else None
     return Resources(
         compute=choose_compute(options.get("device") or "auto", options.get("plain", False)),
-        dataset=load_dataset(Path(options.get("dataset") or OUT)),
-        cache=Cache(Path(options.get("work") or WORK)),
+        dataset=load_dataset(Path(options.get("dataset") or DEFAULT_OUT_FOLDER)),
+        cache=Cache(Path(options.get("work") or DEFAULT_WORK_FOLDER)),
         corpus=Corpus(dump, options.get("workers"), options.get("scheduler")),
         hub=Hub(options.get("offline", False)),
         by_position=options.get("by_position", False),
@@ -172,4 +178,7 @@ def _warn_of_classes_left_out(dataset: Dataset, features: Features) -> None:
     """Name the dataset's classes that are in none of the features' own splits."""
     names = [row.name for row in dataset.classes if row.wnid not in features.splits]
     if names:
-        warn(f"{len(names)} classes are not in {features.name}, and are left out: {some(names)}.")
+        warn(
+            f"{len(names)} classes are not in {features.name}, and are left out: "
+            f"{join_first_few(names)}."
+        )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from imagenet_wiki.support import file_digest
-from imagenet_wiki.support.memo import Memo
+from imagenet_wiki.support.disk_cache import DiskCache
 
 # Raise this when the meaning of a cached value changes. Each format has a folder of its own.
 _FORMAT = 2
@@ -29,7 +29,7 @@ class Cache:
 
     def __init__(self, work: Path) -> None:
         self.folder = work / f"bench-{_FORMAT}"
-        self._memo = Memo(self.folder / "cache.sqlite", str(_FORMAT), needs_room=True)
+        self._memo = DiskCache(self.folder / "cache.sqlite", str(_FORMAT), needs_room=True)
 
     def get(self, keys: list[str]) -> dict[str, np.ndarray]:
         """Return the cached array of each key. Keys that are not cached are left out."""

@@ -10,7 +10,7 @@ from pydantic import Field, field_validator
 
 from imagenet_wiki.benchmarks.plugins import is_plugin_name
 from imagenet_wiki.benchmarks.registry import MODELS
-from imagenet_wiki.support.validation import Strict, check_keys
+from imagenet_wiki.support.validation import StrictModel, check_keys
 
 # The values of `--text`: what describes a class.
 Text = Literal["article", "abstract", "names", "gloss", "names+gloss", "visual", "prompts"]
@@ -32,7 +32,7 @@ def is_prompt_file(text: str) -> bool:
     return text.lower().endswith(".json")
 
 
-class Input(Strict):
+class Input(StrictModel):
     """One kind of text, with the encoder that turns it into vectors. A run may join several."""
 
     encoder: str = Field(min_length=1)
@@ -54,7 +54,7 @@ class Input(Strict):
         return text
 
 
-class Experiment(Strict):
+class Experiment(StrictModel):
     """A model, its inputs and settings, and the classes that it is scored on."""
 
     inputs: list[Input] = Field(default_factory=list)

@@ -23,13 +23,13 @@ from imagenet_wiki.benchmarks.runs.setup import describe_setup
 from imagenet_wiki.support import Error, say, warn
 from imagenet_wiki.support.outputs import check_replaceable
 from imagenet_wiki.support.tables import read_toml
-from imagenet_wiki.support.validation import Strict, parse
+from imagenet_wiki.support.validation import StrictModel, validate_as
 
 # These take the place of what was not supplied, so that the rest of a skipped run is still checked.
 _STAND_INS = {"model": "simple", "encoder": "tfidf", "text": "names"}
 
 
-class RecipeFile(Strict):
+class RecipeFile(StrictModel):
     """The keys of a recipe, as its TOML file has them."""
 
     format: int = Field(1, ge=1, le=1)
@@ -96,7 +96,7 @@ def read_recipes(paths: list[Path], overrides: Overrides) -> list[Recipe]:
 
 def _read_recipe(path: Path, overrides: Overrides) -> Recipe:
     """Read one recipe, and sort its runs into those to do and those to skip."""
-    file = parse(RecipeFile, read_toml(path), str(path))
+    file = validate_as(RecipeFile, read_toml(path), str(path))
     runs = []
     skipped = []
     all_unsupplied: set[str] = set()
@@ -105,7 +105,7 @@ def _read_recipe(path: Path, overrides: Overrides) -> Recipe:
         label = str(fields.pop("label", f"run {number}"))
         where = f"{path}, {label}"
         unsupplied = _expand_names(fields, file, overrides, where)
-        experiment = parse(Experiment, fields, where)
+        experiment = validate_as(Experiment, fields, where)
         if "model" not in unsupplied.values():
             # This refuses a mistyped setting. A stand-in model would refuse the right ones.
             resolve_settings(experiment)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from imagenet_wiki.classes.model import WNID, ImageClass
-from imagenet_wiki.support import Error, read_text, some, warn
+from imagenet_wiki.support import Error, join_first_few, read_text, warn
 
 Value = TypeVar("Value")
 # The titles by class id. An empty tuple means that the class has no article.
@@ -159,7 +159,10 @@ def key_by_class_id(
             )
         unused = sorted(listed.keys() - key_by_id.values())
         if unused:
-            warn(f"{name}: lines for no class of this build ({len(unused):,}): {some(unused, 5)}.")
+            warn(
+                f"{name}: lines for no class of this build ({len(unused):,}): "
+                f"{join_first_few(unused, 5)}."
+            )
     return {class_id: listed[key] for class_id, key in key_by_id.items()}
 
 
@@ -182,6 +185,3 @@ def _find_listed_keys(
         elif name_counts[name] == 1 and name in key_by_name:
             key_by_id[c.wnid] = key_by_name[name]
     return key_by_id
-
-
-for_classes = key_by_class_id  # ALIAS

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from imagenet_wiki.classes.model import ImageClass
 from imagenet_wiki.support import Error
-from imagenet_wiki.text.names import as_typed
+from imagenet_wiki.text.names import typed_key
 
 # A class file may have no longer name or id, so the rest of a query cannot help.
 _MAX_QUERY_CHARACTERS = 255
@@ -40,17 +40,17 @@ def classes_called(classes: Sequence[ImageClass], query: str) -> list[ImageClass
     with_exact_id = [c for c in classes if c.wnid == query]
     if with_exact_id:
         return with_exact_id
-    wanted = as_typed(query[:_MAX_QUERY_CHARACTERS])
-    with_id = [c for c in classes if as_typed(c.wnid) == wanted]
+    wanted = typed_key(query[:_MAX_QUERY_CHARACTERS])
+    with_id = [c for c in classes if typed_key(c.wnid) == wanted]
     if with_id:
         return with_id
-    return [c for c in classes if wanted in map(as_typed, c.names)]
+    return [c for c in classes if wanted in map(typed_key, c.names)]
 
 
 def _nearest(classes: Sequence[ImageClass], query: str) -> list[ImageClass]:
     """Return the classes of the few ids and names that are spelled most like `query`."""
     from rapidfuzz import fuzz, process
 
-    class_by_name = {as_typed(name): c for c in classes for name in (c.wnid, *c.names)}
-    ranked = process.extract(as_typed(query), list(class_by_name), scorer=fuzz.ratio)
+    class_by_name = {typed_key(name): c for c in classes for name in (c.wnid, *c.names)}
+    ranked = process.extract(typed_key(query), list(class_by_name), scorer=fuzz.ratio)
     return [class_by_name[name] for name, _score, _index in ranked]

@@ -161,6 +161,3 @@ def standard_split_name(name: str) -> str:
     A name that is not known comes back in lower case, for the caller to refuse.
     """
     return _SPLIT_BY_OTHER_NAME.get(name.lower(), name.lower())
-
-
-split_named = standard_split_name  # ALIAS

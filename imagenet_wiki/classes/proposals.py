@@ -12,7 +12,7 @@ from pathlib import Path
 
 from imagenet_wiki.classes.correspondences import key_by_class_id
 from imagenet_wiki.classes.model import ImageClass
-from imagenet_wiki.support import Error, Row, read_table, say, some
+from imagenet_wiki.support import Error, Row, join_first_few, read_table, say
 
 # The value of `--proposals` that selects those that come with the package.
 BUNDLED = "bundled"
@@ -84,7 +84,10 @@ def read_proposals(path: Path) -> Proposals:
     class_column = next(column for column in _CLASS_COLUMNS if column in columns)
     unused = [column for column in columns if column and column not in (*COLUMNS, class_column)]
     if unused:
-        say(f"{path}: not used: {some(unused)}. The columns that are read: {', '.join(COLUMNS)}.")
+        say(
+            f"{path}: not used: {join_first_few(unused)}. The columns that are read: "
+            f"{', '.join(COLUMNS)}."
+        )
 
     proposals: Proposals = {}
     for row in rows:

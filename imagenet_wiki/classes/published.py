@@ -168,7 +168,3 @@ def _cached_list_path(half: Half) -> Path:
 def _is_cached_intact(half: Half) -> bool:
     path = _cached_list_path(half)
     return path.exists() and file_digest(path) == half.sha256
-
-
-LISTS = LISTS_FOLDER  # ALIAS
-TEXTS = TEXTS_FOLDER  # ALIAS

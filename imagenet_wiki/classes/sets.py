@@ -30,7 +30,3 @@ def usual_splits() -> dict[str, str]:
     table = tomllib.loads(Path(__file__).with_name("splits.toml").read_text(encoding="utf-8"))
     split_by_wnid = {wnid: split for split in SPLITS for wnid in table[split].split()}
     return dict(sorted(split_by_wnid.items()))
-
-
-members = wnids_in_set  # ALIAS
-from imagenet_wiki.classes.wordnet import taxonomy_for as taxonomy_for  # noqa  # ALIAS

@@ -16,7 +16,7 @@ from typing import Any
 from imagenet_wiki.classes.model import WNID, Ancestor, ImageClass, Sense
 from imagenet_wiki.classes.taxonomy import Taxonomy, build_tables
 from imagenet_wiki.support import Error, cache_folder, say
-from imagenet_wiki.support.memo import Memo, code_version
+from imagenet_wiki.support.disk_cache import DiskCache, code_version
 from imagenet_wiki.text.names import name_key
 
 # Debian's package wordnet-base installs here.
@@ -87,7 +87,7 @@ def _open_default(offline: bool) -> Taxonomy:
     """
     cache_file = cache_folder() / "wordnet.sqlite"
     if cache_file not in _taxonomy_by_cache_file:
-        memo = Memo(cache_file, code_version(Path(__file__).parent))
+        memo = DiskCache(cache_file, code_version(Path(__file__).parent))
         tables = memo.get(["nouns"]).get("nouns")
         if tables:
             taxonomy = Taxonomy(tables)
@@ -273,8 +273,3 @@ def _taxa(taxonomy: Taxonomy, offset: int) -> tuple[str, ...]:
     names = sorted(name for group in taxonomy.groups(offset) for name in taxonomy.names(group))
     matches = map(_TAXON_NAME.fullmatch, names)
     return tuple(match[1] for match in matches if match)
-
-
-look_up = look_up_synset  # ALIAS
-joined = merge_with_synset  # ALIAS
-wnid_of = synset_to_wnid  # ALIAS

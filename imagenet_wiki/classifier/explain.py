@@ -14,7 +14,7 @@ from imagenet_wiki.benchmarks.predictions import Sentence
 from imagenet_wiki.classifier.towers import Towers
 from imagenet_wiki.text import Article, Section
 from imagenet_wiki.text.languages import ENGLISH
-from imagenet_wiki.text.visual import descriptions, first_sentence
+from imagenet_wiki.text.visual import first_sentence, visual_sentences
 
 _TRIED, _SHOWN = 12, 3  # sentences of a class. Each costs as much time as a prompt.
 _LENGTHS = range(25, 320)
@@ -60,7 +60,7 @@ def _of_class(row: ClassRow, articles: dict[str, Article]) -> Iterator[Sentence]
 
 
 def _of_article(whole: Article, part: Article) -> Iterator[Sentence]:
-    texts = [first_sentence(part.sections, ENGLISH), *descriptions(part.sections, ENGLISH)]
+    texts = [first_sentence(part.sections, ENGLISH), *visual_sentences(part.sections, ENGLISH)]
     if len(texts) == 1:  # It has none on appearance.
         texts += [*ENGLISH.grammar.sentences(part.abstract)][:_SHOWN]
     written = [

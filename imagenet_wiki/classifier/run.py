@@ -18,7 +18,7 @@ from imagenet_wiki.benchmarks.predictions import ClassScore, Prediction
 from imagenet_wiki.classifier.chances import chances, class_vectors, everyday_vectors
 from imagenet_wiki.classifier.explain import Explainer
 from imagenet_wiki.classifier.towers import Towers
-from imagenet_wiki.support import Error, some, warn
+from imagenet_wiki.support import Error, join_first_few, warn
 
 DEFAULT_MODEL = "google/siglip-base-patch16-224"
 _EXPLAINED = 2  # classes of a picture: the winner and the runner-up
@@ -153,7 +153,10 @@ def _with_truth(
     if 2 * sum(folder in truth for folder in folders) <= len(folders):
         return results
     if others := sorted(meant.keys() - truth.keys()):
-        warn(f"The accuracy leaves out folders of no class ({len(others):,}): {some(others)}.")
+        warn(
+            f"The accuracy leaves out folders of no class ({len(others):,}): "
+            f"{join_first_few(others)}."
+        )
     return [
         replace(r, truth=truth[folder].name, is_right=r.classes[0].wnid == truth[folder].wnid)
         if folder in truth and r.classes

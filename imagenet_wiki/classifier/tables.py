@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from imagenet_wiki.benchmarks.predictions import Prediction
-from imagenet_wiki.support import counted
+from imagenet_wiki.support import format_count
 from imagenet_wiki.support.outputs import write_outputs
-from imagenet_wiki.support.tables import spreadsheet_text
+from imagenet_wiki.support.tables import spreadsheet_csv
 
 FILE_KIND = "a table of classified pictures"
 NONE = "none of these"
@@ -31,7 +31,7 @@ def accuracy(results: Sequence[Prediction]) -> list[str]:
     right = len(scored) - wrong.total()
     lines = [
         f"Accuracy: {right / len(scored):.1%}. The first class is that of the folder for "
-        f"{right:,} of {counted(len(scored), 'picture')}."
+        f"{right:,} of {format_count(len(scored), 'picture')}."
     ]
     if common := [f"{a} taken for {b} ({n})" for (a, b), n in wrong.most_common(_CONFUSIONS)]:
         lines.append(f"Commonest confusions: {'; '.join(common)}.")
@@ -39,7 +39,7 @@ def accuracy(results: Sequence[Prediction]) -> list[str]:
 
 
 def write_csv(path: Path, results: Sequence[Prediction], force: bool) -> None:
-    content = spreadsheet_text(_rows(results)).encode(errors="backslashreplace")
+    content = spreadsheet_csv(_rows(results)).encode(errors="backslashreplace")
     write_outputs({path: content}, FILE_KIND, force)
 
 

@@ -13,7 +13,7 @@ from imagenet_wiki.benchmarks.predictions import Prediction
 from imagenet_wiki.cli import bench_options as shared
 from imagenet_wiki.cli import options as o
 from imagenet_wiki.cli.options import option
-from imagenet_wiki.support import Error, counted, say, warn
+from imagenet_wiki.support import Error, format_count, say, warn
 
 # `bench predict` names at most this many unreadable pictures, so that its error stays short.
 _MAX_ERRORS_SHOWN = 8
@@ -201,7 +201,8 @@ def features(images: ImageFolder, out: Path, backbone: str, json: bool, **option
     o.print_result(
         json,
         {"images": image_count, "classes": class_count, "out": out},
-        f"Wrote {out}: {counted(image_count, 'image')} of {counted(class_count, 'class')}.",
+        f"Wrote {out}: {format_count(image_count, 'image')} of "
+        f"{format_count(class_count, 'class')}.",
     )
 
 

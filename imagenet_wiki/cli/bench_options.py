@@ -12,7 +12,7 @@ from typing import Any, Literal
 from imagenet_wiki.benchmarks.extra import require_extra
 from imagenet_wiki.benchmarks.registry import MODELS
 from imagenet_wiki.cli import options as o
-from imagenet_wiki.support import OUT
+from imagenet_wiki.support import DEFAULT_OUT_FOLDER
 
 # Each of these makes an option in one panel of `--help`.
 _data_option = partial(o.option, rich_help_panel="Data")
@@ -25,7 +25,7 @@ _FEATURES_HELP = (
     "or made-up to try the command without images."
 )
 
-DATASET = _data_option("--dataset", Path, OUT, "The exported dataset.", "DIR")
+DATASET = _data_option("--dataset", Path, DEFAULT_OUT_FOLDER, "The exported dataset.", "DIR")
 CORPUS = _data_option(
     "--corpus",
     Path | None,

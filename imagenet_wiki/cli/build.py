@@ -9,7 +9,7 @@ from typer import Argument
 import imagenet_wiki
 from imagenet_wiki.cli.options import JSON, from_build, option, print_result, takes
 from imagenet_wiki.options import FLAGS
-from imagenet_wiki.support.garbage import collect_seldom
+from imagenet_wiki.support.memory import collect_garbage_seldom
 
 Export = Annotated[Path, Argument(metavar="EXPORT", help="An export, or its lock file.")]
 
@@ -20,7 +20,7 @@ def build(json: bool, **options: Any) -> None:
 
     Example: imagenet-wiki build --dump sample
     """
-    collect_seldom()
+    collect_garbage_seldom()
     from imagenet_wiki.cli.summary import print_report
 
     report = imagenet_wiki.build(**options)

@@ -16,8 +16,8 @@ from imagenet_wiki.cli.options import (
     takes,
 )
 from imagenet_wiki.options import FLAGS
-from imagenet_wiki.support import Error, counted, say, warn
-from imagenet_wiki.support.garbage import collect_seldom
+from imagenet_wiki.support import Error, format_count, say, warn
+from imagenet_wiki.support.memory import collect_garbage_seldom
 
 
 def _on_or_off(name: str) -> Options:
@@ -83,7 +83,7 @@ def export(
 
     Example: imagenet-wiki export --best-guess
     """
-    collect_seldom()
+    collect_garbage_seldom()
     from imagenet_wiki.cli.summary import print_report
 
     for_prompts: dict[str, Any] = {"format": format, "language": language, "template": template}
@@ -112,7 +112,7 @@ def export(
             **for_prompts,
             **last_build,
         )
-        say(f"Wrote {prompts}: prompts for {counted(rows_written['prompts'], 'class')}.")
+        say(f"Wrote {prompts}: prompts for {format_count(rows_written['prompts'], 'class')}.")
     if csv:
         rows_written["csv"] = imagenet_wiki.export_correspondences(
             csv, best_guess=bool(best_guess), force=force, **last_build

@@ -44,7 +44,9 @@ def show(
 @o.takes(
     option("--against", Path, o.REQUIRED, _AGAINST_HELP, "PATH"),
     option("--plot", Path | None, None, _PLOT_HELP, "FILE"),
-    option("--all", bool, False, f"List every difference, not only the first {_SHOWN_DIFFERENCES}."),
+    option(
+        "--all", bool, False, f"List every difference, not only the first {_SHOWN_DIFFERENCES}."
+    ),
     o.FORCE | o.LAST_BUILD | o.JSON,
 )
 def evaluate(all: bool, json: bool, **options: Any) -> None:

@@ -14,7 +14,15 @@ from imagenet_wiki.dataset.export import Report
 from imagenet_wiki.dataset.remembered import remembered_out
 from imagenet_wiki.decisions.audit import Audit
 from imagenet_wiki.decisions.status import QUEUED, STATUSES, StatusCounts
-from imagenet_wiki.support import WORK, counted, printable, say, some, warn, write_json
+from imagenet_wiki.support import (
+    DEFAULT_WORK_FOLDER,
+    format_count,
+    join_first_few,
+    printable,
+    say,
+    warn,
+    write_json,
+)
 from imagenet_wiki.work_folder import REPORT_FILE, curation_for
 
 # The summary names this many items of a list. The report in the work folder has them all.
@@ -54,8 +62,9 @@ def _lines_on_dataset(report: Report) -> list[str]:
     classes = sum(sum(by_status.values()) for by_status in report.counts.values())
     with_text = sum(report.with_text.values())
     lines = [
-        f"Wrote {report.out}: {with_text:,} of {counted(classes, 'class')} "
-        f"{'has' if classes == 1 else 'have'} text, from {counted(report.articles, 'article')}."
+        f"Wrote {report.out}: {with_text:,} of {format_count(classes, 'class')} "
+        f"{'has' if classes == 1 else 'have'} text, from "
+        f"{format_count(report.articles, 'article')}."
     ]
     if shared := report.shared_across_splits:
         lines.append(f"Classes that share a text with a class of another split: {shared:,}.")
@@ -69,8 +78,9 @@ def _lines_on_meanings(report: Report) -> list[str]:
         lines.append(f"These look like {report.looks_like}.")
     if report.inferred:
         lines.append(
-            f"The list gives only names, so the meaning of {counted(report.inferred, 'class')} is "
-            "inferred. The column inferred_by says from what."
+            "The list gives only names, so the meaning of "
+            f"{format_count(report.inferred, 'class')} is inferred. The column inferred_by says "
+            "from what."
         )
     if report.inferred and not (report.looks_like or report.has_kind):
         lines.append(
@@ -98,7 +108,7 @@ def _lines_on_problems(report: Report, report_file: Path) -> list[str]:
         ],
     }
     lines = [
-        f"{heading} ({len(items):,}): {some(items, _MOST_NAMED)}."
+        f"{heading} ({len(items):,}): {join_first_few(items, _MOST_NAMED)}."
         for heading, items in problems.items()
         if items
     ]
@@ -168,7 +178,7 @@ def _suggest_review(counts: StatusCounts, work: Path, curation: Path | None, out
     if not waiting:
         return
     folders = []
-    if work != WORK:
+    if work != DEFAULT_WORK_FOLDER:
         folders += ["--work", str(work)]
     if curation and curation.resolve() != curation_for(work, None).resolve():
         folders += ["--curation", str(curation)]

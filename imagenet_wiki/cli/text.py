@@ -11,7 +11,7 @@ from typer import Argument, echo
 from imagenet_wiki.cli import options as o
 from imagenet_wiki.cli.options import option
 from imagenet_wiki.support import Error, printable, warn
-from imagenet_wiki.support.reading import decode
+from imagenet_wiki.support.reading import decode_text
 
 _LANGUAGE_CODE = re.compile(r"(?i)[a-z]{2,3}(?:-[a-z0-9]+)*|simple")
 # A whole page of HTML starts so, and so does the fragment that MediaWiki's API gives.
@@ -74,8 +74,8 @@ def text(
 def _read_page(file: Path) -> tuple[str, str]:
     """Read a file, or standard input for "-". Return a name for it in messages, and its text."""
     if file == Path("-"):
-        return "standard input", decode(sys.stdin.buffer.read(), "standard input")
-    return str(file), decode(file.read_bytes(), str(file))
+        return "standard input", decode_text(sys.stdin.buffer.read(), "standard input")
+    return str(file), decode_text(file.read_bytes(), str(file))
 
 
 def _check_markup(source_name: str, page: str, html: bool) -> None:

@@ -15,7 +15,7 @@ from imagenet_wiki.dataset.lock import Lock
 from imagenet_wiki.dataset.schema import FORMAT
 from imagenet_wiki.decisions.status import STATUSES, Status, count_statuses
 from imagenet_wiki.matching.result import Relation
-from imagenet_wiki.support import as_markdown
+from imagenet_wiki.support import escape_markdown
 
 _CC_4_SINCE = "2023-06-07"  # when Wikimedia's terms of use moved to CC BY-SA 4.0
 # A wheel carries the template beside this file; a checkout keeps it at its top.
@@ -28,7 +28,7 @@ def write_card(
     origin, site, date, choices = lock.origin, lock.site, lock.date, lock.choices
     version = "3.0" if "" < date < _CC_4_SINCE else "4.0"
     facts = {"source": origin.name, "wiki": site.name, "date": date, "version": version}
-    facts = {key: as_markdown(value) for key, value in facts.items()}
+    facts = {key: escape_markdown(value) for key, value in facts.items()}
     facts["as_of"] = date and f", as of {facts['date']}"
     description, attribution, licence = (
         Template(text).safe_substitute(facts)
@@ -75,14 +75,14 @@ def write_card(
         counts=counts,
         with_text=with_text,
         shared=shared,
-        later=[as_markdown(f"{title}, {day}") for title, day in lock.later.items()],
+        later=[escape_markdown(f"{title}, {day}") for title, day in lock.later.items()],
         audit=lock.audit,
-        options={name: as_markdown(str(value)) for name, value in lock.options.items()},
+        options={name: escape_markdown(str(value)) for name, value in lock.options.items()},
         configs=lock.files,
         languages=languages,
         is_private=is_withheld(site.base),
         is_of_imagenet=any(c.synset for c in lock.classes),
-        rendered_locally=list(map(as_markdown, lock.extras.rendered_locally)),
+        rendered_locally=list(map(escape_markdown, lock.extras.rendered_locally)),
         inferred=sum(bool(c.inferred_by) for c in lock.classes),
         chosen_by=Counter(choice.chosen_by for choice in choices.values() if choice.titles),
         with_broader=sum(

@@ -13,13 +13,13 @@ from imagenet_wiki.dataset.prompts import Prompts, class_prompts
 from imagenet_wiki.dataset.prompts.own import read_own_prompts
 from imagenet_wiki.dataset.prompts.style import Style
 from imagenet_wiki.dataset.writing import Related, own_articles, parts_chosen
-from imagenet_wiki.decisions.sections import remember_lengths
+from imagenet_wiki.decisions.sections import store_section_lengths
 from imagenet_wiki.decisions.status import Choice
 from imagenet_wiki.index.articles import fetch_articles
-from imagenet_wiki.index.catalogue import PROMPTS
+from imagenet_wiki.index.catalogue import PROMPTS_CACHE_FILE
 from imagenet_wiki.options import WIKI, BuildOptions
-from imagenet_wiki.support import some, warn
-from imagenet_wiki.support.memo import Memo, code_version, key_of
+from imagenet_wiki.support import join_first_few, warn
+from imagenet_wiki.support.disk_cache import DiskCache, code_version, make_cache_key
 from imagenet_wiki.text import Article
 from imagenet_wiki.wiki.client import usual_api
 from imagenet_wiki.workspace import Workspace
@@ -43,7 +43,7 @@ def contents_of(
 ) -> Contents:
     titles = {title for choice in choices.values() for title in choice.titles}
     articles, skipped = fetch_articles(workspace.index, titles, workspace.origin.markup, workers)
-    remember_lengths(workspace.index, {**articles, **skipped})
+    store_section_lengths(workspace.index, {**articles, **skipped})
     local: list[str] = []
     client = workspace.client
     if workspace.renderer == WIKI:
@@ -53,7 +53,7 @@ def contents_of(
         where = "The cache or the wiki" if client.web.offline else "The wiki"
         warn(
             f"{where} lacks the revision or the templates of these, or shows an error in them, "
-            f"so we rendered them ({len(local):,}): {some(local)}."
+            f"so we rendered them ({len(local):,}): {join_first_few(local)}."
         )
     chosen, sections = parts_chosen(choices, articles)
     return Contents(workspace.described(choices), articles, chosen, skipped | sections, local)
@@ -89,10 +89,12 @@ def style_of(workspace: Workspace, templates: Sequence[str] = ()) -> Style:
 
 def prompts_of(workspace: Workspace, contents: Contents, style: Style) -> dict[str, Prompts]:
     """They take longer than all the rest of an export, so they are kept."""
-    memo = Memo(workspace.index.folder.parent / PROMPTS, code_version(Path(__file__).parents[1]))
+    memo = DiskCache(
+        workspace.index.folder.parent / PROMPTS_CACHE_FILE, code_version(Path(__file__).parents[1])
+    )
     own = {c: own_articles(contents.chosen[c.wnid]) for c in contents.classes}
     keys = {
-        c: key_of(
+        c: make_cache_key(
             c,
             (style.kind, style.templates, style.replaced.get(c.wnid)),
             [(a.title, crc32(a.text.encode()), len(a.text), a.url) for a in articles],

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from imagenet_wiki.dataset.card_file import OUR_KEY, read_metadata
 from imagenet_wiki.dataset.schema import FORMAT
-from imagenet_wiki.decisions.entries import written
+from imagenet_wiki.decisions.pages import format_page
 from imagenet_wiki.matching.result import Relation
 from imagenet_wiki.support import Error
 
@@ -94,7 +94,7 @@ class _Text(NamedTuple):
     @property
     def written(self) -> str:
         relation = Relation.BROADER if self.is_broader else Relation.SAME
-        return written(self.title, relation, self.section)
+        return format_page(self.title, relation, self.section)
 
 
 class _Exported(NamedTuple):

@@ -20,7 +20,7 @@ from imagenet_wiki.dataset.remembered import ExportOptions, remember_export
 from imagenet_wiki.dataset.writing import parts_chosen, write_dataset
 from imagenet_wiki.decisions.status import Choice, Status, StatusCounts
 from imagenet_wiki.sources.live import LIVE
-from imagenet_wiki.support import say, some, warn
+from imagenet_wiki.support import join_first_few, say, warn
 from imagenet_wiki.workspace import Workspace
 
 
@@ -139,6 +139,6 @@ def _warn_of_lost_reviews(out: Path, choices: Mapping[str, Choice], curation: Pa
         fewer = "fewer" if len(now) < len(before) else "other"
         warn(
             f"This export has {fewer} reviewed classes than the one that it replaces ({len(now):,} "
-            f"against {len(before):,}). No longer reviewed: {some(lost)}. Unless those "
+            f"against {len(before):,}). No longer reviewed: {join_first_few(lost)}. Unless those "
             f"decisions were undone, check that {curation} is the right --curation."
         )

@@ -22,7 +22,7 @@ from imagenet_wiki.dataset.card_edits import with_edits_of
 from imagenet_wiki.dataset.card_file import CARD, OUR_KEY, read_card, read_metadata
 from imagenet_wiki.dataset.schema import FORMAT
 from imagenet_wiki.decisions.status import Status
-from imagenet_wiki.support import Error, file_digest, locked, some
+from imagenet_wiki.support import Error, file_digest, file_lock, join_first_few
 from imagenet_wiki.support.outputs import check_replaceable
 from imagenet_wiki.text.names import name_key
 
@@ -103,8 +103,8 @@ def _check_same_classes(out: Path, metadata: dict[str, Any], classes: Sequence[I
     is_whole = all(_is_parquet(out / name[0]) for name in listed)
     if same < max(len(old), len(classes) if is_whole and old else 0) / 2:
         raise Error(
-            f"{out} holds a dataset of other classes: {some(list(old.values()), 3)}. It is left "
-            "as it is. Choose another folder with --out, or add --force to replace it."
+            f"{out} holds a dataset of other classes: {join_first_few(list(old.values()), 3)}. It "
+            f"is left as it is. Choose another folder with --out, or add --force to replace it."
         )
 
 
@@ -128,7 +128,7 @@ def _hash_in(name: str) -> str:
 def staged(out: Path, classes: Sequence[ImageClass], force: bool) -> Iterator[Path]:
     """Yield a folder to write an export into. If the block succeeds, it replaces that in `out`."""
     identity = hashlib.sha256(bytes(out.resolve())).hexdigest()[:16]
-    with locked(Path(tempfile.gettempdir(), f"imagenet-wiki-{identity}.lock"), str(out)):
+    with file_lock(Path(tempfile.gettempdir(), f"imagenet-wiki-{identity}.lock"), str(out)):
         check_folder(out, classes, force)
         is_new = not out.exists()
         staging = out / _STAGING

@@ -9,7 +9,7 @@ from pathlib import Path
 from imagenet_wiki.dataset.contents import Contents, contents_of, extras_of, prompts_of, style_of
 from imagenet_wiki.dataset.prompts import foreign_prompts, unique_names
 from imagenet_wiki.options import ALL_LANGUAGES, parse_language_codes
-from imagenet_wiki.support import Error, say, some, warn
+from imagenet_wiki.support import Error, join_first_few, say, warn
 from imagenet_wiki.workspace import Workspace
 
 KEYS = ("name", "wnid")
@@ -86,7 +86,8 @@ def _in_language(
     if lacking and wanted.format == CLIP_BENCHMARK:
         raise Error(
             f"CLIP_benchmark takes a class's place in the file for its label, and these have no "
-            f"name in {code} ({len(lacking):,}): {some(lacking)}. Use --format cupl --key wnid."
+            f"name in {code} ({len(lacking):,}): {join_first_few(lacking)}. Use --format cupl "
+            "--key wnid."
         )
     if lacking:
         warn(

@@ -17,7 +17,15 @@ from imagenet_wiki.dataset.folder import DATA_FILE, LOCK, has_its_lock, is_intac
 from imagenet_wiki.dataset.lock import read_lock
 from imagenet_wiki.dataset.remembered import remembered_out
 from imagenet_wiki.sources.source import MADE_UP
-from imagenet_wiki.support import WORK, Error, file_digest, is_offline, read_text, say, warn
+from imagenet_wiki.support import (
+    DEFAULT_WORK_FOLDER,
+    Error,
+    file_digest,
+    is_offline,
+    read_text,
+    say,
+    warn,
+)
 from imagenet_wiki.support.logins import without_secrets
 from imagenet_wiki.work_folder import curation_for
 
@@ -45,7 +53,7 @@ def publish(
     offline: bool = False,
 ) -> Publication:
     """Upload the export in `out` as OWNER/NAME. A dry run checks it, and opens no connection."""
-    out = remembered_out(WORK) if out is None else Path(out)
+    out = remembered_out(DEFAULT_WORK_FOLDER) if out is None else Path(out)
     _check_name(repository)
     if tag is not None and not _TAG.fullmatch(tag):
         raise Error(f"--tag {tag} is not a tag. Use letters and digits, joined by . _ or -.")
@@ -65,7 +73,7 @@ def publish(
         )
     if MADE_UP in read_text(out / CARD):
         warn("This dataset's articles are the made-up ones of the sample.")
-    logs = curation_for(WORK, None).glob("*.jsonl")
+    logs = curation_for(DEFAULT_WORK_FOLDER, None).glob("*.jsonl")
     if later := [log for log in logs if log.stat().st_mtime > (out / CARD).stat().st_mtime]:
         warn(f"{later[0]} has changed since this export. To include that, run `export` first.")
     if dry_run:

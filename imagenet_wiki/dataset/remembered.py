@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from imagenet_wiki.support import OUT, write_json
+from imagenet_wiki.support import DEFAULT_OUT_FOLDER, write_json
 
 _FILE = ".exports.json"  # in the work folder
 
@@ -37,8 +37,8 @@ def remember_export(work: Path, out: Path, options: ExportOptions) -> None:
 def remembered_out(work: Path) -> Path:
     """Return the last build's `--out`. An export to another folder does not change it."""
     out = (work.resolve() / _read(work).out).resolve()
-    if out == OUT.resolve():
-        return OUT
+    if out == DEFAULT_OUT_FOLDER.resolve():
+        return DEFAULT_OUT_FOLDER
     return out.relative_to(Path.cwd()) if out.is_relative_to(Path.cwd()) else out
 
 
@@ -61,7 +61,7 @@ def _read(work: Path) -> _Exports:
     try:
         return _Exports.model_validate_json((work / _FILE).read_bytes())
     except (OSError, ValidationError):
-        return _Exports(out=_relative(OUT, work), options={})
+        return _Exports(out=_relative(DEFAULT_OUT_FOLDER, work), options={})
 
 
 def _relative(out: Path, work: Path) -> str:

@@ -23,7 +23,7 @@ from imagenet_wiki.decisions.titles import find_titles, resolve_typed_pages
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import Candidate
 from imagenet_wiki.sources.source import Origin
-from imagenet_wiki.support import Error, some, warn
+from imagenet_wiki.support import Error, join_first_few, warn
 
 # Checking stops after this many bad rows, since each costs a search for the nearest titles.
 _MAX_PROBLEMS = 10
@@ -315,8 +315,8 @@ def _warn_of_conflicts(file: Path, outdated: Sequence[str], overruled: Sequence[
     if outdated:
         warn(
             f"Classes that were decided, corrected or undone after {file.name} was written stay as "
-            f"they are ({len(outdated):,}): {some(outdated)}. To take one of its answers all the "
-            "same, run `imagenet-wiki decide CLASS TITLE`. --force takes them all."
+            f"they are ({len(outdated):,}): {join_first_few(outdated)}. To take one of its answers "
+            f"all the same, run `imagenet-wiki decide CLASS TITLE`. --force takes them all."
         )
     if overruled:
-        warn(f"{file.name} replaces decisions ({len(overruled):,}): {some(overruled)}.")
+        warn(f"{file.name} replaces decisions ({len(overruled):,}): {join_first_few(overruled)}.")

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from imagenet_wiki.decisions.entries import CHOOSE
 from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.decisions.status import Choice, Status
-from imagenet_wiki.support.shares import wilson_interval
-from imagenet_wiki.text.sections import heading_in
+from imagenet_wiki.support.proportions import wilson_interval
+from imagenet_wiki.text.sections import find_heading
 
 # Another seed would draw another sample, and void every audit that users have done.
 _SHUFFLE_SEED = "imagenet-wiki audit 1"
@@ -163,11 +163,7 @@ def _was_match_right(automatic: Choice, decided: Choice) -> bool:
     """
     title, relation, section = automatic.parts[0]
     for decided_title, decided_relation, decided_section in decided.parts:
-        is_same_section = not section or heading_in([decided_section], section)
+        is_same_section = not section or find_heading([decided_section], section)
         if decided_title == title and decided_relation == relation and is_same_section:
             return True
     return False
-
-
-draw_order = shuffle_automatic_matches  # ALIAS
-is_checked = is_checked_by_person  # ALIAS

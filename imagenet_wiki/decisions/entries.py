@@ -276,6 +276,3 @@ def _typed_list(
     if not all(isinstance(item, item_type) for item in items):
         raise ValueError(f"`{key}` holds an item of the wrong type")
     return items
-
-
-from imagenet_wiki.decisions.pages import format_page as written  # noqa  # ALIAS

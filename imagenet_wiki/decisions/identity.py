@@ -24,7 +24,7 @@ from imagenet_wiki.meaning.comparison import are_alike, are_related, contradicts
 from imagenet_wiki.meaning.infer import as_given
 from imagenet_wiki.support import Error
 from imagenet_wiki.text.languages import ENGLISH
-from imagenet_wiki.text.names import as_typed, name_key, split_qualifier, words
+from imagenet_wiki.text.names import name_key, split_qualifier, typed_key, words
 from imagenet_wiki.text.opening import defining_nouns, read_opening
 
 # Enough neighbours to outlast most edits of a list, and few enough to keep a line of the log short.
@@ -276,7 +276,7 @@ def _bare_name(name: str) -> str:
     Unlike `name_key`, this keeps other punctuation, so that C and C++ stay apart.
     """
     without_brackets, _qualifier = split_qualifier(name)
-    return as_typed(normalize("NFKC", without_brackets)).replace("-", "").replace(" ", "")
+    return typed_key(normalize("NFKC", without_brackets)).replace("-", "").replace(" ", "")
 
 
 def _is_name_in_id(c: ImageClass) -> bool:

@@ -26,7 +26,7 @@ from imagenet_wiki.decisions.answers import Answer
 from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.decisions.status import QUEUED, Choice, Status
 from imagenet_wiki.support import Error, read_text
-from imagenet_wiki.text.names import as_typed
+from imagenet_wiki.text.names import typed_key
 
 # No comment has a comma, so that a spreadsheet keeps each in one cell, and adds no quotes.
 _EXPLANATION = (
@@ -172,9 +172,5 @@ def _hash(*parts: str) -> str:
 
     An editor may save a space or an accent in another way, and that is no change to a line.
     """
-    text = "\n".join(as_typed(normalize("NFKC", part)) for part in parts)
+    text = "\n".join(typed_key(normalize("NFKC", part)) for part in parts)
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:_HASH_HEX_DIGITS]
-
-
-list_text = format_list  # ALIAS
-read_list = read_list_answers  # ALIAS

@@ -22,7 +22,7 @@ from pathlib import Path
 from imagenet_wiki.classes.model import WNID, ImageClass
 from imagenet_wiki.decisions.entries import BULK, CHOOSE, GRID, NOTE, UNDO, LogEntry, parse_entry
 from imagenet_wiki.decisions.identity import ClassList, article_subject
-from imagenet_wiki.support import Error, some, warn, write_text
+from imagenet_wiki.support import Error, join_first_few, warn, write_text
 
 _GIT_CONFLICT_MARKERS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 # Logs that were joined end to end may have two entries on a line. This finds the start of the
@@ -57,7 +57,7 @@ class DecisionLog:
 
         self.refresh()
         if self.damaged:
-            line_numbers = some(list(map(str, self.damaged)), 10)
+            line_numbers = join_first_few(list(map(str, self.damaged)), 10)
             warn_once(
                 self.path.absolute(),
                 f", line {line_numbers}: half-written or damaged, and passed over. Every other "

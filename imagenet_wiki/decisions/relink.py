@@ -14,7 +14,7 @@ from imagenet_wiki.decisions.sections import section_lengths
 from imagenet_wiki.index.rows import Outline, Target, TitleRow
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.text.names import title_key
-from imagenet_wiki.text.sections import heading_in
+from imagenet_wiki.text.sections import find_heading
 
 # A page is the same article if it still has this share of the logged opening's words. A higher
 # share would lose articles that were reworded, and a lower one would take homonyms for them.
@@ -46,7 +46,7 @@ def relink(
     if title_by_section_page:
         lengths_by_title = section_lengths(index, markup, title_by_section_page.values())
         for page, title in title_by_section_page.items():
-            if not heading_in(lengths_by_title[title], page.section):
+            if not find_heading(lengths_by_title[title], page.section):
                 problem = f"{title} no longer has the section {page.section}"
                 results[page] = RelinkResult(problem=problem)
     return results

@@ -99,8 +99,3 @@ def _measure_sections(article: Article) -> SectionLengths:
 
 def _cache_path(index: Index) -> Path:
     return index.folder / "sections.jsonl"
-
-
-known_lengths = cached_section_lengths  # ALIAS
-remember_lengths = store_section_lengths  # ALIAS
-sections_of = choosable_sections  # ALIAS

@@ -20,7 +20,7 @@ from imagenet_wiki.matching.result import Match
 from imagenet_wiki.support import Error, Row, read_table
 from imagenet_wiki.support.outputs import write_outputs
 from imagenet_wiki.support.reading import OTHER_SPREADSHEET_SUFFIXES, WORKBOOK_SUFFIXES
-from imagenet_wiki.support.tables import spreadsheet_text
+from imagenet_wiki.support.tables import spreadsheet_csv
 
 _NO_ARTICLE = "no article"
 _WAYS_TO_SAY_NO_ARTICLE = (_NO_ARTICLE, "none", "-", "–")
@@ -58,7 +58,7 @@ def format_sheet(
     for c in classes:
         cells = _row_cells(c, matches[c.wnid], choices[c.wnid], log)
         rows.append([cells.get(column, "") for column in header])
-    return spreadsheet_text(rows)
+    return spreadsheet_csv(rows)
 
 
 def _row_cells(c: ImageClass, match: Match, choice: Choice, log: DecisionLog) -> dict[str, str]:
@@ -195,6 +195,3 @@ def write_csv(path: Path, text: str, kind: str, force: bool) -> None:
     if path.suffix.lower() in (*WORKBOOK_SUFFIXES, *OTHER_SPREADSHEET_SUFFIXES, ".jsonl"):
         raise Error(f"{path} cannot take a CSV file. Give a name that ends in .csv.")
     write_outputs({path: text.encode(errors="replace")}, kind, force)
-
-
-sheet_text = format_sheet  # ALIAS

@@ -230,9 +230,3 @@ def _with_confidence(choice: Choice, match: Match) -> Choice:
                 choice, confidence=candidate.confidence, offered_by=candidate.chosen_by
             )
     return choice
-
-
-LEAST_GUESS = MIN_GUESS_CONFIDENCE  # ALIAS
-choice_of = choice_from_decision  # ALIAS
-settle = settle_choices  # ALIAS
-titles_in_source = resolve_listed_titles  # ALIAS

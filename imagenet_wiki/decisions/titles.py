@@ -14,8 +14,8 @@ from imagenet_wiki.index.rows import Target
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import Relation
 from imagenet_wiki.sources.source import Origin
-from imagenet_wiki.support import Error, some
-from imagenet_wiki.text.sections import heading_in
+from imagenet_wiki.support import Error, join_first_few
+from imagenet_wiki.text.sections import find_heading
 
 # These three bound the length of a message that refuses a title or a section.
 _TITLES_SUGGESTED = 5
@@ -88,7 +88,7 @@ def _resolve_page(index: Index, markup: str, typed: ChosenPage, target: Target) 
         return replace(page, section=_require_heading(index, markup, page.title, typed.section))
     if not target.fragment or typed.relation == Relation.BROADER:
         return page
-    heading = heading_in(_headings(index, markup, page.title), target.fragment)
+    heading = find_heading(_headings(index, markup, page.title), target.fragment)
     if heading:
         return replace(page, relation=Relation.SECTION, section=heading)
     # The redirect names only an anchor, so the article is on more than the class.
@@ -98,11 +98,11 @@ def _resolve_page(index: Index, markup: str, typed: ChosenPage, target: Target) 
 def _require_heading(index: Index, markup: str, title: str, typed_heading: str) -> str:
     """Return a heading as the article `title` spells it. Raise Error if it has no such section."""
     headings = _headings(index, markup, title)
-    heading = heading_in(headings, typed_heading)
+    heading = find_heading(headings, typed_heading)
     if not heading:
         raise Error(
             f"{title} has no section {typed_heading[:_CHARACTERS_QUOTED]!r}. "
-            f"It has: {some(headings, _HEADINGS_SUGGESTED) or 'none'}."
+            f"It has: {join_first_few(headings, _HEADINGS_SUGGESTED) or 'none'}."
         )
     return heading
 
@@ -110,11 +110,3 @@ def _require_heading(index: Index, markup: str, title: str, typed_heading: str) 
 def _headings(index: Index, markup: str, title: str) -> list[str]:
     """Return the headings of an article's sections that can be chosen."""
     return [heading for heading in section_lengths(index, markup, [title])[title] if heading]
-
-
-from imagenet_wiki.decisions.candidates import MAX_CANDIDATES as MAX_CANDIDATES  # noqa  # ALIAS
-from imagenet_wiki.decisions.candidates import OPENING_CHARACTERS as OPENING_CHARACTERS  # noqa  # ALIAS
-from imagenet_wiki.decisions.candidates import load_candidates as load_candidates  # noqa  # ALIAS
-from imagenet_wiki.decisions.candidates import search_candidates as search_candidates  # noqa  # ALIAS
-from imagenet_wiki.decisions.pages import parse_page as read_written  # noqa  # ALIAS
-from imagenet_wiki.decisions.pages import to_chosen_page as chosen_page  # noqa  # ALIAS

@@ -155,6 +155,3 @@ def _warn_of_missing_parts(folder: Path, paths: list[Path]) -> None:
             gaps.append(f"{last_id + 1}-{next_id - 1}")
     if gaps:
         warn(f"Parts seem to be missing from {folder}: none has the page ids {', '.join(gaps)}.")
-
-
-part_order = part_sort_key  # ALIAS

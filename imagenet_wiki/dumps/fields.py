@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from imagenet_wiki.dumps.chunks import DumpFile
 from imagenet_wiki.dumps.pages import RawPage, parse_wikitext
-from imagenet_wiki.text.outline import redirect_of
+from imagenet_wiki.text.outline import read_redirect
 from imagenet_wiki.text.site import ARTICLE, CATEGORY, Site
 
 _PAGE_HEAD = re.compile(
@@ -96,7 +96,7 @@ def _redirect_target(site: Site, head: bytes, text: bytes) -> tuple[str | None, 
     # The first # is that of #REDIRECT, so a text with no second one names no section.
     if stated_title and text.count(b"#") < 2:
         return stated_title, None
-    link = redirect_of(site, text, bool(tag))
+    link = read_redirect(site, text, bool(tag))
     if link:
         linked_title, section = link
         return stated_title or linked_title, section

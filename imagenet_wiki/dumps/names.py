@@ -99,8 +99,3 @@ def stream_index_names(dump_file: str) -> list[str]:
     start, number, pages = match.groups()
     endings = (f".txt{pages}.bz2", f".txt{pages}", f".xml{pages}.bz2")
     return [f"{start}-index{number}{ending}" for ending in endings]
-
-
-best_series = choose_dump_files  # ALIAS
-index_names = stream_index_names  # ALIAS
-parse_name = parse_dump_name  # ALIAS

@@ -101,6 +101,3 @@ def _divide_by_reading(file: DumpFile, task_bytes: int) -> Iterator[_Span]:
                 xml_bytes = 0
                 start = end
         yield start, file.size, tuple(pages)
-
-
-plan = plan_ranges  # ALIAS

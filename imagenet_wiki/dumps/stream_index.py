@@ -106,6 +106,3 @@ def _parse_lines(path: Path, file_number: int, lines: bytes) -> pa.Table:
     titles = pc.replace_with_mask(titles, is_escaped, unescaped)
     file_numbers = np.full(len(titles), file_number, np.int32)
     return pa.table([file_numbers, offsets, titles], schema=_SCHEMA)
-
-
-StreamsUnusable = UnusableStreamsError  # ALIAS

@@ -27,7 +27,7 @@ from imagenet_wiki.support.disk_cache import DiskCache, code_version, make_cache
 from imagenet_wiki.support.parallel import run_tasks
 from imagenet_wiki.text import Article, PageTooComplex, Section
 from imagenet_wiki.text.paper import read_paper_text
-from imagenet_wiki.text.passes.tree import PARSER_VERSION
+from imagenet_wiki.text.passes.expansion import PARSER_VERSION
 from imagenet_wiki.text.renderer import render_page
 from imagenet_wiki.text.site import Site
 

@@ -129,6 +129,3 @@ def _describe_index(folder: Path) -> IndexEntry:
         size=sum(path.stat().st_size for path in folder.rglob("*.parquet")),
         is_complete=(folder / MANIFEST_FILE).exists(),
     )
-
-
-PROMPTS = PROMPTS_CACHE_FILE  # ALIAS

@@ -29,7 +29,7 @@ from imagenet_wiki.support.parallel import run_tasks
 T = TypeVar("T")
 
 # So many bytes past a range's end must have come before we scan it: its last page may run on.
-_BEYOND = 2**20
+_MARGIN_BYTES = 2**20
 _UNVERIFIED_FOLDER = "unverified"
 
 
@@ -115,7 +115,7 @@ def _wait_for_header(batch: DownloadBatch) -> Dump | None:
     Returns None if that file's header cannot be read.
     """
     first = batch.downloads[0]
-    batch.wait_until(lambda: first.is_verified or first.readable_bytes > 2 * _BEYOND)
+    batch.wait_until(lambda: first.is_verified or first.readable_bytes > 2 * _MARGIN_BYTES)
     site = _try_reading(first, read_site)
     if site is None:
         return None
@@ -145,7 +145,10 @@ def _ranges_as_they_arrive(
 
     def has_arrived(task: DumpRange) -> bool:
         download = batch.downloads[task.file_number]
-        return download.is_verified or download.readable_bytes >= task.start + task.size + _BEYOND
+        return (
+            download.is_verified
+            or download.readable_bytes >= task.start + task.size + _MARGIN_BYTES
+        )
 
     waiting = list(ranges)
     while waiting:

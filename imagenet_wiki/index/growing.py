@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from imagenet_wiki.dumps.dump import Dump
-from imagenet_wiki.dumps.ranges import plan
+from imagenet_wiki.dumps.ranges import plan_ranges
 from imagenet_wiki.index.ingest import finish_index, index_folder
 from imagenet_wiki.index.rows import Outline, TitleRow
 from imagenet_wiki.index.shards import scan, shard_path
@@ -22,7 +22,7 @@ from imagenet_wiki.wiki.extract import Extract, Fetched
 def scratch_index(extract: Extract, pages: Mapping[str, Fetched], folder: Path) -> Index:
     """Of a few pages, in a folder that the caller throws away."""
     dump = extract.write(pages, folder)
-    place, tasks = index_folder(dump, folder), list(plan(dump))
+    place, tasks = index_folder(dump, folder), list(plan_ranges(dump))
     (place / "shards").mkdir(parents=True, exist_ok=True)
     for task in tasks:
         scan(place, task)

@@ -144,7 +144,3 @@ def _search(index: Index, query: str, values: Iterable[str]) -> dict[str, list[s
     """Run one of this file's queries, and return its results for each value that has any."""
     wanted = pa.table({"value": pa.array(list(set(values)), pa.string())})
     return dict(index.sql(query, wanted=wanted))
-
-
-pair = word_pair  # ALIAS
-run = word_run  # ALIAS

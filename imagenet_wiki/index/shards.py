@@ -12,7 +12,7 @@ from imagenet_wiki.dumps.fields import read_fields
 from imagenet_wiki.dumps.ranges import DumpRange, read_raw_pages
 from imagenet_wiki.support import atomic_write
 from imagenet_wiki.text.names import title_key
-from imagenet_wiki.text.outline import RawOutline, outline
+from imagenet_wiki.text.outline import RawOutline, read_outline
 
 # Looking one page up reads its whole row group, so the groups are small.
 ROWS_PER_GROUP = 2048
@@ -66,7 +66,7 @@ def scan(folder: Path, task: DumpRange) -> None:
         if fields is None:
             continue
         if fields.redirect is None:
-            page_outline = outline(task.site, fields.title, fields.text)
+            page_outline = read_outline(task.site, fields.title, fields.text)
         else:
             page_outline = _REDIRECT_OUTLINE
         fields_without_text = fields[:-1]

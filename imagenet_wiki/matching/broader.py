@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from imagenet_wiki.classes import Ancestor, ImageClass
 from imagenet_wiki.classes.taxonomy import Taxonomy
-from imagenet_wiki.classes.wordnet import look_up
+from imagenet_wiki.classes.wordnet import look_up_synset
 from imagenet_wiki.matching.result import Candidate, Match, Relation
 
 # An ancestor that is more steps above the class says little about it.
@@ -112,7 +112,7 @@ def _ancestors_as_classes(
         # The genus comes after the direct hypernym, which may be a species and so be nearer.
         ancestors.append(Ancestor(wnid="", names=(image_class.taxa[0],), depth=1))
     for ancestor in sorted(ancestors, key=lambda ancestor: ancestor.depth):
-        synset = look_up(taxonomy, ancestor.wnid) if taxonomy and ancestor.wnid else None
+        synset = look_up_synset(taxonomy, ancestor.wnid) if taxonomy and ancestor.wnid else None
         if taxonomy is None or synset is None:
             yield _class_outside_wordnet(ancestor, image_class)
         elif taxonomy.size(int(ancestor.wnid[1:])) <= _MAX_ANCESTOR_SYNSETS:

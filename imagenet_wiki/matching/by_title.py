@@ -12,7 +12,7 @@ from imagenet_wiki.index.rows import Target
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.lead import read_candidates
 from imagenet_wiki.matching.result import MAX_KEPT_CANDIDATES, Candidate, Match, Relation
-from imagenet_wiki.text.names import as_typed, split_qualifier, title_key
+from imagenet_wiki.text.names import split_qualifier, title_key, typed_key
 from imagenet_wiki.text.rough import list_entries
 
 # These are set by judgement, since there are no labels in these languages to fit them to.
@@ -72,7 +72,7 @@ def _read_list_pages(index: Index, targets: Mapping[str, Target]) -> dict[str, l
 
 
 def _score_listed(name: str, titles: list[str], articles: dict[str, Candidate]) -> list[Candidate]:
-    """Return a candidate for each of the `titles` on the list page for `name` that is an article."""
+    """Return a candidate for each article among the `titles` of the list page for `name`."""
     return [
         replace(articles[title], confidence=_LIST_ENTRY_CONFIDENCE, how=f'listed under "{name}"')
         for title in titles
@@ -106,20 +106,20 @@ def _score_named(
 
 def _is_exact_title(image_class: ImageClass, name: str, title: str, article: Candidate) -> bool:
     """Say whether `title` spells the name exactly, and the article is of the class's kind."""
-    title_name, qualifier = map(as_typed, split_qualifier(title))
+    title_name, qualifier = map(typed_key, split_qualifier(title))
     # Accents count here, though the search ignores them: a pêche is no péché.
-    if title_name != as_typed(name):
+    if title_name != typed_key(name):
         return False
     entry = image_class.given
-    stated_kind = as_typed(entry.bracketed or entry.kind) if entry else ""
+    stated_kind = typed_key(entry.bracketed or entry.kind) if entry else ""
     if qualifier:
         ancestors = [ancestor.names[0] for ancestor in image_class.ancestors]
-        return qualifier in as_typed(" ".join([stated_kind, image_class.gloss, *ancestors]))
-    return stated_kind in as_typed(" ".join([article.opening, *article.categories]))
+        return qualifier in typed_key(" ".join([stated_kind, image_class.gloss, *ancestors]))
+    return stated_kind in typed_key(" ".join([article.opening, *article.categories]))
 
 
 def _choose(candidates: list[Candidate], rejected: list[Candidate], threshold: float) -> Match:
-    """Return a match that has each article once, at the highest confidence that it was found with."""
+    """Return a match with each article once, at the highest confidence that it was found with."""
     best_by_title: dict[str, Candidate] = {}
     for candidate in sorted(candidates, key=lambda candidate: -candidate.confidence):
         best_by_title.setdefault(candidate.title, candidate)

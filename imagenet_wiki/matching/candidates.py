@@ -199,7 +199,9 @@ def _search_titles(
         hits = []
         for strategy, phrase, key in probes + _spelling_probes(concept, probes, similar_keys):
             for row in rows_by_key.get(key, ()):
-                if strategy in _TITLE_STRATEGIES or _qualifier_may_fit(row.title, strategy, concept):
+                if strategy in _TITLE_STRATEGIES or _qualifier_may_fit(
+                    row.title, strategy, concept
+                ):
                     hits.append(Hit(strategy, phrase, row.title))
         hits_by_class.append(hits)
     return hits_by_class
@@ -324,7 +326,7 @@ def _title_part_probes(concept: Concept) -> Iterator[Probe]:
     names = _common_names(concept)
     for name in names:
         without_possessive = re.sub(r"'s\b", "", name)
-        yield Probe("longer", name, lookups.run(words(without_possessive)))
+        yield Probe("longer", name, lookups.word_run(words(without_possessive)))
 
     main_words = _content_words(" ".join([*names, *concept.hypernyms[:1]]), concept)
     ancestors = " ".join(a.names[0] for a in image_class.ancestors[:_MAX_PROBED_ANCESTORS])
@@ -332,7 +334,7 @@ def _title_part_probes(concept: Concept) -> Iterator[Probe]:
     all_words = main_words + other_words
     for position, word in enumerate(main_words):
         for partner in all_words[position + 1 :]:
-            yield Probe("words", f"{word}, {partner}", lookups.pair(word, partner))
+            yield Probe("words", f"{word}, {partner}", lookups.word_pair(word, partner))
 
 
 def _content_words(text: str, concept: Concept) -> list[str]:
@@ -389,6 +391,3 @@ def _hit_priority(hit: Hit, concept: Concept) -> tuple[int, float]:
     foreign_words = len(title_stems - concept.all_stems)
     fitting_words = len(title_stems & concept.all_stems)
     return order, foreign_words - fitting_words / 2
-
-
-listed_titles = titles_on_list_pages  # ALIAS

@@ -272,6 +272,3 @@ def _precision_curve(outcomes: Sequence[_Outcome]) -> list[CurvePoint]:
             precision=round(right / accepted, 4),
         )
     return list(points.values())
-
-
-compare = evaluate_matches  # ALIAS

@@ -65,7 +65,9 @@ def _find_wrong_kind(concept: Concept, title: str, lead: Lead, kinds: KindFilter
     allowed = kinds.allowed_kinds(concept)
     [signs] = kinds.signs_in_pages([lead])
     sure_kinds = [sign.kind for sign in signs if sign.rejects]
-    unwanted = [kind for kind in sure_kinds + kinds.kinds_in_definition(lead) if kind not in allowed]
+    unwanted = [
+        kind for kind in sure_kinds + kinds.kinds_in_definition(lead) if kind not in allowed
+    ]
     if not unwanted:
         return None
     kind = unwanted[0]
@@ -74,6 +76,3 @@ def _find_wrong_kind(concept: Concept, title: str, lead: Lead, kinds: KindFilter
         return None if lead.is_living else kind
     article_stems = lead.stems | lead.description_stems
     return kind if article_stems.isdisjoint(meaning_stems | concept.far_stems) else None
-
-
-check_listed = check_listed_titles  # ALIAS

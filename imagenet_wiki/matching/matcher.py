@@ -18,15 +18,15 @@ from imagenet_wiki.matching.result import Match
 from imagenet_wiki.matching.rules import MatchSettings
 from imagenet_wiki.matching.training import FOLDS, refit_weights
 from imagenet_wiki.support import progress, say
-from imagenet_wiki.support.garbage import collector_paused
-from imagenet_wiki.support.shares import wilson_interval
+from imagenet_wiki.support.memory import garbage_collector_paused
+from imagenet_wiki.support.proportions import wilson_interval
 
 # By this many points of score, an article must fit one class better than another of the same
 # name before it counts as taken. With a smaller lead, both classes keep their chance.
 _NAMESAKE_MARGIN = 1.5
 
 
-@collector_paused()  # Matching makes millions of objects, and almost no cycles.
+@garbage_collector_paused()  # Matching makes millions of objects, and almost no cycles.
 def match_classes(
     index: Index,
     classes: Sequence[ImageClass],
@@ -66,7 +66,9 @@ def match_classes(
     matches = {}
     for image_class in classes:
         wnid = image_class.wnid
-        matches[wnid] = rank_candidates(tables.pop(wnid), held_out_weights.get(wnid, weights), rules)
+        matches[wnid] = rank_candidates(
+            tables.pop(wnid), held_out_weights.get(wnid, weights), rules
+        )
     if held_out_weights:
         answered = {wnid: matches[wnid] for wnid in held_out_weights}
         _report_refit(answered, answers, linked_count=len(answered.keys() - decided.keys()))

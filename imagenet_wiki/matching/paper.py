@@ -51,7 +51,8 @@ def match_as_paper(index: Index, classes: Sequence[ImageClass], rules: Rules) ->
             opening = read_lead(outline, index.site).sentence
             unwanted_paths = [path for path in map(path_to_unwanted, outline.categories) if path]
             if unwanted_paths:
-                reason = f"it is in Category:{' > '.join(min(unwanted_paths, key=len))}"
+                shortest_path = min(unwanted_paths, key=len)
+                reason = f"it is in Category:{' > '.join(shortest_path)}"
                 rejected.append(Candidate(page.title, 0, how, opening, rejected=reason))
             else:
                 tie = best_tie_path(tie_paths, outline.categories)

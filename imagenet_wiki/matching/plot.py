@@ -15,7 +15,7 @@ from matplotlib.ticker import PercentFormatter
 from imagenet_wiki.matching.evaluation import TOTAL, ConfidenceBand, Evaluation
 from imagenet_wiki.support import Error
 from imagenet_wiki.support.outputs import writing_output
-from imagenet_wiki.support.shares import wilson_interval
+from imagenet_wiki.support.proportions import wilson_interval
 
 # Below this coverage a few matches swing the precision, and must not set the scale of the axis.
 _MIN_COVERAGE_FOR_SCALE = 0.1
@@ -24,7 +24,7 @@ _HIGHEST_AXIS_START = 0.95
 
 
 def plot_precision(evaluation: Evaluation, path: Path, force: bool = False) -> None:
-    """Write both plots to one picture. With `force`, replace even a file that is not such a plot."""
+    """Write both plots to one picture. With `force`, replace even a file that is no such plot."""
     suffix = path.suffix.lstrip(".").lower()
     if suffix not in FigureCanvasBase.get_supported_filetypes():
         raise Error(f"--plot {path}: end the name in .png, .svg or .pdf.")
@@ -37,7 +37,7 @@ def plot_precision(evaluation: Evaluation, path: Path, force: bool = False) -> N
 
 
 def _draw_precision(axes: Axes, evaluation: Evaluation) -> None:
-    """Draw each split's curve of precision against coverage, with a dot at this build's threshold."""
+    """Draw each split's curve of precision against coverage, with a dot at the threshold."""
     lowest = _HIGHEST_AXIS_START
     for split, curve in evaluation.curves.items():
         score = evaluation.scores[split]

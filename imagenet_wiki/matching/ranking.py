@@ -71,7 +71,9 @@ def _sort_by_confidence(
         replace(
             candidates[row],
             confidence=min(round(float(confidence[row]), 4), MAX_CONFIDENCE),
-            evidence={name: value for name, value in zip(signal_names, points, strict=True) if value},
+            evidence={
+                name: value for name, value in zip(signal_names, points, strict=True) if value
+            },
         )
         for row, points in zip(order.tolist(), all_points, strict=True)
     ]
@@ -115,14 +117,19 @@ def _rank_with_proposal(
             if not resolved.is_own_article:
                 broader = (replace(candidate, confidence=0, evidence={}),)
         # Two places are saved for the proposed article and the matcher's favourite.
-        if position < MAX_KEPT_CANDIDATES - 2 or candidate.title in (favourite.title, proposed_title):
+        if position < MAX_KEPT_CANDIDATES - 2 or candidate.title in (
+            favourite.title,
+            proposed_title,
+        ):
             ranked.append(candidate)
     match = replace(_apply_threshold(ranked, alone.rejected, rules.threshold), broader=broader)
 
     is_matcher_sure = favourite.confidence >= rules.threshold
     if agrees or not _is_disputed(match, resolved, is_matcher_sure):
         return match
-    verdict = f"the matcher alone takes {favourite.title}, and {_describe_proposal(resolved, match)}"
+    verdict = (
+        f"the matcher alone takes {favourite.title}, and {_describe_proposal(resolved, match)}"
+    )
     return replace(match, automatic=False, verdict=verdict, is_disputed=True)
 
 

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from pydantic import TypeAdapter
 
 from imagenet_wiki.index.rows import Outline
-from imagenet_wiki.support import replacing
+from imagenet_wiki.support import atomic_write
 
 MATCHES = "matches.parquet"  # in the work folder
 
@@ -139,7 +139,7 @@ class _LazyCandidates(Sequence[Candidate]):
 def save_matches(work: Path, matches: Mapping[str, Match]) -> None:
     """Write the matches, which are keyed by class id, to the work folder."""
     rows = [_row_from_match(wnid, match) for wnid, match in matches.items()]
-    with replacing(work / MATCHES) as temporary:
+    with atomic_write(work / MATCHES) as temporary:
         pq.write_table(pa.Table.from_pylist(rows, _SCHEMA), temporary, write_statistics=False)
 
 

@@ -13,7 +13,7 @@ from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo, f
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.support import Error, warn
 from imagenet_wiki.support.tables import read_toml
-from imagenet_wiki.support.validation import Strict, check_keys, parse
+from imagenet_wiki.support.validation import StrictModel, check_keys, validate_as
 
 METHODS = ("ranked", "paper")
 RULES_FILE = Path(__file__).with_name("rules.toml")
@@ -44,7 +44,7 @@ _Pattern = Annotated[_NonBlank, AfterValidator(_check_pattern)]
 _Weight = Annotated[float, Field(ge=-100, le=100)]
 
 
-class _Table(Strict, strict=True):
+class _Table(StrictModel, strict=True):
     """A table of a rules file. TOML has types, so `"0.5"` or `true` for a number is a mistake."""
 
 
@@ -105,7 +105,7 @@ def load_settings(
 ) -> MatchSettings:
     """Return the shipped settings, with the user's changes checked and applied.
 
-    `rules` is the path of the user's own rules file. `threshold` overrides both that file's and ours.
+    `rules` is the path of the user's own rules file. `threshold` overrides that file's and ours.
     """
     if method not in METHODS:
         raise Error(f"--method {method} is none of {', '.join(METHODS)}.")
@@ -115,11 +115,11 @@ def load_settings(
             raise Error(f"--rules {rules}: there is no such file.")
         table = _merge(table, read_toml(Path(rules)))
         _drop_retired_weights(table, rules)
-    checked = parse(Rules, table, str(rules or RULES_FILE))
+    checked = validate_as(Rules, table, str(rules or RULES_FILE))
     if threshold is not None:
         if method == "paper":
             raise Error("--method paper has no confidence, so --threshold does not apply to it.")
-        checked = parse(Rules, table | {"threshold": threshold}, "--threshold")
+        checked = validate_as(Rules, table | {"threshold": threshold}, "--threshold")
     return MatchSettings(method, checked)
 
 

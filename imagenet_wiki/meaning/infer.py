@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from imagenet_wiki.classes.model import Ancestor, Hypothesis, ImageClass, InferredBy, ListEntry
 from imagenet_wiki.classes.taxonomy import Taxonomy
-from imagenet_wiki.classes.wordnet import joined, look_up
+from imagenet_wiki.classes.wordnet import look_up_synset, merge_with_synset
 from imagenet_wiki.matching.lexicon import ANIMAL
 from imagenet_wiki.meaning.bounds import ACTIONS, Bounds, in_brackets, kind_meant, of_kind
 from imagenet_wiki.meaning.senses import Chances, in_context, prior
@@ -177,8 +177,8 @@ def as_given(c: ImageClass) -> ImageClass:
 def assuming(c: ImageClass, guess: Hypothesis, taxonomy: Taxonomy) -> ImageClass:
     """The class, if that guess were right."""
     c = as_given(c)
-    if guess.is_own and (synset := look_up(taxonomy, guess.wnid)):
-        return replace(joined(c, synset), meaning=guess.wnid)
+    if guess.is_own and (synset := look_up_synset(taxonomy, guess.wnid)):
+        return replace(merge_with_synset(c, synset), meaning=guess.wnid)
     return replace(c, ancestors=kind_of(int(guess.wnid[1:]), taxonomy))
 
 
@@ -193,7 +193,7 @@ def as_guessed(c: ImageClass, taxonomy: Taxonomy | None) -> ImageClass:
 
 def kind_of(offset: int, taxonomy: Taxonomy) -> tuple[Ancestor, ...]:
     """The ancestors of something that is a kind of this."""
-    synset = look_up(taxonomy, wnid := f"n{offset:08d}")
+    synset = look_up_synset(taxonomy, wnid := f"n{offset:08d}")
     assert synset is not None
     above = (replace(a, depth=a.depth + 1) for a in synset.ancestors)
     return Ancestor(wnid, synset.names, 1), *above

@@ -13,14 +13,20 @@ from textwrap import shorten
 import regex
 
 from imagenet_wiki.classes.files import read_class_file
-from imagenet_wiki.classes.files.entry import ListedClass, names_in
+from imagenet_wiki.classes.files.parsed_class import ParsedClass, parse_names
 from imagenet_wiki.classes.model import WNID, ImageClass, ListEntry
-from imagenet_wiki.classes.sets import DEFAULT_SET, SETS, members, usual_splits
+from imagenet_wiki.classes.sets import DEFAULT_SET, SETS, usual_splits, wnids_in_set
 from imagenet_wiki.classes.taxonomy import Taxonomy
-from imagenet_wiki.classes.wordnet import Synset, joined, look_up, open_wordnet, wnid_of
+from imagenet_wiki.classes.wordnet import (
+    Synset,
+    look_up_synset,
+    merge_with_synset,
+    open_wordnet,
+    synset_to_wnid,
+)
 from imagenet_wiki.meaning.bounds import of_kind
 from imagenet_wiki.meaning.infer import read_list
-from imagenet_wiki.support import Error, counted, is_offline, say, some, warn
+from imagenet_wiki.support import Error, format_count, is_offline, join_first_few, say, warn
 from imagenet_wiki.text.names import is_latin, name_key
 
 # Two letters in a row that are not Latin, or one Chinese character, which can be a whole name.
@@ -63,7 +69,7 @@ def load_classes(
     else:
         described = _describe_with_wordnet(entries, taxonomy, kind)
 
-    ilsvrc_labels = {wnid: label for label, wnid in enumerate(members("1k"))}
+    ilsvrc_labels = {wnid: label for label, wnid in enumerate(wnids_in_set("1k"))}
     loaded = []
     for entry, image_class in zip(entries, described, strict=True):
         wnid = image_class.synset if WNID.fullmatch(entry.synset) else image_class.wnid
@@ -81,7 +87,7 @@ def load_classes(
 
 def preview_classes(classes: Sequence[ImageClass], path: object) -> str:
     """Return a message that shows the first classes of the list at `path`, as they were read."""
-    lines = [f"Read {counted(len(classes), 'class')} from {path}, starting with:"]
+    lines = [f"Read {format_count(len(classes), 'class')} from {path}, starting with:"]
     for image_class in classes[:_PREVIEW_CLASSES]:
         summary = ", ".join(image_class.names[:_PREVIEW_NAMES])
         if image_class.gloss:
@@ -95,14 +101,14 @@ def preview_classes(classes: Sequence[ImageClass], path: object) -> str:
     return "\n".join(lines)
 
 
-def _read_entries(classes: str | Path, column: str | None) -> list[ListedClass]:
+def _read_entries(classes: str | Path, column: str | None) -> list[ParsedClass]:
     """Return the entries of the set, file or folder that `--classes` names."""
     if isinstance(classes, str) and classes.lower() in SETS:
         if column:
             raise Error(f"--column is for a file of classes, and {classes} is one of our sets.")
         return [
-            ListedClass(wnid, classes, synset=wnid, number=number)
-            for number, wnid in enumerate(members(classes.lower()))
+            ParsedClass(wnid, classes, synset=wnid, number=number)
+            for number, wnid in enumerate(wnids_in_set(classes.lower()))
         ]
     if Path(classes).exists():
         return read_class_file(Path(classes), column)
@@ -117,7 +123,7 @@ def _default_split(wnid: str) -> str:
     return "extra" if WNID.fullmatch(wnid) else "train"
 
 
-def _detect_language(entries: list[ListedClass], expected: str) -> str:
+def _detect_language(entries: list[ParsedClass], expected: str) -> str:
     """Return the code of the list's language, and tell the user of any doubt about it.
 
     `expected` is the wiki's language. A list that names synsets is English, whatever the wiki.
@@ -135,12 +141,15 @@ def _detect_language(entries: list[ListedClass], expected: str) -> str:
         )
         return _UNKNOWN_LANGUAGE
     if foreign:
-        warn(f"Names that are not English, in English prompts ({len(foreign):,}): {some(foreign)}.")
+        warn(
+            f"Names that are not English, in English prompts ({len(foreign):,}): "
+            f"{join_first_few(foreign)}."
+        )
     return "en"
 
 
 def _open_wordnet_if_useful(
-    entries: list[ListedClass], kind: str | None, folder: str | Path | None, offline: bool
+    entries: list[ParsedClass], kind: str | None, folder: str | Path | None, offline: bool
 ) -> Taxonomy | None:
     """Open WordNet, or return None if the list says all that WordNet would.
 
@@ -163,7 +172,7 @@ def _open_wordnet_if_useful(
 
 
 def _describe_with_wordnet(
-    entries: Sequence[ListedClass], taxonomy: Taxonomy, kind: str | None
+    entries: Sequence[ParsedClass], taxonomy: Taxonomy, kind: str | None
 ) -> list[ImageClass]:
     """Return a class for each entry, completed from its synset or with an inferred meaning."""
     entries = [_with_genera(entry, taxonomy) for entry in entries]
@@ -184,17 +193,17 @@ def _describe_with_wordnet(
     return classes
 
 
-def _join_with_synsets(entries: Sequence[ListedClass], taxonomy: Taxonomy) -> list[ImageClass]:
+def _join_with_synsets(entries: Sequence[ParsedClass], taxonomy: Taxonomy) -> list[ImageClass]:
     """Return a class for each entry. One that names a synset gains WordNet's description of it."""
     classes = []
     mismatches = []
     for entry in entries:
-        wnid = wnid_of(taxonomy, entry.synset) if entry.synset else ""
-        synset = look_up(taxonomy, wnid) if wnid else None
+        wnid = synset_to_wnid(taxonomy, entry.synset) if entry.synset else ""
+        synset = look_up_synset(taxonomy, wnid) if wnid else None
         if wnid and synset:
             if not _check_name_fits_synset(entry, wnid, synset, taxonomy):
                 mismatches.append(f"{entry.wnid} ({entry.names[0] if entry.names else entry.hint})")
-            image_class = joined(_as_listed(entry), synset)
+            image_class = merge_with_synset(_as_listed(entry), synset)
             is_renamed = name_key(image_class.names[0]) != name_key(synset.names[0])
             classes.append(
                 replace(image_class, synset=wnid, meaning=wnid, is_named_by_list=is_renamed)
@@ -207,15 +216,18 @@ def _join_with_synsets(entries: Sequence[ListedClass], taxonomy: Taxonomy) -> li
             raise Error(f"{entry.place}: {entry.synset} is not a noun of WordNet 3.0.")
     if mismatches:
         count = len(mismatches)
-        warn(f"Classes that WordNet does not know as listed ({count:,}): {some(mismatches)}.")
+        warn(
+            f"Classes that WordNet does not know as listed ({count:,}): "
+            f"{join_first_few(mismatches)}."
+        )
     return classes
 
 
-def _is_bare(entry: ListedClass) -> bool:
+def _is_bare(entry: ParsedClass) -> bool:
     return not (entry.synset or entry.gloss or entry.ancestors)
 
 
-def _as_listed(entry: ListedClass) -> ImageClass:
+def _as_listed(entry: ParsedClass) -> ImageClass:
     """Return a class that has only what its list says."""
     return ImageClass(
         entry.wnid,
@@ -228,13 +240,13 @@ def _as_listed(entry: ListedClass) -> ImageClass:
     )
 
 
-def _as_bare(entry: ListedClass, kind: str | None) -> ImageClass:
+def _as_bare(entry: ParsedClass, kind: str | None) -> ImageClass:
     """Return a class whose meaning is to be inferred. Its `given` keeps what the user said."""
     given = ListEntry(entry.names, entry.gloss, entry.hint, entry.bracketed, kind or "", entry.taxa)
     return replace(_as_listed(entry), given=given)
 
 
-def _with_genera(entry: ListedClass, taxonomy: Taxonomy) -> ListedClass:
+def _with_genera(entry: ParsedClass, taxonomy: Taxonomy) -> ParsedClass:
     """Return the entry with the genus of each Latin name in `taxa`: "Pica" for "Pica pica".
 
     An entry that has taxa already, or a synset to take them from, is returned unchanged.
@@ -250,14 +262,14 @@ def _with_genera(entry: ListedClass, taxonomy: Taxonomy) -> ListedClass:
 
 
 def _check_name_fits_synset(
-    entry: ListedClass, wnid: str, synset: Synset, taxonomy: Taxonomy
+    entry: ParsedClass, wnid: str, synset: Synset, taxonomy: Taxonomy
 ) -> bool:
     """Say whether the name that a list writes beside a wnid is known to fit that wnid's `synset`.
 
     Raise an error if WordNet knows the name only as something else, since the wnid is then likely
     a mistake. A name that WordNet lacks gives False.
     """
-    names = entry.names or names_in(entry.hint)[0]
+    names = entry.names or parse_names(entry.hint)[0]
     if not names or not set(map(name_key, synset.names)).isdisjoint(map(name_key, names)):
         return True
     # A loose name will do if it shares a word with the synset's gloss or ancestors,
@@ -296,8 +308,8 @@ def _warn_if_kind_fits_few(classes: list[ImageClass], kind: str, taxonomy: Taxon
     if len(outside) >= _MIN_NAMES_OUTSIDE_KIND and len(outside) > _WARNING_SHARE * len(known):
         warn(
             f"--kind {kind} rules out all that WordNet has for most names, such as "
-            f"{some(outside, 3)}, and any article on something else. If the word is only for "
-            "prompts, use --template."
+            f"{join_first_few(outside, 3)}, and any article on something else. If the word is only "
+            f"for prompts, use --template."
         )
 
 
@@ -312,5 +324,7 @@ def _warn_if_first_name_is_header(classes: list[ImageClass], taxonomy: Taxonomy)
     for meaning in taxonomy.meanings(name):
         bounds = of_kind(name, meaning, taxonomy)
         if sum(bounds.hold(synset, taxonomy) for synset in synsets) >= needed:
-            warn(f"The other classes are kinds of {name}. If that is a header, give --column {name}.")
+            warn(
+                f"The other classes are kinds of {name}. If that is a header, give --column {name}."
+            )
             return

@@ -56,7 +56,7 @@ def match_list(
     """Match every class to articles, and work out what the list's bare names mean on the way.
 
     `decided` and `linked` have the titles that people or links give some classes, by class id, and
-    the matcher learns from them. `proposals` has the titles that some articles are expected to have.
+    the matcher learns from them. `proposals` has the titles that are expected for some classes.
     """
     taxonomy = settings.taxonomy
     all_proposals = proposals or {}
@@ -153,7 +153,7 @@ def _titles_found_by_name(match: Match) -> list[str]:
 
 
 def _longer_names(name: str, kind_words: Sequence[str]) -> list[str]:
-    """Return fuller forms of a name: "Bombay cat" for Bombay, and "Bewick's Wren" for Bewick Wren."""
+    """Return fuller forms of a name: "Bombay cat" for Bombay, "Bewick's Wren" for Bewick Wren."""
     names = [f"{name} {word}" for word in kind_words]
     if " " in name:
         names.append(name.replace(" ", "'s ", 1))
@@ -274,5 +274,7 @@ def _drop_guessed_substitutes(image_class: ImageClass, match: Match) -> Match:
     if guesses and image_class.ancestors and guesses[0].wnid == image_class.ancestors[0].wnid:
         return match  # The guessed kind is the one that the class is known to be of.
     # An ancestor's article has no evidence of its own, whereas a section or a proposal stands.
-    kept = [offer for offer in match.broader if offer.evidence or offer.chosen_by != ChosenBy.MATCHER]
+    kept = [
+        offer for offer in match.broader if offer.evidence or offer.chosen_by != ChosenBy.MATCHER
+    ]
     return replace(match, broader=tuple(kept))

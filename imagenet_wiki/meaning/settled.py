@@ -19,10 +19,9 @@ from imagenet_wiki.meaning.bounds import REALMS, kind_meant, of_kind
 from imagenet_wiki.meaning.infer import as_given, assuming, kind_of
 from imagenet_wiki.text import PageTooComplex
 from imagenet_wiki.text.languages.english.captions import plain_definition
-from imagenet_wiki.text.marks import HOLE
+from imagenet_wiki.text.marks import LOST_WORDS, OMISSION
 from imagenet_wiki.text.names import split_qualifier, without_brackets
 from imagenet_wiki.text.opening import read_opening
-from imagenet_wiki.text.passes.holes import OMISSION
 from imagenet_wiki.text.renderer import render_page
 from imagenet_wiki.text.site import Site
 
@@ -77,7 +76,9 @@ def _is_of(kind: str, about: Subject, taxonomy: Taxonomy) -> bool:
 
 def _definition(lead: Lead, page: Outline, site: Site) -> str:
     """Nothing if the first sentence is about something else, or was not taken apart."""
-    is_of_title = any(stem[:4] in lead.subject_words for stem in lead.title_stems) or lead.latin_name
+    is_of_title = (
+        any(stem[:4] in lead.subject_words for stem in lead.title_stems) or lead.latin_name
+    )
     if not (is_of_title and lead.defining_nouns and lead.definition.endswith(".")):
         return ""
     definition = lead.definition
@@ -96,7 +97,7 @@ def _rendered_definition(page: Outline, site: Site) -> str:
         return ""
     opening = read_opening(next(site.language.grammar.sentences(text), ""), site.language)
     # A gap in an aside does no harm, since asides are left out. The mark is itself in brackets.
-    is_whole = HOLE not in without_brackets(opening.definition.replace(OMISSION, HOLE))
+    is_whole = LOST_WORDS not in without_brackets(opening.definition.replace(OMISSION, LOST_WORDS))
     return opening.definition if opening.subject and is_whole else ""
 
 

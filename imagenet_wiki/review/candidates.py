@@ -8,21 +8,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from textwrap import shorten
 
-from imagenet_wiki.decisions.entries import written
-from imagenet_wiki.decisions.sections import remember_lengths, sections_of
-from imagenet_wiki.decisions.status import Choice
-from imagenet_wiki.decisions.titles import (
+from imagenet_wiki.decisions.candidates import (
     OPENING_CHARACTERS,
-    find_titles,
     load_candidates,
-    read_written,
     search_candidates,
 )
+from imagenet_wiki.decisions.pages import format_page, parse_page
+from imagenet_wiki.decisions.sections import choosable_sections, store_section_lengths
+from imagenet_wiki.decisions.status import Choice
+from imagenet_wiki.decisions.titles import find_titles
 from imagenet_wiki.index.articles import render_pages
 from imagenet_wiki.matching.result import Candidate, Relation
 from imagenet_wiki.review import Refusal
 from imagenet_wiki.text import Article
-from imagenet_wiki.text.sections import heading_in
+from imagenet_wiki.text.sections import find_heading
 from imagenet_wiki.workspace import Workspace
 
 # A candidate with less confidence than this is a "long shot". It is almost always wrong, so the
@@ -35,7 +34,7 @@ def label_of(candidate: Candidate) -> str:
 
     The review takes two candidates with the same label for the same answer.
     """
-    return written(candidate.title, candidate.relation, candidate.section)
+    return format_page(candidate.title, candidate.relation, candidate.section)
 
 
 def placeholders_for(choice: Choice) -> list[Candidate]:
@@ -78,7 +77,7 @@ def _complete(workspace: Workspace, wanted: Candidate, page: Candidate | None) -
     except Refusal:
         return None
     by_heading = {section.section: section for section in section_candidates(page, article)}
-    if heading := heading_in(by_heading, wanted.section):
+    if heading := find_heading(by_heading, wanted.section):
         return replace(by_heading[heading], confidence=wanted.confidence, how=wanted.how)
     # A redirect can point to an anchor that is no heading. The article then covers the class
     # among other things.
@@ -90,7 +89,7 @@ def search_articles(workspace: Workspace, query: str) -> list[Candidate]:
 
     For `Title#Heading`, that section comes first. Raise Refusal if the article lacks the section.
     """
-    typed = read_written(query)
+    typed = parse_page(query)
     hits = search_candidates(workspace.index, typed.title or query)
     if typed.section:
         section = _find_section(workspace, typed.title, typed.section)
@@ -131,7 +130,7 @@ def read_article(workspace: Workspace, title: str) -> Article:
         raise Refusal(f"{title} is not an article of this dump.")
     rendered = render_pages(index.dump, workspace.origin.markup, pages)
     # Later commands need the sections' lengths, and would have to render the page again.
-    remember_lengths(index, rendered)
+    store_section_lengths(index, rendered)
     article_or_reason = rendered[title]
     if isinstance(article_or_reason, str):
         raise Refusal(f"{title} cannot be shown: {article_or_reason}")
@@ -152,7 +151,7 @@ def section_candidates(page: Candidate, article: Article) -> list[Candidate]:
             relation=Relation.SECTION,
             section=heading,
         )
-        for heading, section in sections_of(article).items()
+        for heading, section in choosable_sections(article).items()
     ]
 
 

@@ -15,7 +15,7 @@ from typing import TypedDict
 
 from filelock import FileLock
 
-from imagenet_wiki.support import replacing
+from imagenet_wiki.support import atomic_write
 
 # A claim ends this long after it was last renewed, so that someone who walks away blocks no one.
 _CLAIM_SECONDS = 15 * 60
@@ -66,7 +66,7 @@ class Claims:
         claims = dict(self._other_claims)
         if own_claim["wnids"]:
             claims[self._holder_id] = own_claim
-        with suppress(OSError), replacing(self._path) as temporary:
+        with suppress(OSError), atomic_write(self._path) as temporary:
             temporary.write_text(json.dumps(claims))
 
     def _make_folder(self) -> None:

@@ -14,7 +14,13 @@ from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.alignments import read_alignment
 from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.decisions.entries import CHOOSE, LogEntry
-from imagenet_wiki.decisions.status import Choice, Status, all_choices, choice_of, titles_in_source
+from imagenet_wiki.decisions.status import (
+    Choice,
+    Status,
+    all_choices,
+    choice_from_decision,
+    resolve_listed_titles,
+)
 from imagenet_wiki.matching.result import Candidate, Relation, best_confidence
 from imagenet_wiki.review.candidates import LONG_SHOT_CONFIDENCE, label_of
 from imagenet_wiki.review.offers import OfferCache, OfferRequest, Offers
@@ -41,7 +47,7 @@ class LiveBuild:
         self._offer_cache = OfferCache(workspace, lists_as_written)
         # The lists by name, with redirects followed, and with only the titles that the dump has.
         self.title_lists = {
-            name: titles_in_source(workspace.index, workspace.classes, titles_by_wnid)
+            name: resolve_listed_titles(workspace.index, workspace.classes, titles_by_wnid)
             for name, titles_by_wnid in lists_as_written.items()
         }
 
@@ -143,7 +149,7 @@ class LiveBuild:
     def _offer_request(self, image_class: ImageClass) -> OfferRequest:
         """Gather the answers so far that determine which candidates a class is offered."""
         wnid = image_class.wnid
-        suggestions = [choice_of(decision) for decision in self.log.decisions(wnid)]
+        suggestions = [choice_from_decision(decision) for decision in self.log.decisions(wnid)]
         for titles_by_wnid in self.title_lists.values():
             suggestions.append(Choice(Status.PUBLISHED, titles_by_wnid.get(wnid, ())))
         parent_article = self._parent_article(image_class)
@@ -201,7 +207,7 @@ class LiveBuild:
         for wnid, decision in decisions.items():
             # A person's decision on this very dump names pages that are known to be in it.
             if decision.action == CHOOSE and decision.dump == self._dump_name:
-                choices[wnid] = choice_of(decision)
+                choices[wnid] = choice_from_decision(decision)
             else:
                 to_look_up[wnid] = decision
         return choices | self._compute_choices(to_look_up, to_look_up)

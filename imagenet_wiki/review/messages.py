@@ -7,7 +7,7 @@ from pathlib import Path
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.decisions.entries import CHOOSE, NOTE, UNDO, LogEntry
 from imagenet_wiki.decisions.status import Status
-from imagenet_wiki.matching.evidence.wording import in_words
+from imagenet_wiki.matching.evidence.wording import signal_for_reviewer
 from imagenet_wiki.matching.result import Candidate
 from imagenet_wiki.meaning.infer import inference
 from imagenet_wiki.review.candidates import label_of
@@ -88,7 +88,7 @@ def describe_evidence(candidate: Candidate) -> tuple[list[str], list[str]]:
     reasons_against = []
     strongest_first = sorted(candidate.evidence.items(), key=lambda item: -abs(item[1]))
     for signal, weight in strongest_first:
-        reason = in_words(signal, weight)
+        reason = signal_for_reviewer(signal, weight)
         if reason and weight >= _MIN_EVIDENCE_WEIGHT:
             reasons_for.append(reason)
         elif reason and weight <= -_MIN_EVIDENCE_WEIGHT:

@@ -10,8 +10,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 from imagenet_wiki.classes.correspondences import Correspondences
+from imagenet_wiki.decisions.candidates import MAX_CANDIDATES
 from imagenet_wiki.decisions.status import Choice
-from imagenet_wiki.decisions.titles import MAX_CANDIDATES
 from imagenet_wiki.matching.result import Candidate, ChosenBy, Match, Relation
 from imagenet_wiki.review.candidates import (
     LONG_SHOT_CONFIDENCE,

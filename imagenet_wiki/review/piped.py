@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from imagenet_wiki.decisions.titles import MAX_CANDIDATES
+from imagenet_wiki.decisions.candidates import MAX_CANDIDATES
 from imagenet_wiki.review import Refusal
 from imagenet_wiki.review.messages import describe_end_of_queue, read_guidelines
 from imagenet_wiki.review.state import ReviewState

@@ -18,12 +18,12 @@ from typing import TypeVar
 from imagenet_wiki.classes import SETS, SPLITS, ImageClass
 from imagenet_wiki.classes.files import read_class_file
 from imagenet_wiki.classes.lookup import find_classes
-from imagenet_wiki.classes.model import split_named
-from imagenet_wiki.classes.sets import members
-from imagenet_wiki.decisions.audit import is_checked
+from imagenet_wiki.classes.model import standard_split_name
+from imagenet_wiki.classes.sets import wnids_in_set
+from imagenet_wiki.decisions.audit import is_checked_by_person
 from imagenet_wiki.decisions.status import QUEUED, STATUSES, Status
 from imagenet_wiki.review.live import LiveBuild
-from imagenet_wiki.support import Error, StrPath, say, some, warn
+from imagenet_wiki.support import Error, StrPath, join_first_few, say, warn
 
 Value = TypeVar("Value", bound=StrPath)
 
@@ -120,7 +120,7 @@ class Filters:
 
 def select_scope(live: LiveBuild, filters: Filters) -> list[ImageClass]:
     """Return the classes that the names, class list, ancestors, splits and shard allow."""
-    splits = [split_named(word) for word in _split_into_words(filters.splits)]
+    splits = [standard_split_name(word) for word in _split_into_words(filters.splits)]
     _check_values("--split", splits, SPLITS)
     classes = live.workspace.classes
     if filters.names or filters.class_list:
@@ -234,7 +234,11 @@ def _select_audit_queue(live: LiveBuild, sample_size: int, shard: str | None) ->
         count = len(shuffled_wnids)
         warn(f"There are only {count:,} automatic matches, so the sample is all of them.")
     sample = [live.classes[wnid] for wnid in shuffled_wnids[:sample_size]]
-    return [c for c in _keep_shard(sample, shard) if not is_checked(c.wnid, live.choices, live.log)]
+    return [
+        c
+        for c in _keep_shard(sample, shard)
+        if not is_checked_by_person(c.wnid, live.choices, live.log)
+    ]
 
 
 def _parse_shard(shard: str) -> tuple[int, int]:
@@ -265,7 +269,7 @@ def _wnids_under(live: LiveBuild, name: str) -> frozenset[str]:
     """
     largest, *others = live.tree.subtrees(name)
     if others:
-        alternatives = some([f"{other.key} ({len(other.wnids):,})" for other in others])
+        alternatives = join_first_few([f"{other.key} ({len(other.wnids):,})" for other in others])
         say(
             f"--under {name} has several meanings. Using {largest.key}, which has the most "
             f"classes ({len(largest.wnids):,}). For another meaning, give its id: {alternatives}."
@@ -281,7 +285,7 @@ def _classes_in_list(live: LiveBuild, class_list: StrPath) -> list[ImageClass]:
     # A list may name a class by its id in WordNet, where the build gave it another id.
     by_id = {c.synset: c for c in live.classes.values() if c.synset} | live.classes
     if isinstance(class_list, str) and class_list.lower() in SETS:
-        wnids = members(class_list.lower())
+        wnids = wnids_in_set(class_list.lower())
         classes = [by_id[wnid] for wnid in wnids if wnid in by_id]
         if not classes:
             raise Error(f"--classes {class_list}: this build has none of those classes.")

@@ -22,8 +22,9 @@ from imagenet_wiki.review.queue import Filters, select_queue, select_scope
 from imagenet_wiki.review.session import SKIP, Session
 from imagenet_wiki.review.state import ReviewState
 from imagenet_wiki.support import say
-from imagenet_wiki.support.garbage import collector_paused
-from imagenet_wiki.workspace import curation_for, open_workspace
+from imagenet_wiki.support.memory import garbage_collector_paused
+from imagenet_wiki.work_folder import curation_for
+from imagenet_wiki.workspace import open_workspace
 
 
 class LoadedReview(NamedTuple):
@@ -64,7 +65,7 @@ def load_review(filters: Filters, work: Path, curation: Path | None, offline: bo
     """Open the last build in the folder `work`, and select the classes to review."""
     # A build is a million objects with no cycles. Collecting garbage among them would double the
     # wait for the first class, and later hold up a screen.
-    with collector_paused():
+    with garbage_collector_paused():
         live = LiveBuild(open_workspace(work, curation, offline), filters.against)
         scope = select_scope(live, filters)
         queue = select_queue(live, filters, scope)

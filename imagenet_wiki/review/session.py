@@ -18,7 +18,7 @@ from itertools import islice
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.decisions.entries import ACTIONS, CHOOSE, GRID, NOTE, UNDO, LogEntry
-from imagenet_wiki.decisions.titles import chosen_page
+from imagenet_wiki.decisions.pages import to_chosen_page
 from imagenet_wiki.matching.result import Candidate
 from imagenet_wiki.review import Refusal
 from imagenet_wiki.review.candidates import label_of
@@ -279,7 +279,7 @@ class Session:
 
     def _decision_entry(self, image_class: ImageClass, candidates: Sequence[Candidate]) -> LogEntry:
         """Make a log entry that gives the class these articles, in place of earlier decisions."""
-        pages = [chosen_page(candidate) for candidate in candidates]
+        pages = [to_chosen_page(candidate) for candidate in candidates]
         earlier_decisions = self.live.log.decisions(image_class.wnid)
         return self.author.record(CHOOSE, image_class, pages, earlier_decisions)
 

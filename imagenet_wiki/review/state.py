@@ -12,9 +12,9 @@ from dataclasses import replace
 from functools import partial
 
 from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.decisions.candidates import MAX_CANDIDATES
 from imagenet_wiki.decisions.entries import CHOOSE, LogEntry
-from imagenet_wiki.decisions.status import choice_of
-from imagenet_wiki.decisions.titles import MAX_CANDIDATES
+from imagenet_wiki.decisions.status import choice_from_decision
 from imagenet_wiki.matching.result import Candidate, Relation
 from imagenet_wiki.review import Refusal, messages
 from imagenet_wiki.review.candidates import (
@@ -295,7 +295,7 @@ class ReviewState:
     def _offer_again(self, decision: LogEntry) -> None:
         """Select the articles of an undone decision, so that Enter would make it again."""
         listed = set(map(label_of, self.candidates))
-        articles = placeholders_for(choice_of(decision))
+        articles = placeholders_for(choice_from_decision(decision))
         # Articles that came from a search are not among the class's candidates.
         unlisted = [article for article in articles if label_of(article) not in listed]
         if unlisted:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from imagenet_wiki.classes import Ancestor, ImageClass, find_class
 from imagenet_wiki.support import Error
 from imagenet_wiki.text.languages.english import ENGLISH
-from imagenet_wiki.text.names import as_typed
+from imagenet_wiki.text.names import typed_key
 
 # Children and siblings are looked for this many levels down. In a small set of classes, few have
 # a child or sibling only one level away.
@@ -114,7 +114,7 @@ class ClassTree:
 
     def _find_keys(self, query: str) -> list[str]:
         """Return the keys of the nodes that `query` means: as a key, a name, or a name's plural."""
-        wanted = as_typed(query)
+        wanted = typed_key(query)
         spellings = (wanted, query.casefold())
         keys = [key for key in self.nodes.names if key.casefold() in spellings]
         if not keys:

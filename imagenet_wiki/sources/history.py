@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from imagenet_wiki.dumps.names import DumpName, parse_name
+from imagenet_wiki.dumps.names import DumpName, parse_dump_name
 from imagenet_wiki.options import API
 from imagenet_wiki.sources.source import (
     ApiRoute,
@@ -19,7 +19,7 @@ from imagenet_wiki.sources.source import (
     Source,
     SourceContext,
 )
-from imagenet_wiki.support import Error, say, some, warn
+from imagenet_wiki.support import Error, join_first_few, say, warn
 from imagenet_wiki.text.site import CATEGORY
 from imagenet_wiki.wiki.client import usual_api
 from imagenet_wiki.wiki.current import CurrentPages
@@ -70,7 +70,9 @@ class History(Source):
         known_pages = extract.collect(known.titles, fetch)
         if absent := extract.absences(known.titles, known_pages):
             reasons = [f"{title} ({reason})" for title, reason in absent.items()]
-            warn(f"Titles that the API has no text for ({len(absent):,}): {some(reasons)}.")
+            warn(
+                f"Titles that the API has no text for ({len(absent):,}): {join_first_few(reasons)}."
+            )
         undecided = known.undecided(absent)
         today = CurrentPages(api, today_of(extract))
         if undecided:
@@ -92,7 +94,10 @@ def _warn_of_older_texts(pages: dict[str, Fetched]) -> None:
     """Name the pages whose revision of the date is hidden, so that an earlier one was taken."""
     notes = [f"{title} ({page.note})" for title, page in sorted(pages.items()) if page.note]
     if notes:
-        warn(f"Articles whose text is older than the date ({len(notes):,}): {some(notes, 100)}.")
+        warn(
+            f"Articles whose text is older than the date ({len(notes):,}): "
+            f"{join_first_few(notes, 100)}."
+        )
 
 
 def today_of(extract: Extract) -> Extract:
@@ -113,6 +118,6 @@ def _signposts(wiki: CurrentPages, lists: Sequence[str]) -> dict[str, Fetched]:
 def recognise(given: str | Path, context: SourceContext) -> Source | None:
     if context.options.route != API:
         return None
-    if not (isinstance(given, str) and (name := parse_name(given)) and name.date):
+    if not (isinstance(given, str) and (name := parse_dump_name(given)) and name.date):
         raise Error("--route api needs a name with a date, as in --dump enwiki-20200120.")
     return History(name, context)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from imagenet_wiki.dumps.names import DumpName, best_series, index_names
+from imagenet_wiki.dumps.names import DumpName, choose_dump_files, stream_index_names
 from imagenet_wiki.support.download import RemoteFile
 from imagenet_wiki.support.http import TryAgain, Web, WebError
 
@@ -74,11 +74,12 @@ def _find(web: Web, name: DumpName, mirror: str | None) -> RemoteDump | None:
             continue
         try:
             files = {file.name: file for file in lookup() or []}
-            series = [files[file] for file in best_series(name, files)]
+            series = [files[file] for file in choose_dump_files(name, files)]
             # A listing can outlive its files.
             if series and web.size(series[0].url) is not None:
                 found = [
-                    next(filter(None, map(files.get, index_names(f.name))), None) for f in series
+                    next(filter(None, map(files.get, stream_index_names(f.name))), None)
+                    for f in series
                 ]
                 indexes = tuple(filter(None, found)) if all(found) else ()
                 return RemoteDump(name, tuple(series), indexes)
@@ -128,7 +129,9 @@ def _unlisted(web: Web, name: DumpName, folder: str) -> Listing:
         whole = f"{name}-{form}.xml.bz2"
         if (size := web.size(f"{folder}/{whole}")) is not None:
             sums = _sums(web, f"{folder}/{name}-md5sums.txt")
-            sizes = {whole: size} | {i: web.size(f"{folder}/{i}") for i in index_names(whole)[:1]}
+            sizes = {whole: size} | {
+                i: web.size(f"{folder}/{i}") for i in stream_index_names(whole)[:1]
+            }
             return [
                 _listed(f"{folder}/{file}", {"size": size, "md5": sums.get(file)})
                 for file, size in sizes.items()

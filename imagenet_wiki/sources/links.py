@@ -8,7 +8,7 @@ from pathlib import Path
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.alignments import read_alignment
-from imagenet_wiki.classes.correspondences import Correspondences, for_classes
+from imagenet_wiki.classes.correspondences import Correspondences, key_by_class_id
 from imagenet_wiki.options import NONE
 from imagenet_wiki.support import Error, warn
 from imagenet_wiki.wiki.cache import Unanswered
@@ -64,7 +64,7 @@ def _read_links(path: str | Path, classes: Sequence[ImageClass]) -> Corresponden
     """Return the titles that a file or folder of the user's gives these classes, by class id."""
     if not Path(path).exists():
         raise Error(f"--links {path} is neither `wikidata`, `none`, a file nor a folder.")
-    listed = for_classes(read_alignment(path), classes, str(path))
+    listed = key_by_class_id(read_alignment(path), classes, str(path))
     if empty := sum(not titles for titles in listed.values()):
         warn(f"{path}: lines that give no title are no links, and are not used ({empty:,}).")
     return {wnid: titles for wnid, titles in listed.items() if titles}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from imagenet_wiki.dumps.dump import open_dump
-from imagenet_wiki.dumps.names import DumpName, parse_name
+from imagenet_wiki.dumps.names import DumpName, parse_dump_name
 from imagenet_wiki.options import API, AUTO, STREAMS
 from imagenet_wiki.sources.files import DumpFiles
 from imagenet_wiki.sources.history import History
@@ -113,7 +113,7 @@ class NamedDump(Source):
 
 
 def recognise(given: str | Path, context: SourceContext) -> Source | None:
-    name = parse_name(given) if isinstance(given, str) else None
+    name = parse_dump_name(given) if isinstance(given, str) else None
     if name is None or Path(given).is_file() or any(Path(given).glob("*.xml*")):
         return None
     path = find_local(name, context.dump_dir)

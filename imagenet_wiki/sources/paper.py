@@ -10,7 +10,7 @@ from typing import Any
 
 from imagenet_wiki.classes import published
 from imagenet_wiki.classes.correspondences import read_correspondences
-from imagenet_wiki.classes.published import LISTS, PUBLISHED, TEXTS, Half
+from imagenet_wiki.classes.published import LISTS_FOLDER, PUBLISHED, TEXTS_FOLDER, Half
 from imagenet_wiki.sources.hosts import dumps_on_offer
 from imagenet_wiki.sources.source import (
     BY_WIKIPEDIANS,
@@ -24,7 +24,7 @@ from imagenet_wiki.sources.source import (
 from imagenet_wiki.support import Error, file_digest, warn
 from imagenet_wiki.support.download import RemoteFile, download
 from imagenet_wiki.support.http import Web, WebError
-from imagenet_wiki.text.paper import pack, variant_title
+from imagenet_wiki.text.paper import escape_paper_text, variant_title
 from imagenet_wiki.text.site import ARTICLE, Page, Site
 from imagenet_wiki.wiki.extract import Extract, fetched, header_xml
 
@@ -68,23 +68,25 @@ class PaperText(Source):
 def recognise(given: str | Path, context: SourceContext) -> Source | None:
     if given == PUBLISHED:
         return PaperText(None, context)
-    is_copy = Path(given).is_dir() and _files(Path(given), TEXTS, "pkl")
+    is_copy = Path(given).is_dir() and _files(Path(given), TEXTS_FOLDER, "pkl")
     return PaperText(Path(given), context) if is_copy else None
 
 
 def download_release(halves: Sequence[Half], web: Web, url: str | None) -> Path:
     folder = published.release_folder()
-    address = f"{url or published.RELEASE_URL}/{TEXTS}"
+    address = f"{url or published.RELEASE_URL}/{TEXTS_FOLDER}"
     try:
         published.fetch_lists(halves, web, url)
         for half in halves:
-            name = f"{TEXTS}_{half.name}.pkl"
-            if (path := folder / TEXTS / name).exists() and file_digest(path, "git") != half.blob:
+            name = f"{TEXTS_FOLDER}_{half.name}.pkl"
+            if (path := folder / TEXTS_FOLDER / name).exists() and file_digest(
+                path, "git"
+            ) != half.blob:
                 path.unlink()
             if not path.exists():
                 size = web.size(f"{address}/{name}") or 0
                 file = RemoteFile(f"{address}/{name}", size, f"git:{half.blob}")
-                download(web, [file], folder / TEXTS, "the paper's text")
+                download(web, [file], folder / TEXTS_FOLDER, "the paper's text")
     except WebError as error:
         raise Error(
             f"The published release could not be downloaded: {error}. "
@@ -96,10 +98,10 @@ def download_release(halves: Sequence[Half], web: Web, url: str | None) -> Path:
 def read_release(folder: Path) -> Pages:
     """The release's articles as a dump, and each class's titles in it."""
     listed: dict[str, tuple[str, ...]] = {}
-    for path in _files(folder, LISTS, "csv"):
+    for path in _files(folder, LISTS_FOLDER, "csv"):
         listed.update(read_correspondences(path))
     articles: dict[str, list[str]] = {}
-    for path in _files(folder, TEXTS, "pkl"):
+    for path in _files(folder, TEXTS_FOLDER, "pkl"):
         articles.update(_read_articles(path))
         if file_digest(path, "git") not in [half.blob for half in published.HALVES]:
             warn(f"{path} is not, byte for byte, a file that the authors released.")
@@ -116,7 +118,10 @@ def read_release(folder: Path) -> Pages:
 
     extract = Extract.of(PUBLISHED, PUBLISHED, "")
     extract.begin(header_xml(PAPER_SITE))
-    pages = {t: fetched(Page(t, ARTICLE, 0, 0, "", None, pack(text))) for t, text in texts.items()}
+    pages = {
+        t: fetched(Page(t, ARTICLE, 0, 0, "", None, escape_paper_text(text)))
+        for t, text in texts.items()
+    }
     advice = partial(dumps_on_offer, Web(offline=True), "enwiki", None)  # It asks no host.
     return Pages(extract.write(pages), _ORIGIN, chosen, advice=advice, gathered_for=())
 

@@ -15,7 +15,7 @@ from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.classes.proposals import Proposals
 from imagenet_wiki.dumps.dump import Dump
 from imagenet_wiki.options import NONE, SCAN, BuildOptions
-from imagenet_wiki.support.download import Arrivals
+from imagenet_wiki.support.download import DownloadBatch
 from imagenet_wiki.support.http import Web
 from imagenet_wiki.text.site import Site
 from imagenet_wiki.wiki.client import WikiClient
@@ -45,7 +45,7 @@ class SourceContext:
     client: WikiClient
     indexed: frozenset[str] = frozenset()  # fingerprints of the dumps that need no new scan
     # The first is run during a dump's download, and the second is given the dump when it is whole.
-    while_downloading: Callable[[Arrivals], None] = lambda _: None
+    while_downloading: Callable[[DownloadBatch], None] = lambda _: None
     when_downloaded: Callable[[Dump], None] = lambda _: None
 
     @property

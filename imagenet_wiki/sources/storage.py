@@ -7,11 +7,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from imagenet_wiki.dumps.chunks import DamagedDump
-from imagenet_wiki.dumps.dump import open_dump, part_order
-from imagenet_wiki.dumps.names import DumpName, best_series, index_names, parse_name
+from imagenet_wiki.dumps.dump import open_dump, part_sort_key
+from imagenet_wiki.dumps.names import (
+    DumpName,
+    choose_dump_files,
+    parse_dump_name,
+    stream_index_names,
+)
 from imagenet_wiki.sources.hosts import RemoteDump
-from imagenet_wiki.support import Error, cache_folder, locked, warn, write_json
-from imagenet_wiki.support.download import Arrivals, download
+from imagenet_wiki.support import Error, cache_folder, file_lock, warn, write_json
+from imagenet_wiki.support.download import DownloadBatch, download
 from imagenet_wiki.support.http import Web, WebError
 from imagenet_wiki.wiki.extract import extracts_folder
 
@@ -27,7 +32,7 @@ def find_local(name: DumpName, dump_dir: Path | None) -> Path | None:
     for top in filter(None, (Path(), dump_dir, download_folder(None))):
         for folder in (top, top / str(name), top / name.wiki / name.stamp):
             present = [path.name for path in folder.glob("*.xml*") if path.is_file()]
-            if len(files := best_series(name, present)) == 1:
+            if len(files := choose_dump_files(name, present)) == 1:
                 return folder / files[0]
             if files:
                 is_alone = all(file.startswith(files[0][: len(str(name))]) for file in present)
@@ -52,14 +57,16 @@ def newest_cached(wiki: str, dump_dir: Path | None) -> DumpName | None:
     folders += [
         header.parents[1] for header in extracts_folder().glob(f"{wiki}-[0-9]*/streams-*/*.xml")
     ]
-    return parse_name(max(folder.name for folder in folders)) if folders else None
+    return parse_dump_name(max(folder.name for folder in folders)) if folders else None
 
 
 def local_indexes(files: Sequence[Path]) -> list[Path]:
     """The index beside each file; none unless every file has one."""
     indexes = []
     for file in files:
-        places = (p.with_name(name) for p in (file, file.resolve()) for name in index_names(p.name))
+        places = (
+            p.with_name(name) for p in (file, file.resolve()) for name in stream_index_names(p.name)
+        )
         if not (index := next(filter(Path.is_file, places), None)):
             return []
         indexes.append(index)
@@ -73,18 +80,18 @@ def download_indexes(web: Web, remote: RemoteDump, dump_dir: Path | None) -> lis
 
 
 def download_dump(
-    web: Web, remote: RemoteDump, dump_dir: Path | None, meanwhile: Callable[[Arrivals], None]
+    web: Web, remote: RemoteDump, dump_dir: Path | None, meanwhile: Callable[[DownloadBatch], None]
 ) -> Path:
     """The folder gets the dump's name only once it holds every part."""
     unfinished, folder = _unfinished(remote, dump_dir), download_folder(dump_dir) / str(remote.name)
     unfinished.parent.mkdir(parents=True, exist_ok=True)
-    with locked(unfinished.with_name(f".{remote.name}.lock"), str(unfinished)):
+    with file_lock(unfinished.with_name(f".{remote.name}.lock"), str(unfinished)):
         if all((folder / file.name).exists() for file in remote.files):
             return folder
         is_verified = all(file.checksum for file in remote.files)
         if not is_verified:
             warn(f"No checksum is published beside {remote.name}. The scan checks each bz2 block.")
-        in_order = sorted(remote.files, key=lambda file: part_order(file.name))
+        in_order = sorted(remote.files, key=lambda file: part_sort_key(file.name))
         paths = download(web, in_order, unfinished, str(remote.name), meanwhile)
         for path in () if is_verified else paths:
             try:

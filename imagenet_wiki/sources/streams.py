@@ -10,11 +10,11 @@ from html import unescape
 from pathlib import Path
 from typing import Any
 
-from imagenet_wiki.dumps.stream_index import StreamIndex, StreamsUnusable
+from imagenet_wiki.dumps.stream_index import StreamIndex, UnusableStreamsError
 from imagenet_wiki.options import AUTO, STREAMS
 from imagenet_wiki.sources.source import ONLY_CHOSEN, KnownTitles, Origin, Pages, SourceContext
-from imagenet_wiki.support import Error, progress, say, some, warn
-from imagenet_wiki.support.download import RemoteFile, range_start
+from imagenet_wiki.support import Error, join_first_few, progress, say, warn
+from imagenet_wiki.support.download import RemoteFile, content_range_start
 from imagenet_wiki.support.http import UNENCODED, Web, retrying
 from imagenet_wiki.text.rough import redirect_target
 from imagenet_wiki.text.site import ARTICLE
@@ -50,7 +50,7 @@ def read_streams(
     extract = Extract.of(origin.name, STREAMS, identity)
     try:
         if not indexes:
-            raise StreamsUnusable("it is not a multistream dump with an index beside it")
+            raise UnusableStreamsError("it is not a multistream dump with an index beside it")
         streams = Streams(extract, files, indexes, context.web)
         if route == AUTO:
             if left := known.undecided(streams.lacking(known.titles)):
@@ -58,7 +58,7 @@ def read_streams(
                 return None
             say("Every class is decided, so only their pages are read (--route scan reads all).")
         return stream_pages(extract, origin, known, streams.fetch)
-    except StreamsUnusable as cause:
+    except UnusableStreamsError as cause:
         failure = f"{origin.name} cannot be read stream by stream: {cause}."
         if route == STREAMS:
             raise Error(f"{failure} Read all of it with --route scan.") from None
@@ -96,7 +96,7 @@ class Streams:
             try:
                 extract.begin(re.split(rb"<page>|</mediawiki>", xml, maxsplit=1)[0])
             except Error:
-                raise StreamsUnusable("its first stream is no dump's header") from None
+                raise UnusableStreamsError("its first stream is no dump's header") from None
 
     @cached_property
     def index(self) -> StreamIndex:
@@ -122,7 +122,7 @@ class Streams:
                 pages = _pages(self._xml(file, offset, self.index.end(file, offset)))
                 for title in sorted(wanted):
                     if title not in pages:
-                        raise StreamsUnusable(f"{title!r} is not where its index says")
+                        raise UnusableStreamsError(f"{title!r} is not where its index says")
                     yield title, self._fetched(title, pages[title])
                 on(1)
 
@@ -140,7 +140,7 @@ class Streams:
         size = file.stat().st_size if isinstance(file, Path) else file.size
         end = end or size
         if not 0 <= start < end <= min(size, start + _MAX_STREAM_BYTES):
-            raise StreamsUnusable(f"its index does not fit {file.name}")
+            raise UnusableStreamsError(f"its index does not fit {file.name}")
         if isinstance(file, Path):
             with file.open("rb") as raw:
                 raw.seek(start)
@@ -150,15 +150,15 @@ class Streams:
         try:
             return bz2.decompress(data)  # A stream has its own checksum.
         except (OSError, ValueError):
-            raise StreamsUnusable(
+            raise UnusableStreamsError(
                 f"the stream at byte {start:,} of {file.name} is corrupt, or the index is not its"
             ) from None
 
     def _range(self, url: str, start: int, end: int) -> bytes:
         headers = {**UNENCODED, "Range": f"bytes={start}-{end - 1}"}
         with self.web.request(url, headers=headers) as response:
-            if range_start(response.headers.get("Content-Range", "")) != start:
-                raise StreamsUnusable("the server ignores requests for a range of it")
+            if content_range_start(response.headers.get("Content-Range", "")) != start:
+                raise UnusableStreamsError("the server ignores requests for a range of it")
             return response.read()
 
 
@@ -171,6 +171,7 @@ def _pages(xml: bytes) -> dict[str, str]:
 
 def say_whole_dump_is_needed(wnids: Sequence[str]) -> None:
     say(
-        f"Classes whose known titles do not hold in this dump ({len(wnids):,}): {some(wnids)}. "
-        "Matching them needs all of it (--route streams leaves them without text)."
+        f"Classes whose known titles do not hold in this dump ({len(wnids):,}): "
+        f"{join_first_few(wnids)}. Matching them needs all of it (--route streams leaves them "
+        "without text)."
     )

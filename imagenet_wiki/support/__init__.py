@@ -54,12 +54,3 @@ __all__ = [
     "write_json",
     "write_text",
 ]
-
-CURATION = DEFAULT_CURATION_FOLDER  # ALIAS
-OUT = DEFAULT_OUT_FOLDER  # ALIAS
-WORK = DEFAULT_WORK_FOLDER  # ALIAS
-as_markdown = escape_markdown  # ALIAS
-counted = format_count  # ALIAS
-locked = file_lock  # ALIAS
-replacing = atomic_write  # ALIAS
-some = join_first_few  # ALIAS

@@ -274,7 +274,3 @@ def _verify(file: RemoteFile, partial_path: Path, digest: str) -> None:
         return
     partial_path.unlink()
     raise WebError(f"{file.url} came corrupt, and was discarded: {fault}")
-
-
-Arrivals = DownloadBatch  # ALIAS
-range_start = content_range_start  # ALIAS

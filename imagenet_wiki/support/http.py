@@ -14,9 +14,8 @@ import httpx2
 import tenacity
 
 from imagenet_wiki import __version__
-from imagenet_wiki.support.errors import Error
 from imagenet_wiki.support.logins import Logins, host_of, split_login, without_secrets
-from imagenet_wiki.support.progress import say
+from imagenet_wiki.support.messages import Error, say
 
 T = TypeVar("T")
 

@@ -201,6 +201,3 @@ def _literal_value(expression: ast.expr) -> Any:
         if isinstance(node, ast.Dict):
             _refuse_repeated_keys(ast.literal_eval(key) for key in node.keys if key)
     return json.loads(json.dumps(ast.literal_eval(expression), default=str))
-
-
-find_key = find_nested_container  # ALIAS

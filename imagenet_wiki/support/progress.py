@@ -61,7 +61,3 @@ def bar(description: str, total: float) -> Iterator[Callable[[float], None]]:
     else:
         with display:
             yield advance
-
-
-from imagenet_wiki.support.messages import printable as printable  # noqa  # ALIAS
-from imagenet_wiki.support.messages import say as say  # noqa  # ALIAS

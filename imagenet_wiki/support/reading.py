@@ -144,6 +144,3 @@ def _cell_as_text(cell: Any) -> str:
         width = len(cell.number_format) if set(cell.number_format) == {"0"} else 0
         return str(int(cell.value)).zfill(width)
     return str(cell.value)
-
-
-decode = decode_text  # ALIAS

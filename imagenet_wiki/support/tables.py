@@ -136,8 +136,3 @@ def _name_cells(path: Path, header: list[str], raw_rows: list[_RawRow]) -> list[
         cells += [""] * (len(header) - len(cells))
         rows.append(Row(line, dict(zip(header, cells, strict=False))))
     return rows
-
-
-column_name = normalise_column_name  # ALIAS
-read_columns = read_headerless_table  # ALIAS
-spreadsheet_text = spreadsheet_csv  # ALIAS

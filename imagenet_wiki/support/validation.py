@@ -59,7 +59,3 @@ def _describe_problem(problem: Mapping[str, Any], where: str) -> str:
         return f"{place}: {problem['ctx']['error']}"
     given = reprlib.repr(problem["input"])
     return f"{where}: {key or 'it'} cannot be {given}. {problem['msg']}."
-
-
-Strict = StrictModel  # ALIAS
-parse = validate_as  # ALIAS

@@ -33,5 +33,3 @@ DEFERRED = re.compile(f"{DEFERRED_START}([0-9]+){PLACEHOLDER_END}")
 
 # This is what the finished text shows where a sentence lacks words.
 OMISSION = "[…]"
-
-HOLE = LOST_WORDS  # ALIAS

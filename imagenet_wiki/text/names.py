@@ -84,6 +84,3 @@ def is_latin(name: str, genera: Container[str] = (), english: Container[str] | N
 
 def _without_accents(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-
-
-as_typed = typed_key  # ALIAS

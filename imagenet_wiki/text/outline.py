@@ -246,7 +246,3 @@ def _page_kind(
         return DISAMBIGUATION if marker[1] else SET_INDEX
     first_line = text[lead_start : lead_start + _FIRST_LINE_BYTES].lstrip().partition(b"\n")[0]
     return DISAMBIGUATION if may_refer_to.search(first_line) else None
-
-
-outline = read_outline  # ALIAS
-redirect_of = read_redirect  # ALIAS

@@ -53,7 +53,3 @@ def read_paper_text(escaped: str, title: str, site: Site, revision_id: int) -> A
 def _paragraphs(text: str) -> tuple[str, ...]:
     """Return the lines that are not blank, stripped. Each is a paragraph."""
     return tuple(filter(None, map(str.strip, text.split("\n"))))
-
-
-pack = escape_paper_text  # ALIAS
-unpack = unescape_paper_text  # ALIAS

@@ -35,6 +35,3 @@ def drop_empty_sections(sections: list[Section]) -> tuple[Section, ...]:
         if section.paragraphs or has_subsection:
             kept.append(section)
     return tuple(reversed(kept))
-
-
-heading_in = find_heading  # ALIAS

@@ -124,6 +124,3 @@ def _sections_to_read(sections: Sections, words: VisualWords) -> Iterator[tuple[
             yield section, _WORDS_NEEDED_IN_VISUAL_SECTION
         elif not is_unrelated(all_headings):
             yield section, _WORDS_NEEDED_ELSEWHERE
-
-
-descriptions = visual_sentences  # ALIAS

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from imagenet_wiki.support import Error, cache_folder, progress, some
+from imagenet_wiki.support import Error, cache_folder, join_first_few, progress
+from imagenet_wiki.support.disk_cache import DiskCache
 from imagenet_wiki.support.http import WebError
-from imagenet_wiki.support.memo import Memo
 
 SECONDS_PER_DAY = 24 * 3600
 # Links and labels change slowly, and a month's delay costs less than asking for them every day.
@@ -49,7 +49,7 @@ class AnswerCache:
         self._offline = offline
         self._refresh = refresh
         self._started = time.time()
-        self._store = Memo(cache_folder() / "lookups.sqlite", _FORMAT, needs_room=True)
+        self._store = DiskCache(cache_folder() / "lookups.sqlite", _FORMAT, needs_room=True)
 
     def stored(self, question: Question, keys: Iterable[str]) -> dict[str, CachedAnswer]:
         """Return the answers that the cache holds for these keys, however old they are."""
@@ -91,7 +91,7 @@ class AnswerCache:
         if self._offline:
             cause = (
                 f"lacks {question.subject} from {question.url} "
-                f"({len(missing):,}: {some(missing, 3)}), and --offline forbids a request"
+                f"({len(missing):,}: {join_first_few(missing, 3)}), and --offline forbids a request"
             )
             message = f"The cache {cause}. Run the same command once without it."
             raise Unanswered(message, f"the cache {cause}")

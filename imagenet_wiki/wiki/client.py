@@ -15,7 +15,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urljoin
 
-from imagenet_wiki.support import Error, some
+from imagenet_wiki.support import Error, join_first_few
 from imagenet_wiki.support.http import TryAgain, Web, WebError, retry_after, retrying
 from imagenet_wiki.text.site import Site
 from imagenet_wiki.wiki.cache import AnswerCache
@@ -168,7 +168,7 @@ class Api:
         if warnings := _serious_warnings(answer):
             raise TryAgain(f"{self.url} may have left something out: it warns {warnings[0]!r}")
         if missing := find_missing(answer):
-            raise TryAgain(f"{self.url} left out of its answer: {some(missing, 3)}")
+            raise TryAgain(f"{self.url} left out of its answer: {join_first_few(missing, 3)}")
         return answer
 
 

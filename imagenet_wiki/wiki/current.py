@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote
 
-from imagenet_wiki.support import some
+from imagenet_wiki.support import join_first_few
 from imagenet_wiki.support.http import TryAgain, retrying
 from imagenet_wiki.text.rough import redirect_target
 from imagenet_wiki.text.site import ARTICLE, CATEGORY, Page
@@ -91,7 +91,7 @@ class CurrentPages:
         final = {t: renamed.get(renamed.get(t, t), renamed.get(t, t)) for t in titles}
         if answered := {title: found[name] for title, name in final.items() if name in found}:
             return answered
-        raise TryAgain(f"{self.api.url} left out of its answer: {some(titles, 3)}")
+        raise TryAgain(f"{self.api.url} left out of its answer: {join_first_few(titles, 3)}")
 
     def _ask(self, words: str, start: str) -> dict[str, Any]:
         completions = {"list": "prefixsearch", "pssearch": start, "pslimit": str(_COMPLETIONS)}

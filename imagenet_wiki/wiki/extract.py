@@ -19,7 +19,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from imagenet_wiki.dumps.dump import Dump, open_dump
 from imagenet_wiki.dumps.header import CLOSING_TAG
-from imagenet_wiki.support import Error, cache_folder, replacing, warn, write_json
+from imagenet_wiki.support import Error, atomic_write, cache_folder, warn, write_json
 from imagenet_wiki.text.site import Page, Site
 from imagenet_wiki.wiki.client import Api
 
@@ -74,7 +74,7 @@ class Extract:
     def begin(self, header: bytes, api: str = "") -> None:
         """Take the XML that comes before the first page, and the address that pages come from."""
         write_json(self.folder / _ABOUT, {"api": api, "begun": time.time()})
-        with replacing(self.folder / _HEADER) as temporary:
+        with atomic_write(self.folder / _HEADER) as temporary:
             temporary.write_bytes(header + CLOSING_TAG)
             open_dump(temporary)
 
@@ -125,7 +125,7 @@ class Extract:
         # The same pages are the same untouched file, whose index is then still good.
         path = (folder or self.folder) / f"{self.folder.parent.name}-{_digest(xml)}.xml"
         if not path.exists() or path.read_bytes() != xml:
-            with replacing(path) as temporary:
+            with atomic_write(path) as temporary:
                 temporary.write_bytes(xml)
         return open_dump(path)
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
 from imagenet_wiki.options import ALL_LANGUAGES
-from imagenet_wiki.support import some
+from imagenet_wiki.support import join_first_few
 from imagenet_wiki.support.http import TryAgain, WebError, retrying
 from imagenet_wiki.wiki.cache import Question
 from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, Api, WikiClient
@@ -126,5 +126,5 @@ def _pages(api: Api, titles: list[str], query: dict[str, str]) -> dict[str, list
         return title
 
     if lacking := [title for title in titles if last(title) not in (*parts, "", *moved)]:
-        raise TryAgain(f"{api.url} left out of its answer: {some(lacking, 3)}")
+        raise TryAgain(f"{api.url} left out of its answer: {join_first_few(lacking, 3)}")
     return {title: parts.get(last(title), []) for title in titles}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from imagenet_wiki.support import progress, some
+from imagenet_wiki.support import join_first_few, progress
 from imagenet_wiki.support.http import TryAgain, retrying
 from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, Api
 from imagenet_wiki.wiki.current import WITH_TEXT, text_of
@@ -28,7 +28,7 @@ def _batch(api: Api, ids: Sequence[int]) -> dict[int, Revision]:
         for page in answer.get("pages", []):
             found |= {r["revid"]: _revision(r) for r in page.get("revisions", [])}
     if lacking := [str(id) for id in ids if id not in found]:
-        raise TryAgain(f"{api.url} left out of its answer: {some(lacking, 3)}")
+        raise TryAgain(f"{api.url} left out of its answer: {join_first_few(lacking, 3)}")
     return found
 
 

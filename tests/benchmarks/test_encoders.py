@@ -20,7 +20,7 @@ from imagenet_wiki.benchmarks.encoders.base import Job, Resources
 from imagenet_wiki.benchmarks.experiment import Input
 from imagenet_wiki.benchmarks.hub import Hub
 from imagenet_wiki.benchmarks.runtime import Compute
-from imagenet_wiki.support.errors import Error
+from imagenet_wiki.support.messages import Error
 from tests.benchmarks.world import TRAITS
 
 VECTORS = {"red": [1, 0], "fox": [0, 2], "Red": [8, 8]}

@@ -4,7 +4,7 @@ import pytest
 
 from imagenet_wiki.classes.files import read_class_file
 from imagenet_wiki.classes.model import Ancestor
-from imagenet_wiki.support.errors import Error
+from imagenet_wiki.support.messages import Error
 
 
 def read(content):

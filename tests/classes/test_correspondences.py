@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from imagenet_wiki.classes.correspondences import format_correspondences, read_correspondences
-from imagenet_wiki.support.errors import Error
+from imagenet_wiki.support.messages import Error
 
 LISTED = {"n00000001": ("Shield", "Cardigan, Ceredigion"), "n00000002": ()}
 

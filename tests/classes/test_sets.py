@@ -9,7 +9,7 @@ import pytest
 
 from imagenet_wiki.classes import find_class, usual_splits, wordnet
 from imagenet_wiki.meaning.loading import load_classes
-from imagenet_wiki.support.errors import Error
+from imagenet_wiki.support.messages import Error
 from tests.helpers import require
 
 DEBIAN = wordnet.DEBIAN_FOLDER

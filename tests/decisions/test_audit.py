@@ -5,7 +5,7 @@ import pytest
 
 import imagenet_wiki
 from imagenet_wiki.matching.result import Candidate, Match
-from imagenet_wiki.support.shares import wilson_interval
+from imagenet_wiki.support.proportions import wilson_interval
 from tests.review import world
 from tests.review.browser import Server
 

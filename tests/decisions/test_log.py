@@ -15,7 +15,7 @@ from imagenet_wiki.decisions.entries import BULK, CHOOSE, UNDO, Author
 from imagenet_wiki.decisions.identity import ClassList
 from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.decisions.pages import ChosenPage
-from imagenet_wiki.support.errors import Error
+from imagenet_wiki.support.messages import Error
 from tests.helpers import REPOSITORY, require
 
 CURATION = Path("curation")

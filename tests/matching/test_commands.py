@@ -7,7 +7,7 @@ import pytest
 
 import imagenet_wiki
 from imagenet_wiki.classes.alignments import read_alignment
-from imagenet_wiki.support.errors import Error
+from imagenet_wiki.support.messages import Error
 from tests.made_dumps import write_classes, write_dump
 from tests.matching.world import BIRD, CRANE
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from imagenet_wiki.matching.rules import RULES_FILE, load_settings
-from imagenet_wiki.support.errors import Error
+from imagenet_wiki.support.messages import Error
 from tests.matching.world import settings_from
 
 

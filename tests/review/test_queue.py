@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import imagenet_wiki
-from imagenet_wiki.decisions.titles import search_candidates
+from imagenet_wiki.decisions.candidates import search_candidates
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import Candidate, Match
 from imagenet_wiki.review.live import LiveBuild

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import pytest
 
 from imagenet_wiki.support.download import RemoteFile, download
-from imagenet_wiki.support.errors import Error
 from imagenet_wiki.support.http import Web
+from imagenet_wiki.support.messages import Error
 from tests.sources.server import Reply
 
 DATA = random.Random(0).randbytes(100_000)

@@ -33,7 +33,7 @@ PARTS = dict(map(part, (1, 2, 3)))
 @pytest.fixture
 def build(cli, server, monkeypatch):
     monkeypatch.setattr(ranges, "_MIN_TASK_BYTES", 2**17)
-    monkeypatch.setattr(early, "_BEYOND", 2**16)
+    monkeypatch.setattr(early, "_MARGIN_BYTES", 2**16)
     host_at_wikimedia(server, PARTS)
     options = known(first="Page 1 5", middle="Page 2 450", last="Page 3 899")
     return lambda *more, code=0: cli("build", "--dump", NAME, *options, *more, code=code).stderr

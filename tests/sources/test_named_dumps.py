@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from imagenet_wiki.dumps.names import parse_name
+from imagenet_wiki.dumps.names import parse_dump_name
 from imagenet_wiki.sources.hosts import find_remote
 from imagenet_wiki.support.http import Web
 from tests.made_dumps import write_dump
@@ -193,6 +193,6 @@ def test_a_real_status_file_gives_the_whole_multistream_dump(server, shared_data
     server.files["/wikimedia/enwiki/20240801/dumpstatus.json"] = status
     server.files[f"/wikimedia/enwiki/20240801/{dump}"] = b""
     with Web() as web:
-        remote = find_remote(web, parse_name("enwiki-20240801"), None)
+        remote = find_remote(web, parse_dump_name("enwiki-20240801"), None)
     assert [(file.name, file.size) for file in remote.files] == [(dump, 23_851_879_117)]
     assert [file.name for file in remote.indexes] == [index]

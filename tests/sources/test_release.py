@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 from imagenet_wiki.classes import published as release
 from imagenet_wiki.classes.correspondences import read_correspondences
-from imagenet_wiki.classes.published import LISTS, TEXTS
+from imagenet_wiki.classes.published import LISTS_FOLDER, TEXTS_FOLDER
 from imagenet_wiki.support import file_digest
-from imagenet_wiki.text.paper import pack, unpack
+from imagenet_wiki.text.paper import escape_paper_text, unescape_paper_text
 from tests.helpers import files_in
 from tests.made_dumps import write_classes, write_dump
 from tests.sources.hosting import about, card, rows
@@ -56,17 +56,19 @@ def use_classes(*wnids):
 def copy(server, monkeypatch):
     """A made-up release, in a folder and on the server, pinned in the place of the real one."""
     folder, halves = Path("copy"), []
-    for kind in (LISTS, TEXTS):
+    for kind in (LISTS_FOLDER, TEXTS_FOLDER):
         (folder / kind).mkdir(parents=True)
     for half in release.HALVES:
-        (path := folder / LISTS / f"{LISTS}_{half.name}.csv").write_bytes(
+        (path := folder / LISTS_FOLDER / f"{LISTS_FOLDER}_{half.name}.csv").write_bytes(
             LISTED[half.name].encode()
         )
-        (folder / TEXTS / f"{TEXTS}_{half.name}.pkl").write_bytes(pickle.dumps(records(half.name)))
+        (folder / TEXTS_FOLDER / f"{TEXTS_FOLDER}_{half.name}.pkl").write_bytes(
+            pickle.dumps(records(half.name))
+        )
         pins = {
             "size": path.stat().st_size,
             "sha256": hashlib.sha256(path.read_bytes()).hexdigest(),
-            "blob": file_digest(folder / TEXTS / f"{TEXTS}_{half.name}.pkl", "git"),
+            "blob": file_digest(folder / TEXTS_FOLDER / f"{TEXTS_FOLDER}_{half.name}.pkl", "git"),
             "content": release.content_digest(read_correspondences(path), half.wnids),
         }
         halves.append(replace(half, **pins))
@@ -94,7 +96,7 @@ def test_a_cached_list_that_was_altered_is_downloaded_again(cli, copy):
 
 @pytest.mark.parametrize("served", [None, LISTED["trainval"].upper().encode()])
 def test_a_failed_download_stops_the_build_at_its_start(cli, server, copy, served):
-    server.files[f"/release/{LISTS}/{LISTS}_trainval.csv"] = served
+    server.files[f"/release/{LISTS_FOLDER}/{LISTS_FOLDER}_trainval.csv"] = served
     message = cli(*BUILD, code=1).stderr
     assert "--correspondences PATH" in message and "--correspondences none" in message
     assert not Path(".imagenet-wiki").exists()
@@ -133,7 +135,7 @@ def test_the_card_credits_the_authors_by_the_lists_content(cli, copy):
 
 def test_the_pins_are_those_of_the_real_lists(shared_data):
     for half in release.HALVES:
-        path = shared_data / "published" / f"{LISTS}_{half.name}.csv"
+        path = shared_data / "published" / f"{LISTS_FOLDER}_{half.name}.csv"
         data, listed = path.read_bytes(), read_correspondences(path)
         assert (len(data), hashlib.sha256(data).hexdigest()) == (half.size, half.sha256)
         assert (set(listed), release.content_digest(listed, listed)) == (half.wnids, half.content)
@@ -165,20 +167,22 @@ def test_the_papers_text_comes_through_exactly_and_by_class(cli, server, copy, s
 
 @given(st.text())
 def test_any_text_survives_packing(text):
-    assert unpack(pack(text)) == text
+    assert unescape_paper_text(escape_paper_text(text)) == text
 
 
 @pytest.mark.parametrize("kind", [dict, OrderedDict])
 def test_records_may_be_keyed_by_class_id(cli, copy, kind):
     keyed = kind(enumerate({**record, "phrases": "a, b"} for record in records("trainval")))
-    (copy / TEXTS / f"{TEXTS}_trainval.pkl").write_bytes(pickle.dumps(keyed, protocol=2))
+    (copy / TEXTS_FOLDER / f"{TEXTS_FOLDER}_trainval.pkl").write_bytes(
+        pickle.dumps(keyed, protocol=2)
+    )
     cli("build", "--dump", copy, *OPTIONS)
     assert rows()[TENCH]["texts"] == [TEXT]
 
 
 def test_a_class_outside_the_release_is_not_matched_among_its_articles(cli, server, copy):
     write_classes("classes.csv", [(TENCH, "tench", "", ""), ("carp", "carp", "", "train")])
-    shutil.rmtree(copy / LISTS)
+    shutil.rmtree(copy / LISTS_FOLDER)
     assert "needs a whole dump" in cli("build", "--dump", copy, *OPTIONS, "--best-guess").stderr
     assert (rows()["carp"]["status"], rows()[TENCH]["titles"]) == ("unmatched", ["Tench"])
     assert server.connections == 0
@@ -201,7 +205,7 @@ class Touching:
     ids=["code", "cut", "numbers", "another key", "pointer"],
 )
 def test_a_bad_pickle_is_refused_and_not_cached(cli, server, copy, data, message):
-    name = f"{TEXTS}/{TEXTS}_trainval.pkl"
+    name = f"{TEXTS_FOLDER}/{TEXTS_FOLDER}_trainval.pkl"
     sound, server.files[f"/release/{name}"] = (copy / name).read_bytes(), data
     (copy / name).write_bytes(data)
     for source, cause in [(copy, message), ("published", "git checksum")]:

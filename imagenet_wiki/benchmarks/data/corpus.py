@@ -18,10 +18,10 @@ from imagenet_wiki.benchmarks.data import cooccurrence, npz
 from imagenet_wiki.benchmarks.data.cooccurrence import ClassNames, Counts
 from imagenet_wiki.benchmarks.data.dataset import Dataset
 from imagenet_wiki.dumps.dump import open_dump
-from imagenet_wiki.dumps.ranges import plan
-from imagenet_wiki.support import progress, replacing
+from imagenet_wiki.dumps.ranges import plan_ranges
+from imagenet_wiki.support import atomic_write, progress
 from imagenet_wiki.support.parallel import run_tasks
-from imagenet_wiki.text.names import as_typed
+from imagenet_wiki.text.names import typed_key
 
 # How many of the commonest words are kept by default. It bounds the grounded model's memory.
 VOCABULARY_SIZE = 100_000
@@ -89,7 +89,9 @@ class Corpus:
         dump = open_dump(path)
         count = partial(cooccurrence.count_pages, names, window)
         with progress.bar("Counting words", dump.size) as advance:
-            for dump_range, counts in run_tasks(count, plan(dump), self.workers, self.scheduler):
+            for dump_range, counts in run_tasks(
+                count, plan_ranges(dump), self.workers, self.scheduler
+            ):
                 advance(dump_range.size)
                 yield counts
 
@@ -104,7 +106,7 @@ def _load_counts(path: Path, class_count: int) -> Counts:
 
 def _save_counts(counts: Counts, path: Path) -> None:
     """Write the counts as an .npz, with the vocabulary as one string of bytes."""
-    with replacing(path) as temporary, temporary.open("wb") as file:
+    with atomic_write(path) as temporary, temporary.open("wb") as file:
         np.savez(
             file,
             vocabulary=np.frombuffer(" ".join(counts.vocabulary).encode(), np.uint8),
@@ -162,7 +164,7 @@ def _find_classes(dataset: Dataset, label: str) -> list[int]:
     return [
         index
         for index, row in enumerate(dataset.classes)
-        if as_typed(label) in map(as_typed, [row.wnid, *row.names])
+        if typed_key(label) in map(typed_key, [row.wnid, *row.names])
     ]
 
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from imagenet_wiki.benchmarks.data.dataset import Dataset
-from imagenet_wiki.support import Error, read_text, say, some
+from imagenet_wiki.support import Error, join_first_few, read_text, say
 from imagenet_wiki.text.names import name_key
 
 # The numbering before a name in a class list: "1 ", "001." or both, as in CUB's "1 001.Albatross".
@@ -19,7 +19,7 @@ _NUMBERING = re.compile(r"^\s*(\d+\s+)?(\d+\.(?=\D))?")
 
 
 def normalise_name(name: str) -> str:
-    """Return a key that is the same for "001.Black_footed_Albatross" and "black-footed albatross"."""
+    """Return one key for both "001.Black_footed_Albatross" and "black-footed albatross"."""
     return name_key(_NUMBERING.sub("", name))
 
 
@@ -59,12 +59,15 @@ def wnids_by_name(names: Sequence[str], dataset: Dataset, source: Path) -> list[
     if absent:
         raise Error(
             f"{len(absent)} of the {len(names)} classes of {source} are not in {dataset.name}: "
-            f"{some(absent)}. Build the dataset from the class list that goes with that file."
+            f"{join_first_few(absent)}. Build the dataset from the class list that goes with that "
+            "file."
         )
     name_by_wnid: dict[str, str] = {}
     for name, wnids in zip(names, matches, strict=True):
         if len(wnids) > 1:
-            raise Error(f"{source}: {name} could be any of {some(wnids)} in {dataset.name}.")
+            raise Error(
+                f"{source}: {name} could be any of {join_first_few(wnids)} in {dataset.name}."
+            )
         earlier_name = name_by_wnid.setdefault(wnids[0], name)
         if earlier_name != name:
             raise Error(f"{source}: both {earlier_name} and {name} are the class {wnids[0]}.")

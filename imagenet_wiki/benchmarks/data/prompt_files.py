@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from imagenet_wiki.benchmarks.data.dataset import ClassRow, Dataset
 from imagenet_wiki.benchmarks.data.joining import NameIndex, normalise_name
-from imagenet_wiki.support import Error, counted, read_text, say, some, warn
+from imagenet_wiki.support import Error, format_count, join_first_few, read_text, say, warn
 
 # The usual prompt for a class that has only a name.
 PHOTO_TEMPLATE = "a photo of a {}."
@@ -41,21 +41,27 @@ def read_prompts(path: Path, dataset: Dataset) -> dict[str, list[str]]:
     keys = [entry.key for entry in entries]
     entry_by_wnid = _match_entries(entries, dataset, path)
     if not entry_by_wnid:
-        raise Error(f"{path} names no class of {dataset.name}. It has {some(keys, 3)}.")
+        raise Error(f"{path} names no class of {dataset.name}. It has {join_first_few(keys, 3)}.")
 
     uses = Counter(entry_by_wnid.values())
     unused = [key for index, key in enumerate(keys) if not uses[index]]
     if unused:
-        warn(f"{path.name}: {len(unused)} entries name no class, and are not used: {some(unused)}.")
+        warn(
+            f"{path.name}: {len(unused)} entries name no class, and are not used: "
+            f"{join_first_few(unused)}."
+        )
     shared = [key for index, key in enumerate(keys) if uses[index] > 1]
     if shared:
         warn(
             f"{path.name}: {len(shared)} entries serve several classes of that name: "
-            f"{some(shared)}."
+            f"{join_first_few(shared)}."
         )
     without = [row.name for row in dataset.classes if row.wnid not in entry_by_wnid]
     if without:
-        warn(f"{path.name} has no prompts for {counted(len(without), 'class')}: {some(without)}.")
+        warn(
+            f"{path.name} has no prompts for {format_count(len(without), 'class')}: "
+            f"{join_first_few(without)}."
+        )
     return {wnid: entries[index].prompts for wnid, index in entry_by_wnid.items()}
 
 
@@ -84,7 +90,7 @@ def _match_entries(entries: list[_Entry], dataset: Dataset, path: Path) -> dict[
     if renamed:
         say(
             f"{path.name} is in class order, so {len(renamed)} entries are matched by their "
-            f"position and not their name ({some(renamed, 3)})."
+            f"position and not their name ({join_first_few(renamed, 3)})."
         )
     return entry_by_wnid | by_order
 
@@ -139,8 +145,8 @@ def _read_entries(path: Path) -> list[_Entry]:
         entries.append(_Entry(key, [" ".join(text.split()) for text in filled if text.strip()]))
     if unfilled:
         warn(
-            f"{path.name}: skipped {counted(len(unfilled), 'sentence')} with an unfilled {{}}, "
-            f"under {some(unfilled)}."
+            f"{path.name}: skipped {format_count(len(unfilled), 'sentence')} with an unfilled "
+            f"{{}}, under {join_first_few(unfilled)}."
         )
     return entries
 
@@ -157,7 +163,9 @@ def _read_pairs(path: Path) -> _JsonObject:
         # This is CLIP_benchmark's form, with the classes under a dataset's name.
         if len(content) > 1:
             dataset_names = [name for name, _ in content]
-            raise Error(f"{path} holds several datasets: {some(dataset_names)}. Keep one.")
+            raise Error(
+                f"{path} holds several datasets: {join_first_few(dataset_names)}. Keep one."
+            )
         [(_, content)] = content
     if not isinstance(content, _JsonObject) or not content:
         raise Error(f'{path} must hold {{"class": ["sentence", ...]}}, or a list of names.')
@@ -174,6 +182,3 @@ def _holds_only_objects(value: Any) -> bool:
     if not isinstance(value, _JsonObject) or not value:
         return False
     return all(isinstance(inner, _JsonObject) for _, inner in value)
-
-
-PHOTO = PHOTO_TEMPLATE  # ALIAS

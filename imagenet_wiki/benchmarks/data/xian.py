@@ -1,7 +1,8 @@
 """Reading the MATLAB files that go with Xian et al.'s zero-shot benchmark on ImageNet.
 
 These files number the classes from 1, in the order of ImageNet's development kit. We know a class
-by its WordNet id (wnid), and Changpinyo et al.'s file of name vectors lists the wnid of each number.
+by its WordNet id (wnid), and Changpinyo et al.'s file of name vectors lists the wnid of each
+number.
 """
 
 import zlib

@@ -13,7 +13,7 @@ from imagenet_wiki.benchmarks.data import npz, xian
 from imagenet_wiki.benchmarks.encoders.base import Encoder, Encoding, Job, Resources, identify_file
 from imagenet_wiki.benchmarks.experiment import Input
 from imagenet_wiki.benchmarks.features.xlsa import read_att_splits
-from imagenet_wiki.support import Error, some, warn
+from imagenet_wiki.support import Error, join_first_few, warn
 
 
 def _select_classes(job: Job, by_wnid: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
@@ -42,7 +42,10 @@ def _encode_from_npz(job: Job) -> Encoding:
         by_wnid[wnid] = vector
     unknown = sorted(by_wnid.keys() - {row.wnid for row in job.resources.dataset.classes})
     if unknown:
-        warn(f"{path.name}: {len(unknown):,} of its ids are not in the dataset: {some(unknown)}.")
+        warn(
+            f"{path.name}: {len(unknown):,} of its ids are not in the dataset: "
+            f"{join_first_few(unknown)}."
+        )
     is_image_text = bool(np.any(arrays.get("image_text")))
     return Encoding(_select_classes(job, by_wnid), is_image_text=is_image_text)
 

@@ -102,7 +102,7 @@ def encode_texts(
 ) -> dict[str, np.ndarray]:
     """Return each text's vector under the model and pooling that `spec` names.
 
-    `version` is the model's, for the cache's keys. The model is loaded only if a text is not cached.
+    `version` is the model's, for the cache's keys. It is loaded only if a text is not cached.
     """
     compute = runtime.compute
     if spec.token_pooling == "cls":

@@ -15,7 +15,7 @@ from imagenet_wiki.benchmarks.data import npz
 from imagenet_wiki.benchmarks.features.backbone import Backbone, Network, PreparedPicture
 from imagenet_wiki.benchmarks.features.pictures import file_stamp, files_under, only_pictures
 from imagenet_wiki.benchmarks.runtime import Runtime
-from imagenet_wiki.support import Error, counted, progress, some, warn
+from imagenet_wiki.support import Error, format_count, join_first_few, progress, warn
 
 # How many pictures are looked up in the cache at a time, so that all are never held twice.
 _KEYS_PER_LOOKUP = 2000
@@ -135,8 +135,8 @@ def write_features_file(
     extraction = extract(backbone, files, runtime.cache)
     if extraction.errors:
         raise Error(
-            f"{some(list(extraction.errors.values()))} Remove what cannot be read, and run again. "
-            "The other pictures' features are cached."
+            f"{join_first_few(list(extraction.errors.values()))} Remove what cannot be read, and "
+            f"run again. The other pictures' features are cached."
         )
     wnids = [path.parent.name for path in files]
     arrays = {
@@ -159,6 +159,6 @@ def _find_labelled_pictures(folder: Path) -> list[Path]:
         raise Error(f"{folder} has no images in folders named by class, as in n01440764/a.jpg.")
     others = sorted(map(str, set(pictures) - set(labelled)))
     if others:
-        count = counted(len(others), "picture")
-        warn(f"Skipped {count} not directly in a class's folder: {some(others, 3)}.")
+        count = format_count(len(others), "picture")
+        warn(f"Skipped {count} not directly in a class's folder: {join_first_few(others, 3)}.")
     return labelled

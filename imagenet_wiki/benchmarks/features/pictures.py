@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from imagenet_wiki.support import Error, counted, some, warn
+from imagenet_wiki.support import Error, format_count, join_first_few, warn
 
 PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".avif"}
 
@@ -78,5 +78,8 @@ def only_pictures(files: list[Path]) -> list[Path]:
     """Return the files that have a picture's suffix, and warn of the others."""
     others = [str(path) for path in files if path.suffix.lower() not in PICTURE_SUFFIXES]
     if others:
-        warn(f"Skipped {counted(len(others), 'file')} not in a picture format: {some(others, 3)}.")
+        warn(
+            f"Skipped {format_count(len(others), 'file')} not in a picture format: "
+            f"{join_first_few(others, 3)}."
+        )
     return [path for path in files if path.suffix.lower() in PICTURE_SUFFIXES]

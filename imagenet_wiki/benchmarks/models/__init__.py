@@ -8,7 +8,7 @@ from imagenet_wiki.benchmarks.models.base import Model
 from imagenet_wiki.benchmarks.models.own import plugin_as_model
 from imagenet_wiki.benchmarks.plugins import find_plugin, is_plugin_name
 from imagenet_wiki.benchmarks.registry import MODELS
-from imagenet_wiki.support.validation import parse
+from imagenet_wiki.support.validation import validate_as
 
 
 def find_model(name: str) -> Model:
@@ -25,4 +25,6 @@ def resolve_settings(experiment: Experiment) -> Any:
     """
     model = find_model(experiment.model)
     preset = model.paper if experiment.preset == "paper" else {}
-    return parse(model.settings, preset | experiment.settings, f"Settings of {experiment.model}")
+    return validate_as(
+        model.settings, preset | experiment.settings, f"Settings of {experiment.model}"
+    )

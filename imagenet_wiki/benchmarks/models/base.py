@@ -17,7 +17,7 @@ from imagenet_wiki.benchmarks.encoders.base import Encoder
 from imagenet_wiki.benchmarks.models.scaling import ImageScaling, TextScaling
 from imagenet_wiki.benchmarks.runtime import Compute
 from imagenet_wiki.support import Error
-from imagenet_wiki.support.validation import Strict
+from imagenet_wiki.support.validation import StrictModel
 
 # A fitted model: from scaled image features (images × dimensions) to scores (images × candidates).
 Scorer = Callable[[Tensor], Tensor]
@@ -65,7 +65,7 @@ class Task:
         return self.class_sums() / torch.bincount(self.labels, minlength=self.seen)[:, None]
 
 
-class Settings(Strict):
+class Settings(StrictModel):
     """The base of every model's settings. Each field can be changed with `--set NAME=VALUE`."""
 
     image_scaling: ImageScaling = "root"

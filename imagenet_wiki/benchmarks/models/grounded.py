@@ -1,12 +1,12 @@
 """Hascoet et al.'s visually grounded word vectors, learnt from the words around class names.
 
-A class j is described by p(i|j): the probability that a word near its name is word i. Each word gets
-a *context vector* c_i, which should score high on the images x_j of the seen classes that it stands
-near. An unseen class's classifier is the sum of its words' vectors, weighted by p(i|j).
+A class j is described by p(i|j): the probability that a word near its name is word i. Each word
+gets a *context vector* c_i, which should score high on the images x_j of the seen classes that it
+stands near. An unseen class's classifier is the sum of its words' vectors, weighted by p(i|j).
 
-The objective is the sum over words i and seen classes j of (p(i|j) - k·u(i)) · c_i·f(x_j). Here u is
-the *unigram* distribution (each word's probability in the whole corpus), k is `negatives`, and f is
-an optional linear layer. That is linear in c_i. So under a penalty or a limit on its length, the
+The objective is the sum over words i and seen classes j of (p(i|j) - k·u(i)) · c_i·f(x_j). Here u
+is the *unigram* distribution (each word's probability in the whole corpus), k is `negatives`, and f
+is an optional linear layer. That is linear in c_i. So under a penalty or a limit on its length, the
 best c_i points along its gradient, and no descent is needed.
 """
 

@@ -38,7 +38,7 @@ class Sync(nn.Module):
         self.bases = nn.Parameter(torch.zeros(task.seen, task.images.shape[1]))
 
     def loss(self, images: Tensor, labels: Tensor) -> Tensor:
-        """Return the seen classifiers' one-against-the-rest squared hinge loss, with the penalty."""
+        """Return the seen classifiers' one-vs-rest squared hinge loss, with the penalty."""
         classifiers = self.blends[: self.seen_count] @ self.bases
         scores = images @ classifiers.T
         signs = torch.full_like(scores, -1).scatter(1, labels[:, None], 1)

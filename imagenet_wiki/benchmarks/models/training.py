@@ -18,7 +18,7 @@ from torch.nn.functional import cross_entropy
 from imagenet_wiki.benchmarks.models.base import DivergenceError, Epochs, Task, TextSettings
 from imagenet_wiki.benchmarks.runtime import Compute
 from imagenet_wiki.support import progress
-from imagenet_wiki.support.garbage import collector_paused
+from imagenet_wiki.support.memory import garbage_collector_paused
 
 # The steps that run normally before a CUDA graph is captured, to create what the capture needs.
 _WARM_UP_STEPS = 3
@@ -138,7 +138,7 @@ class Trainer:
         graph = torch.cuda.CUDAGraph()
         # Freeing an earlier trainer's graph during a capture would abort it, so it is freed first.
         gc.collect()
-        with collector_paused(), torch.cuda.graph(graph):
+        with garbage_collector_paused(), torch.cuda.graph(graph):
             self._step()
         return graph
 

@@ -14,7 +14,7 @@ from imagenet_wiki.benchmarks.reports.labels import label_setup
 from imagenet_wiki.benchmarks.reports.result import Result
 from imagenet_wiki.benchmarks.reports.sections import Analysis, ReportOptions, section_blocks
 from imagenet_wiki.benchmarks.runs.records import Record, Setup, read_record
-from imagenet_wiki.support import Error, some
+from imagenet_wiki.support import Error, join_first_few
 from imagenet_wiki.support.outputs import write_outputs
 
 __all__ = [
@@ -100,7 +100,7 @@ def write_report(
     replaces files that were edited, or that we did not write.
     """
     if not options.matching_rows(rows):
-        labels = some([repr(row.label) for row in rows])
+        labels = join_first_few([repr(row.label) for row in rows])
         raise Error(f"--against {options.against!r} is in no run's label. They are: {labels}.")
     if options.apart and not options.apart.is_scored_in(rows):
         raise Error(f"--apart: no id of {options.apart.name} is of a class that these runs scored.")

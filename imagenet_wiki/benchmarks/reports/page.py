@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from matplotlib.figure import Figure
 
-from imagenet_wiki.support import as_markdown, printable
+from imagenet_wiki.support import escape_markdown, printable
 
 _LATEX_ESCAPES = {sign: "\\" + sign for sign in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -66,9 +66,9 @@ def to_markdown(blocks: Iterable[Block]) -> str:
     parts = []
     for block in blocks:
         if isinstance(block, Prose):
-            parts.append(f"{block.mark} {as_markdown(block.text)}".lstrip())
+            parts.append(f"{block.mark} {escape_markdown(block.text)}".lstrip())
         elif isinstance(block, Plot):
-            parts.append(f"![{as_markdown(block.caption)}]({quote(block.stem)}.png)")
+            parts.append(f"![{escape_markdown(block.caption)}]({quote(block.stem)}.png)")
         else:
             parts.append(_markdown_table(block))
     return "\n\n".join(parts) + "\n"
@@ -76,7 +76,7 @@ def to_markdown(blocks: Iterable[Block]) -> str:
 
 def _markdown_table(table: Table) -> str:
     """Write a table in Markdown, without its caption."""
-    rows = table.rows(as_markdown)
+    rows = table.rows(escape_markdown)
     header, *body = ("| " + " | ".join(cells) + " |" for cells in rows)
     rule = "|---" * len(rows[0]) + "|"
     return "\n".join([header, rule, *body])

@@ -19,7 +19,7 @@ from imagenet_wiki.benchmarks.experiment import CROSS_VALIDATED
 from imagenet_wiki.benchmarks.runs.metrics import TOP_KS
 from imagenet_wiki.benchmarks.runs.records import Record, Setup, classes_path, read_classes
 from imagenet_wiki.benchmarks.runs.splits import FOLD_COUNT
-from imagenet_wiki.support import counted
+from imagenet_wiki.support import format_count
 
 # A two-sided 95% interval leaves 2.5% beyond each end.
 _UPPER_QUANTILE = 0.975
@@ -168,7 +168,7 @@ class Result:
             if subset in self.records[0].scores:
                 cells = (f"top-{k} {self.format_mean(subset, f'top{k}')}" for k in TOP_KS)
                 lines.append(f"{subset:<9}" + "   ".join(cells))
-        seeds = counted(len(self.records), "seed")
+        seeds = format_count(len(self.records), "seed")
         lines.append(f"Mean per-class accuracy in percent, {seeds}. {self._describe_classes()}.")
         top1 = self.interval("top1")
         top5 = self.interval("top5")
@@ -224,6 +224,3 @@ class Result:
         else:
             class_count = max(class_counts.values())
         return values + [0.0] * (class_count - len(values))
-
-
-interval = confidence_interval  # ALIAS

@@ -36,7 +36,7 @@ class ClassSubset:
         return any(self.wnids & row.by_class("top5").keys() for row in rows)
 
     def intervals(self, row: Result, metric: str) -> dict[str, Interval | None]:
-        """Return the run's accuracy on these classes, under NAME, and on the rest, as "not NAME"."""
+        """Return the run's accuracy on these classes as NAME, and on the rest as "not NAME"."""
         accuracies = row.by_class(metric)
         inside = [value for wnid, value in accuracies.items() if wnid in self.wnids]
         outside = [value for wnid, value in accuracies.items() if wnid not in self.wnids]

@@ -83,7 +83,7 @@ class Journal(journal.JournalFileBackend):
 
 
 def _looks_like_journal(first_line: bytes) -> bool:
-    """Tell whether a file with this first line is a journal, even one that begins with a torn entry.
+    """Tell whether a file with this first line is a journal, even if that entry is torn.
 
     An empty file counts as a journal.
     """

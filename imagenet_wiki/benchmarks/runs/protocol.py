@@ -85,7 +85,7 @@ def choose_split(bench: Bench, experiment: Experiment, seed: int) -> splits.Spli
 
 
 def fit_key(experiment: Experiment, split: splits.Split, seed: int) -> object:
-    """Return a key for `Bench.last_fit` that is equal only where `fit` would give the same model."""
+    """Return a key for `Bench.last_fit` that is equal only where `fit` gives the same model."""
     return repr(experiment), seed, *(row.wnid for row in split.unseen)
 
 
@@ -177,7 +177,7 @@ def _score_unseen(
     """
     texts = fitted.texts
     overlap_subsets = splits.overlap_subsets(texts.seen, split.unseen)
-    # A class that such a subset leaves out may not be predicted either, so each needs its own tally.
+    # A class that such a subset leaves out cannot be predicted either, so each has its own tally.
     overlap_tallies = {
         name: Tally(_wnids(fitted.candidates), competing={*wnids, *_wnids(texts.seen)})
         for name, wnids in overlap_subsets.items()

@@ -15,8 +15,8 @@ from pydantic import BaseModel
 
 from imagenet_wiki.benchmarks.cache import digest
 from imagenet_wiki.benchmarks.experiment import CROSS_VALIDATED, BackboneSaw, Input
-from imagenet_wiki.support import Error, replacing, write_json
-from imagenet_wiki.support.validation import parse
+from imagenet_wiki.support import Error, atomic_write, write_json
+from imagenet_wiki.support.validation import validate_as
 
 FORMAT = 1
 # Our default settings were chosen on splits of ILSVRC that have 250 unseen classes. A run with at
@@ -219,7 +219,7 @@ def save_run(results: Path, record: Record, class_rows: list[dict[str, Any]]) ->
 
     The record is written last, so a run that has one is finished.
     """
-    with replacing(classes_path(results, record.name)) as temporary:
+    with atomic_write(classes_path(results, record.name)) as temporary:
         table = pa.Table.from_pylist(class_rows, metadata={"format": str(FORMAT)})
         pq.write_table(table, temporary)
     save_record(results, record)
@@ -239,7 +239,7 @@ def read_record(path: Path) -> Record:
         raise Error(f"{path} is not a result record ({error}). Move it away, and retry.") from None
     if isinstance(values, dict) and values.get("format", FORMAT) != FORMAT:
         raise Error(f"{path} has format {values['format']}. Upgrade imagenet-wiki to read it.")
-    return parse(Record, values, f"{path} is not a result record")
+    return validate_as(Record, values, f"{path} is not a result record")
 
 
 def read_classes(results: Path, record: Record) -> list[dict[str, Any]]:

@@ -31,7 +31,7 @@ from imagenet_wiki.benchmarks.runs import protocol
 from imagenet_wiki.benchmarks.runs.bench import Bench
 from imagenet_wiki.benchmarks.runs.splits import Split
 from imagenet_wiki.benchmarks.runtime import Runtime
-from imagenet_wiki.support import Error, counted, say, some, warn
+from imagenet_wiki.support import Error, format_count, join_first_few, say, warn
 
 MODEL_FILE = npz.FileKind(
     "a saved model", ("about",), "`imagenet-wiki bench run --save FILE` writes one."
@@ -109,7 +109,10 @@ def save_model(bench: Bench, experiment: Experiment, path: Path, force: bool) ->
     known = {row.wnid for row in fitted.candidates}
     unknown = [row.name for row in unseen if row.wnid not in known]
     if unknown:
-        warn(f"{len(unknown)} classes have no text, and will never be predicted: {some(unknown)}.")
+        warn(
+            f"{len(unknown)} classes have no text, and will never be predicted: "
+            f"{join_first_few(unknown)}."
+        )
 
     about = ModelDescription(
         model=experiment.model,
@@ -128,7 +131,7 @@ def save_model(bench: Bench, experiment: Experiment, path: Path, force: bool) ->
     arrays["factor"] = fitted.scaler.factor.cpu().numpy()
     arrays["about"] = np.array(about.model_dump_json().encode())
     MODEL_FILE.write(path, arrays, force)
-    say(f"Wrote {path}, which chooses among {counted(len(known), 'class')}.")
+    say(f"Wrote {path}, which chooses among {format_count(len(known), 'class')}.")
 
 
 def _choose_backbone(

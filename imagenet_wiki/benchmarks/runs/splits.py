@@ -122,7 +122,8 @@ def _seen_and_unseen(
     """Return the seen and the unseen classes that `--eval` names, with or without images."""
     if eval_name in ("train", "extra"):
         raise Error(
-            f"--eval {eval_name} is for a model that trains nothing, such as clip. Try 'validation'."
+            f"--eval {eval_name} is for a model that trains nothing, such as clip. Try "
+            "'validation'."
         )
     if eval_name in CROSS_VALIDATED:
         return _hold_out_fold(dataset.split("train"), eval_name, seed)

@@ -86,7 +86,7 @@ def _run_trial(
 
     Until the defaults have been tried, nothing is drawn. A trial that diverges is marked as pruned.
     """
-    # Each trial is seeded by its number, so a resumed or shared search draws what one long one would.
+    # Each trial is seeded by its number, so a resumed or shared search draws what a long one does.
     study.sampler = optuna.samplers.RandomSampler(seed=trial.number)
     drawn = find_model(experiment.model).search(trial) if _has_tried_defaults(study) else {}
     settings = drawn | experiment.settings
@@ -114,7 +114,7 @@ def _has_tried_defaults(study: optuna.Study) -> bool:
 
 
 def _best_trial(finished: list[FrozenTrial]) -> FrozenTrial:
-    """Return the trial with the best score. A tie goes to the defaults, and then to the earliest."""
+    """Return the trial with the best score. A tie goes to the defaults, then to the earliest."""
     scored = [trial for trial in finished if trial.state == TrialState.COMPLETE]
     if not scored:
         raise Error(f"The loss diverged in all {len(finished)} trials. Scale the features.")

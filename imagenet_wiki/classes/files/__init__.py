@@ -15,9 +15,9 @@ from imagenet_wiki.classes.files.nested import read_nested
 from imagenet_wiki.classes.files.parsed_class import ParsedClass, parse_class_string
 from imagenet_wiki.classes.files.records import COLUMNS_BY_FIELD, RANKS, Record, read_records
 from imagenet_wiki.classes.model import SPLITS, standard_split_name
-from imagenet_wiki.support import Error, Row, read_table, read_text, some, warn
+from imagenet_wiki.support import Error, Row, join_first_few, read_table, read_text, warn
 from imagenet_wiki.support.literals import read_literal
-from imagenet_wiki.support.tables import column_name, read_columns
+from imagenet_wiki.support.tables import normalise_column_name, read_headerless_table
 
 # This many lines at the top of a file may be a title, a header or blank, and so hold no class.
 _MAX_HEADER_LINES = 20
@@ -80,9 +80,9 @@ def _read_table_with_column(path: Path, text: str, column: str) -> list[Row]:
     A number counts the columns of a table that has no header. `text` is the file's content.
     """
     if column.isdecimal() and not _PANDAS_NUMBERED_HEADER.match(text):
-        rows: list[Row] | None = read_columns(path)
+        rows: list[Row] | None = read_headerless_table(path)
     else:
-        rows = read_table(path, [column_name(column)])
+        rows = read_table(path, [normalise_column_name(column)])
     if not rows:
         start = _first_line(text)[:80]
         raise Error(f"--column {column}: {path} has no such header. It starts {start!r}.")
@@ -96,7 +96,7 @@ def _read_table_with_known_header(path: Path, text: str) -> list[Row] | None:
         return rows
     # A single known column makes a header only on the first line, and only if no number stands
     # beside it, since `label` and `category` may be classes too.
-    cells = [column_name(cell) for cell in re.split("[,;\t]", _first_line(text))]
+    cells = [normalise_column_name(cell) for cell in re.split("[,;\t]", _first_line(text))]
     headers = [[cell] for cell in cells if cell in COLUMNS_BY_FIELD["name"]]
     if not headers or any(cell.isdecimal() for cell in cells):
         return None
@@ -137,7 +137,7 @@ def _class_folder_names(folder: Path) -> list[str]:
         raise Error(f"{folder}'s subfolders do not name their classes. Give the dataset's list.")
     files = [path.name for path in visible if not path.is_dir()]
     if files:
-        warn(f"{folder}: only its subfolders are classes. Not read: {some(files, 3)}.")
+        warn(f"{folder}: only its subfolders are classes. Not read: {join_first_few(files, 3)}.")
     return names
 
 

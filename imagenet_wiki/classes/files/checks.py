@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from imagenet_wiki.classes.files.parsed_class import FILE_NAME, ParsedClass, is_mostly_repeats
-from imagenet_wiki.support import Error, some, warn
+from imagenet_wiki.support import Error, join_first_few, warn
 
 # The largest of ImageNet's sets has 21,842 classes. A far longer file is unlikely to list classes.
 MAX_CLASSES = 100_000
@@ -117,9 +117,13 @@ def _make_ids_unique(classes: list[ParsedClass]) -> list[ParsedClass]:
         else:
             raise Error(f"{parsed.place}: {parsed.wnid} differs from its entry at {first.place}.")
     if dropped:
-        warn(f"Classes listed again, and read once ({len(dropped):,}): {some(dropped, 3)}.")
+        warn(
+            f"Classes listed again, and read once ({len(dropped):,}): {join_first_few(dropped, 3)}."
+        )
     if new_ids:
-        warn(f"Classes that share a name with an earlier one got the ids {some(new_ids)}.")
+        warn(
+            f"Classes that share a name with an earlier one got the ids {join_first_few(new_ids)}."
+        )
     return list(class_by_id.values())
 
 

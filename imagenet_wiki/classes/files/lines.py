@@ -20,7 +20,7 @@ from imagenet_wiki.classes.files.parsed_class import (
     split_items,
 )
 from imagenet_wiki.classes.model import WNID
-from imagenet_wiki.support import Error, some, warn
+from imagenet_wiki.support import Error, join_first_few, warn
 from imagenet_wiki.text.names import is_latin
 
 # This matches a line that is not a comment, and has more than spaces, quotes and delimiters.
@@ -266,7 +266,10 @@ def _warn_of_blank_lines(path: Path, raw_lines: Sequence[str]) -> None:
         if not raw_lines[index].strip(' ",;\t')
     ]
     if blank:
-        warn(f"{path}: blank lines hold no class, and take no position: line {some(blank)}.")
+        warn(
+            f"{path}: blank lines hold no class, and take no position: line "
+            f"{join_first_few(blank)}."
+        )
 
 
 def _unquote(text: str) -> str:

@@ -14,9 +14,9 @@ from imagenet_wiki.classes.files.parsed_class import (
 )
 from imagenet_wiki.classes.files.records import Record, read_records
 from imagenet_wiki.classes.model import WNID
-from imagenet_wiki.support import Error, some, warn
-from imagenet_wiki.support.literals import find_key
-from imagenet_wiki.support.tables import column_name
+from imagenet_wiki.support import Error, join_first_few, warn
+from imagenet_wiki.support.literals import find_nested_container
+from imagenet_wiki.support.tables import normalise_column_name
 
 # COCO, Hugging Face, YOLO and torchvision keep their classes under these keys. The first one wins.
 _CLASS_LIST_KEYS = (
@@ -45,7 +45,7 @@ def read_nested(file: str, data: Any, column: str | None) -> list[ParsedClass]:
     that has the names, the field of each record that has them, or the key that the list is under.
     """
     if column is not None and column not in ("key", "value") and not _are_records(data, column):
-        data = find_key(file, data, [column])
+        data = find_nested_container(file, data, [column])
         if data is None:
             raise Error(f"--column {column}: {file} has no list or mapping under that key.")
         column = None
@@ -65,7 +65,7 @@ def read_nested(file: str, data: Any, column: str | None) -> list[ParsedClass]:
 def _descend_to_classes(file: str, data: Any, column: str | None) -> Any:
     """Return the part of `data` that holds the classes, going down the keys that datasets use."""
     while isinstance(data, dict) and not _are_records(data):
-        inner = find_key(file, data, _CLASS_LIST_KEYS)
+        inner = find_nested_container(file, data, _CLASS_LIST_KEYS)
         if inner is None and len(data) == 1 and not column:
             # CLIP_benchmark keeps the list under a single key, the name of the dataset.
             [inner] = data.values()
@@ -91,7 +91,7 @@ def _is_record(value: Any, required_field: str) -> bool:
         # This is a feature of a Hugging Face dataset, such as its ClassLabel.
         return False
     if required_field:
-        return column_name(required_field) in map(column_name, value)
+        return normalise_column_name(required_field) in map(normalise_column_name, value)
     # A dict with the key "0" maps labels to names, and so holds all the classes.
     return "0" not in value
 
@@ -123,9 +123,9 @@ def _read_mapping(file: str, mapping: dict[str, Any], column: str | None) -> lis
     keys_are_ids = column == "value" or all(map(_ID_KEY.fullmatch, mapping))
     if not (keys_are_ids or _are_records(mapping)):
         raise Error(
-            f"{file} is a mapping with the keys {some(list(mapping), 5)}, which may not be "
-            "classes. Give --column with the key that has their list. If the keys or the values "
-            "are themselves the names, give --column key or --column value."
+            f"{file} is a mapping with the keys {join_first_few(list(mapping), 5)}, which may not "
+            "be classes. Give --column with the key that has their list. If the keys or the "
+            f"values are themselves the names, give --column key or --column value."
         )
     records = []
     for place, key in key_by_place.items():
@@ -168,7 +168,7 @@ def _to_cells(value: Any, place: str) -> dict[str, str]:
     """
     if isinstance(value, dict):
         return {
-            column_name(field): _cell_text(content)
+            normalise_column_name(field): _cell_text(content)
             for field, content in value.items()
             if not isinstance(content, dict)
         }

@@ -23,8 +23,8 @@ from imagenet_wiki.classes.files.parsed_class import (
     split_items,
 )
 from imagenet_wiki.classes.model import SPLITS, WNID, standard_split_name
-from imagenet_wiki.support import Error, some, warn
-from imagenet_wiki.support.tables import column_name
+from imagenet_wiki.support import Error, join_first_few, warn
+from imagenet_wiki.support.tables import normalise_column_name
 
 # The manual's own column of names. What a person writes there is taken exactly as it is.
 _VERBATIM_NAMES_COLUMN = "names"
@@ -96,7 +96,7 @@ def read_records(
     if not records:
         return []
     if name_column is not None:
-        name_column = column_name(name_column)
+        name_column = normalise_column_name(name_column)
     if name_column:
         records = _one_record_for_each_name(file, records, name_column)
 
@@ -112,7 +112,8 @@ def read_records(
         column_by_field["name"] = columns[0]
     if not column_by_field.keys() & {"name", "synset", "id"}:
         raise Error(
-            f"{file} has the fields {some(columns)}. Give --column with the one that has the names."
+            f"{file} has the fields {join_first_few(columns)}. Give --column with the one that has "
+            "the names."
         )
     if column_by_field.get("name", "") not in (name_column, _VERBATIM_NAMES_COLUMN):
         _refuse_table_of_pictures(file, records, column_by_field.get("name", ""))

@@ -12,7 +12,7 @@ from imagenet_wiki.dataset.extras.records import Facts, Translation, text_digest
 from imagenet_wiki.dataset.extras.rendering import foreign_articles
 from imagenet_wiki.options import ALL_LANGUAGES
 from imagenet_wiki.sources.langlinks_table import read_table_of_links
-from imagenet_wiki.support import say, some, warn
+from imagenet_wiki.support import join_first_few, say, warn
 from imagenet_wiki.text import Article
 from imagenet_wiki.wiki import properties, wikidata
 from imagenet_wiki.wiki.client import WikiClient
@@ -37,7 +37,9 @@ def facts_of(asking: Asking, titles: Sequence[str]) -> dict[str, Facts]:
     items = wikidata.fetch_items(client, set(ids.values()))
     ranks = wikidata.taxonomies(client, items)
     if without := [title for title in titles if ids.get(title) not in items]:
-        warn(f"Articles that have no item in Wikidata ({len(without):,}): {some(without)}.")
+        warn(
+            f"Articles that have no item in Wikidata ({len(without):,}): {join_first_few(without)}."
+        )
     found = {title: Facts(picture=pictures.get(title, "")) for title in titles}
     for title, id in ids.items():
         if item := items.get(id):
@@ -117,7 +119,10 @@ def with_texts(
         w: {code: completed(code, t) for code, t in of.items()} for w, of in translations.items()
     }
     if lacking:
-        warn(f"Links that lead to no article, so give no text ({len(lacking):,}): {some(lacking)}.")
+        warn(
+            f"Links that lead to no article, so give no text ({len(lacking):,}): "
+            f"{join_first_few(lacking)}."
+        )
     return found, apis, texts
 
 
@@ -129,7 +134,9 @@ def say_coverage(translations: Translations, classes: int, languages: Sequence[s
         f"{code} {n:,}" for code, n in sorted(counts.items(), key=lambda p: (-p[1], p[0])) if n
     ]
     if by_count:
-        say(f"Classes with a name in each language, of {classes:,}: {some(by_count, 12)}.")
+        say(
+            f"Classes with a name in each language, of {classes:,}: {join_first_few(by_count, 12)}."
+        )
     if none := sorted(code for code, n in counts.items() if not n) or (
         [] if by_count else ["any language"]
     ):

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.dataset.prompts.topic import read_topic
+from imagenet_wiki.dataset.prompts.caption_words import read_caption_words
 from imagenet_wiki.text import Article
 from imagenet_wiki.text.names import is_latin, name_key
 from imagenet_wiki.wiki.wikidata import Item
@@ -44,7 +44,7 @@ class Original:
 
 
 def original(c: ImageClass, article: Article, item: Item | None) -> Original:
-    title = read_topic(article).title
+    title = read_caption_words(article).title
     scientific = {item.scientific_name} if item and item.scientific_name else set()
     is_living = bool(scientific) or c.group != "other"
     names = [*c.names, title]

@@ -25,9 +25,10 @@ from imagenet_wiki.dataset.prompts.length import (
 from imagenet_wiki.dataset.prompts.style import GAP, Style
 from imagenet_wiki.text import Article, opening_sentence
 from imagenet_wiki.text.languages import ENGLISH, language_of
-from imagenet_wiki.text.languages.english.captions import plain_definition, same
+from imagenet_wiki.text.languages.english.captions import plain_definition
+from imagenet_wiki.text.languages.english.grammar import singular_key
+from imagenet_wiki.text.marks import OMISSION
 from imagenet_wiki.text.names import is_latin, without_brackets
-from imagenet_wiki.text.passes.holes import OMISSION
 
 # These bound the number of prompts, and the work, for a class with many articles or names.
 _MAX_ARTICLES = 2
@@ -135,7 +136,7 @@ def prompts_by_kind(c: ImageClass, articles: Sequence[Article], style: Style) ->
         also_called = sentence_if_fits(f"{photo}, also called {' or '.join(other_names)}")
 
     # The gloss goes with the list's own name, which may be all that others know the class by.
-    glossed_name = name if same(name) == same(c.names[0]) else c.names[0]
+    glossed_name = name if singular_key(name) == singular_key(c.names[0]) else c.names[0]
     definition = plain_definition(without_brackets(c.gloss))
     with_gloss = sentence_with_clauses(f"{photo_of(glossed_name)}, ", definition)
 
@@ -237,20 +238,20 @@ def _source_of_names(names: Sequence[str], image_class: ImageClass) -> PromptSou
         listed_names = ()  # All but its first name are WordNet's.
     else:
         listed_names = image_class.names
-    wanted = set(map(same, names))
-    if wanted.issubset(map(same, [image_class.names[0], *listed_names])):
+    wanted = set(map(singular_key, names))
+    if wanted.issubset(map(singular_key, [image_class.names[0], *listed_names])):
         return PromptSource.NAME
-    if wanted.issubset(map(same, image_class.names)):
+    if wanted.issubset(map(singular_key, image_class.names)):
         return PromptSource.WORDNET
     return PromptSource.WIKIPEDIA
 
 
 def _name_with_kind(name: str, kind: str) -> list[str]:
     """Return "Persian, a type of cat." and "Persian cat.", less any that would repeat itself."""
-    if not kind or same(name) == same(kind):
+    if not kind or singular_key(name) == singular_key(kind):
         return []
     sentences = [sentence_if_fits(f"{name}, a type of {kind}")]
-    if not same(name).endswith(same(kind)):
+    if not singular_key(name).endswith(singular_key(kind)):
         sentences.append(sentence_if_fits(f"{name} {kind}"))
     return sentences
 

@@ -12,7 +12,7 @@ from imagenet_wiki.text import Article
 from imagenet_wiki.text.languages import language_of
 from imagenet_wiki.text.languages.english.captions import (
     NOT_IN_A_NAME,
-    is_counted,
+    is_countable,
     plain_definition,
 )
 from imagenet_wiki.text.names import without_brackets
@@ -67,8 +67,8 @@ def read_caption_words(article: Article) -> CaptionWords:
     if opening.number == "plural":
         plural = next((name for name in names if _resembles_title(name, title)), title)
         return CaptionWords(title, names, definition, plural=plural)
-    is_countable = _STARTS_WITH_DETERMINER.match(opening.subject) or is_counted(title, text)
-    return CaptionWords(title, names, definition, is_uncountable=not is_countable)
+    is_counted = _STARTS_WITH_DETERMINER.match(opening.subject) or is_countable(title, text)
+    return CaptionWords(title, names, definition, is_uncountable=not is_counted)
 
 
 def _case_within_sentence(name: str, text: str) -> str:

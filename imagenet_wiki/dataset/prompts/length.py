@@ -58,15 +58,9 @@ def sentence_with_clauses(start: str, phrase: str) -> str:
 
 
 def cut_to_tokens(text: str, max_tokens: int) -> str:
-    """Return as many of the text's first words as fit or, if not even one does, its first letters."""
+    """Return as many of the text's first words as fit or, if none does, its first letters."""
     text = text[: _MAX_CHARACTERS_PER_TOKEN * max_tokens]
     while estimate_tokens(text) > max_tokens:
         without_last_word = text.rpartition(" ")[0]
         text = without_last_word or text[:-1]
     return text
-
-
-LIMIT = TOKEN_LIMIT  # ALIAS
-most_tokens = estimate_tokens  # ALIAS
-sentence = sentence_if_fits  # ALIAS
-fitted = sentence_with_clauses  # ALIAS

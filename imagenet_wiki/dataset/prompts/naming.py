@@ -10,7 +10,8 @@ from collections.abc import Iterable, Sequence
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.dataset.prompts.caption_words import CaptionWords
 from imagenet_wiki.text.languages import ENGLISH
-from imagenet_wiki.text.languages.english.captions import EVERYDAY_KINDS, indefinite_article, same
+from imagenet_wiki.text.languages.english.captions import EVERYDAY_KINDS, indefinite_article
+from imagenet_wiki.text.languages.english.grammar import singular_key
 from imagenet_wiki.text.names import is_latin
 from imagenet_wiki.text.opening import defining_nouns
 
@@ -33,22 +34,22 @@ _PLURAL_ENDING = re.compile(r"[^suioa']s$|[^aeiou]os$")
 
 def distinct_names(names: Iterable[str], excluding: Iterable[str] = ()) -> list[str]:
     """Return the names in order, without repeats in any spelling, and without `excluding`."""
-    seen = set(map(same, excluding))
+    seen = set(map(singular_key, excluding))
     distinct = []
     for name in names:
-        if name and same(name) not in seen:
+        if name and singular_key(name) not in seen:
             distinct.append(name)
-        seen.add(same(name))
+        seen.add(singular_key(name))
     return distinct
 
 
 def is_about_class(title: str, image_class: ImageClass) -> bool:
-    """Say whether an article with this title is about the class, and not a broader kind or a list."""
-    if not same(title):
+    """Say whether an article with this title is about the class, not a broader kind or a list."""
+    if not singular_key(title):
         return False
     if _is_class_name(title, image_class):
         return True
-    is_ancestor = same(title) in map(same, _ancestor_names(image_class))
+    is_ancestor = singular_key(title) in map(singular_key, _ancestor_names(image_class))
     return not is_ancestor and not ENGLISH.pages.overview_title.match(title)
 
 
@@ -99,8 +100,8 @@ def find_other_names(
 def is_ambiguous(name: str, image_class: ImageClass) -> bool:
     """Say whether WordNet has a more usual meaning for this name of the class."""
     senses = zip(image_class.names, image_class.senses, strict=False)
-    rank_by_name = {same(own_name): sense.rank for own_name, sense in senses}
-    return rank_by_name.get(same(name), 1) > 1
+    rank_by_name = {singular_key(own_name): sense.rank for own_name, sense in senses}
+    return rank_by_name.get(singular_key(name), 1) > 1
 
 
 def find_kinds(image_class: ImageClass, captions: Sequence[CaptionWords]) -> tuple[str, str]:
@@ -121,7 +122,7 @@ def find_kinds(image_class: ImageClass, captions: Sequence[CaptionWords]) -> tup
 def with_indefinite_article(
     name: str, image_class: ImageClass, captions: Sequence[CaptionWords]
 ) -> str:
-    """Return "a zebra" or "an okapi", but "jeans", "archery" and "Digitalis purpurea" as they are."""
+    """Return "a zebra" or "an okapi", but "jeans" and "Digitalis purpurea" as they are."""
     if is_latin(name):
         return name
     # An animal or a plant can always be counted, however its name ends.
@@ -134,7 +135,9 @@ def _is_plural_or_uncountable(
     name: str, image_class: ImageClass, captions: Sequence[CaptionWords]
 ) -> bool:
     """Say whether a name takes no "a", by its ending, the class's ancestors or its own article."""
-    own_captions = [caption for caption in captions if same(caption.title) == same(name)]
+    own_captions = [
+        caption for caption in captions if singular_key(caption.title) == singular_key(name)
+    ]
     main_noun = name.split(" of ")[0].split()[-1]
     if _PLURAL_ENDING.search(main_noun):
         return True
@@ -151,7 +154,7 @@ def _is_plural_or_uncountable(
 
 def _is_class_name(title: str, image_class: ImageClass) -> bool:
     """Say whether a title is a name of the class, or spells the first out: "rose hip" for "hip"."""
-    if same(title) in map(same, image_class.names):
+    if singular_key(title) in map(singular_key, image_class.names):
         return True
     name_words = set(_word_keys(image_class.names[0]))
     title_words = set(_word_keys(title))
@@ -186,4 +189,4 @@ def _ancestor_names(image_class: ImageClass) -> list[str]:
 
 def _word_keys(name: str) -> list[str]:
     """Return the `same` key of each word of a name."""
-    return [key for key in map(same, re.split(r"[ -]", name)) if key]
+    return [key for key in map(singular_key, re.split(r"[ -]", name)) if key]

@@ -8,13 +8,13 @@ from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.lookup import classes_called
 from imagenet_wiki.classes.model import WNID
 from imagenet_wiki.dataset.prompts import unique_names
-from imagenet_wiki.dataset.prompts.length import LIMIT, most_tokens
+from imagenet_wiki.dataset.prompts.length import TOKEN_LIMIT, estimate_tokens
 from imagenet_wiki.dataset.prompts.owners import entry_key, read_owners, write_owners
 from imagenet_wiki.dataset.prompts.style import GAP
 from imagenet_wiki.decisions.identity import ClassIdentity, ClassList, stated_kind
-from imagenet_wiki.support import Error, counted, read_text, say, some, warn
+from imagenet_wiki.support import Error, format_count, join_first_few, read_text, say, warn
 from imagenet_wiki.support.literals import read_literal
-from imagenet_wiki.text.names import as_typed, name_key
+from imagenet_wiki.text.names import name_key, typed_key
 from imagenet_wiki.work_folder import remembered_classes
 
 OWN_PROMPTS = "prompts.json"
@@ -40,15 +40,20 @@ def read_own_prompts(curation: Path, classes: ClassList) -> dict[str, list[str]]
         else:
             replaced[c.wnid] = sentences
     if unknown:
-        warn(f"{path}: no class of this build is called {some(unknown, len(unknown))}.")
+        warn(f"{path}: no class of this build is called {join_first_few(unknown, len(unknown))}.")
     if of_others:
         say(
-            f"{path}: entries for another list's classes are not used: {some(of_others)}. "
-            "To give one to a class of this list, change its key or a sentence."
+            f"{path}: entries for another list's classes are not used: "
+            f"{join_first_few(of_others)}. To give one to a class of this list, change its key or "
+            "a sentence."
         )
-    if long := [w for w, prompts in replaced.items() if max(map(most_tokens, prompts)) > 2 * LIMIT]:
-        warn(f"{path}: a model may read only the start of a long sentence of {some(long)}.")
-    say(f"{path} replaces the prompts of {counted(len(replaced), 'class')}.")
+    if long := [
+        w for w, prompts in replaced.items() if max(map(estimate_tokens, prompts)) > 2 * TOKEN_LIMIT
+    ]:
+        warn(
+            f"{path}: a model may read only the start of a long sentence of {join_first_few(long)}."
+        )
+    say(f"{path} replaces the prompts of {format_count(len(replaced), 'class')}.")
     return replaced
 
 
@@ -73,7 +78,10 @@ def note_owners(
             continue
         found, earlier = now.identities(key), before.identities(key)
         if len(found) > 1:
-            raise Error(f"{path}: {key!r} is ambiguous. Give one of {some([i.id for i in found])}.")
+            raise Error(
+                f"{path}: {key!r} is ambiguous. Give one of "
+                f"{join_first_few([i.id for i in found])}."
+            )
         if not found:
             continue
         is_contested = len(earlier) == 1 and not _class_of(earlier[0], sentences, classes)
@@ -104,7 +112,7 @@ class _Keys:
 
     def identities(self, key: str) -> list[ClassIdentity]:
         classes = self._classes.classes
-        found = self._by_full_name.get(as_typed(key)) or classes_called(classes, key)
+        found = self._by_full_name.get(typed_key(key)) or classes_called(classes, key)
         return [self._classes.identity(c.wnid) for c in found]
 
     @cached_property
@@ -112,9 +120,9 @@ class _Keys:
         classes = self._classes.classes
         found: dict[str, list[ImageClass]] = {}
         for c in classes:
-            found.setdefault(as_typed(f"{c.names[0]} ({stated_kind(c)})"), []).append(c)
+            found.setdefault(typed_key(f"{c.names[0]} ({stated_kind(c)})"), []).append(c)
         exported = zip(unique_names(classes), classes, strict=True)
-        return found | {as_typed(name): [c] for name, c in exported}
+        return found | {typed_key(name): [c] for name, c in exported}
 
 
 def _speaks_of(sentences: Sequence[str], one: ClassIdentity, other: ClassIdentity) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from imagenet_wiki.dataset.prompts.length import LIMIT, most_tokens
+from imagenet_wiki.dataset.prompts.length import TOKEN_LIMIT, estimate_tokens
 from imagenet_wiki.support import Error
 
 GAP = "{}"
@@ -30,6 +30,6 @@ def checked_templates(given: str | Sequence[str] | None) -> tuple[str, ...]:
                 f"--template {template!r} needs exactly one {GAP}, where the class's name goes, "
                 'as in "a satellite photo of {}."'
             )
-        if most_tokens(rest) > LIMIT - 10:
+        if estimate_tokens(rest) > TOKEN_LIMIT - 10:
             raise Error(f"--template {template[:40]!r}... leaves a model no room for the name.")
     return tuple(dict.fromkeys(templates))

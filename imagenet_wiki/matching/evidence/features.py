@@ -254,7 +254,9 @@ class _TableBuilder:
         The table that is returned lacks any candidate that only the proposal brought. Its
         `with_proposal` has all the candidates, with the proposal's signals for each.
         """
-        own_titles = {row.title for row, hits in shortlist.items() if hits[0].strategy != "proposal"}
+        own_titles = {
+            row.title for row, hits in shortlist.items() if hits[0].strategy != "proposal"
+        }
         is_own = np.array([candidate.title in own_titles for candidate in table.candidates], bool)
         rows = [
             proposal_signals(proposal, pages[candidate.title].lead, candidate.title in own_titles)

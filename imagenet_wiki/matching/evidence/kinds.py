@@ -88,7 +88,7 @@ class KindFilter:
         self._kind_of_qualifier = cache(self._find_kind_of_qualifier)
 
     def allowed_kinds(self, concept: Concept) -> frozenset[str]:
-        """Return the kinds that the class itself is of. For the class "pitcher", that is "person"."""
+        """Return the kinds that the class itself is of, such as "person" for a pitcher."""
         image_class = concept.source
         descriptions = [
             *_GLOSS_LABEL.findall(image_class.gloss),
@@ -116,7 +116,7 @@ class KindFilter:
         return [self._signs_in_page(lead, suspects) for lead in leads]
 
     def kinds_in_definition(self, lead: Lead) -> list[str]:
-        """Return the kinds that the first sentence or the short description defines the subject as."""
+        """Return the kinds that the first sentence or short description gives the subject."""
         definition = lead.definition[:DEFINITION_START_CHARACTERS]
         texts = [text for text in (definition, lead.description) if text]
         return [kind.name for kind in self._kinds if any(map(kind.definition.match, texts))]
@@ -130,8 +130,12 @@ class KindFilter:
 
         signs = []
         for kind in self._kinds:
-            if category_name := next(filter(kind.certain_category.fullmatch, lead.categories), None):
-                signs.append(KindSign(kind.name, f"it is in Category:{category_name}", rejects=True))
+            if category_name := next(
+                filter(kind.certain_category.fullmatch, lead.categories), None
+            ):
+                signs.append(
+                    KindSign(kind.name, f"it is in Category:{category_name}", rejects=True)
+                )
             elif kind.name in paths_by_kind:
                 signs.append(self._sign_from_paths(kind.name, paths_by_kind[kind.name], lead))
             if infobox := next(filter(kind.infobox.fullmatch, lead.templates), None):
@@ -141,7 +145,7 @@ class KindFilter:
         return signs
 
     def _sign_from_paths(self, kind: str, paths: list[CategoryPath], lead: Lead) -> KindSign:
-        """Return the sign that an article's categories give. `paths` has one for each of that kind."""
+        """Return the sign that an article's categories give. `paths` has one for each such."""
         has_enough = len(paths) / len(lead.categories) >= self._min_share
         # The article that starts "A lake is" is in Category:Lakes too, and is about no one place.
         rejects = has_enough and not lead.is_generic

@@ -73,7 +73,9 @@ def _definition_signals(concept: Concept, subject: Subject, taxonomy: Taxonomy) 
         return {}
     class_file = taxonomy.file(concept.synset or concept.parent_synset)
     noun_files = [taxonomy.file(synset) for synset in subject.defining_synsets]
-    is_activity = noun_files[0] in _ACTIVITY_FILES and class_file not in noun_files[:_USUAL_MEANINGS]
+    is_activity = (
+        noun_files[0] in _ACTIVITY_FILES and class_file not in noun_files[:_USUAL_MEANINGS]
+    )
     return {
         "defined_otherwise": class_file not in noun_files and noun_files[0] != _GENERAL_NOUNS_FILE,
         "defined_as_activity": class_file in _THING_FILES and is_activity,
@@ -96,7 +98,9 @@ def _title_signals(concept: Concept, subject: Subject, taxonomy: Taxonomy) -> Si
 
 def _is_qualifier_kin(concept: Concept, subject: Subject, taxonomy: Taxonomy) -> bool:
     """Say whether the title's qualifier and the class share an ancestor that is not vague."""
-    above_qualifier = (up for synset in subject.qualifier_synsets for up in taxonomy.lineage(synset))
+    above_qualifier = (
+        up for synset in subject.qualifier_synsets for up in taxonomy.lineage(synset)
+    )
     shared = concept.ancestor_synsets.intersection(above_qualifier)
     return any(taxonomy.size(synset) < _VAGUE_KIND_SYNSETS for synset in shared)
 

@@ -84,7 +84,7 @@ def signals_without_wordnet(concept: Concept, lead: Lead, earlier: Signals) -> S
 
 
 def _lacks_latin_name(concept: Concept, lead: Lead, name_hits: list[Hit]) -> bool:
-    """Say whether the class has a Latin name, which neither led to the article nor is in its lead."""
+    """Say whether the class has a Latin name that neither led to the article nor is in its lead."""
     if not concept.scientific or any(hit.phrase in concept.scientific for hit in name_hits):
         return False
     epithets = (name.split()[-1][:-_EPITHET_ENDING_LETTERS] for name in concept.scientific)
@@ -92,13 +92,15 @@ def _lacks_latin_name(concept: Concept, lead: Lead, name_hits: list[Hit]) -> boo
 
 
 def _matched_name_signals(concept: Concept, lead: Lead, name_hits: list[Hit]) -> Signals:
-    """Return the signals for which of the class's names led to the article, and how clear they are."""
+    """Return the signals for which names led to the article, and how clear they are."""
     names = concept.source.names
     matched_names = {hit.phrase for hit in name_hits}
     title_hits = [hit for hit in name_hits if hit.strategy != "opening"]
     ambiguities = [concept.ambiguity[name] for name in matched_names]
     # A title with no qualifier is about the usual meaning of its word.
-    unqualified = [concept.ambiguity[hit.phrase] for hit in title_hits if not hit.title.endswith(")")]
+    unqualified = [
+        concept.ambiguity[hit.phrase] for hit in title_hits if not hit.title.endswith(")")
+    ]
     # Where several names matched, the clearest of them counts.
     rival_meanings = min(len(ambiguity.rival_stems) for ambiguity in ambiguities)
     rival_words = min(
@@ -191,13 +193,17 @@ def _kind_of_thing_signals(concept: Concept, lead: Lead) -> Signals:
     }
     if concept.is_person and not lead.is_role:
         definition_stems = lead.definition_stems | lead.description_stems
-        signals["not_a_person"] = definition_stems.isdisjoint(concept.near_stems | concept.far_stems)
+        signals["not_a_person"] = definition_stems.isdisjoint(
+            concept.near_stems | concept.far_stems
+        )
     return signals
 
 
 def _fits_meaning(stems: frozenset[str], concept: Concept) -> bool:
     """Say whether any of the stems is in the class's gloss or in the name of an ancestor."""
-    return bool(stems & concept.gloss_stems or stems & concept.near_stems or stems & concept.far_stems)
+    return bool(
+        stems & concept.gloss_stems or stems & concept.near_stems or stems & concept.far_stems
+    )
 
 
 def _title_adds_capitals(hit: Hit) -> bool:

@@ -119,7 +119,6 @@ def _only_offsets_others(name: str, points: float) -> bool:
 
 
 def _words_for(name: str) -> str:
-    return FOR.get(name) or AGAINST.get(name) or _ABOUT_THE_CLASS.get(name) or name.replace("_", " ")
-
-
-in_words = signal_for_reviewer  # ALIAS
+    return (
+        FOR.get(name) or AGAINST.get(name) or _ABOUT_THE_CLASS.get(name) or name.replace("_", " ")
+    )

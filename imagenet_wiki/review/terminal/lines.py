@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from imagenet_wiki.support.progress import printable
+from imagenet_wiki.support.messages import printable
 from imagenet_wiki.text import Section
 
 # A line is a list of (style, text) pairs, with prompt_toolkit's styles. `Line()` is a blank line.

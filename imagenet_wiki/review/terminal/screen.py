@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.decisions.candidates import MAX_CANDIDATES
 from imagenet_wiki.decisions.status import QUEUED, Choice
-from imagenet_wiki.decisions.titles import MAX_CANDIDATES
 from imagenet_wiki.matching.result import Candidate
 from imagenet_wiki.review import messages
 from imagenet_wiki.review.candidates import label_of

@@ -12,7 +12,7 @@ from pydantic import Field, StringConstraints
 from imagenet_wiki.dataset.remembered import ExportOptions
 from imagenet_wiki.decisions.status import Status
 from imagenet_wiki.matching.result import Candidate, Relation
-from imagenet_wiki.support.validation import Strict
+from imagenet_wiki.support.validation import StrictModel
 
 # The page's scripts repeat these four limits, so that the page sends nothing too large.
 MAX_NAME_CHARACTERS = 60
@@ -31,11 +31,11 @@ Receipt = Annotated[str, StringConstraints(pattern="^[0-9a-f]{12}$")]
 GridKind = Literal["matches", "none"]  # the grids "Likely matches" and "Likely none"
 
 
-class EmptyRequest(Strict):
+class EmptyRequest(StrictModel):
     """A request that has no parameters."""
 
 
-class NameRequest(Strict):
+class NameRequest(StrictModel):
     """A request to record this browser's decisions under a name."""
 
     name: Annotated[
@@ -43,7 +43,7 @@ class NameRequest(Strict):
     ]
 
 
-class ArticlePart(Strict):
+class ArticlePart(StrictModel):
     """What identifies a candidate: a whole article or one section, and its relation to a class."""
 
     title: ShortText
@@ -60,7 +60,7 @@ class ArticlePart(Strict):
         return Candidate(self.title, confidence=0, relation=self.relation, section=self.section)
 
 
-class ScreenState(Strict):
+class ScreenState(StrictModel):
     """Everything on screen that an answer's meaning depends on. The page returns it unchanged."""
 
     id: ShortText | None  # None at the end of the queue
@@ -77,14 +77,14 @@ class ScreenState(Strict):
     is_marking: bool = False  # whether a digit ticks a candidate instead of accepting it
 
 
-class ShowRequest(Strict):
+class ShowRequest(StrictModel):
     """A request for the screen to draw."""
 
     visit: ShortText | None = None  # the id of a class to show outside the queue
     shown: ScreenState | None = None  # what the page showed before a reload or a visit
 
 
-class WriteRequest(Strict):
+class WriteRequest(StrictModel):
     """A request that may write to the decision log."""
 
     receipt: Receipt  # a random id, by which the page can ask later whether this was saved
@@ -109,7 +109,7 @@ class NoteRequest(WriteRequest):
     ]
 
 
-class GridRequest(Strict):
+class GridRequest(StrictModel):
     """A request for a screenful of classes to confirm together."""
 
     kind: GridKind
@@ -118,7 +118,7 @@ class GridRequest(Strict):
     first: list[ShortText] = Field([], max_length=2 * _MAX_GRID_CARDS)
 
 
-class CardAnswer(Strict):
+class CardAnswer(StrictModel):
     """What one card of a grid showed, and whether the reviewer rejected it."""
 
     id: ShortText
@@ -133,14 +133,14 @@ class ConfirmRequest(WriteRequest):
     cards: list[CardAnswer] = Field(min_length=1, max_length=_MAX_GRID_CARDS)
 
 
-class PingRequest(Strict):
+class PingRequest(StrictModel):
     """The page's regular sign of life, which keeps its classes reserved."""
 
     on_screen: list[ShortText] = Field([], max_length=_MAX_GRID_CARDS)  # the classes' ids
     unsettled: Receipt | None = None  # the receipt of an answer whose reply never came
 
 
-class TableQuery(Strict):
+class TableQuery(StrictModel):
     """The filters, order and page of the table of classes, as the page's address has them."""
 
     q: str = Field("", max_length=_MAX_QUERY_CHARACTERS)  # words to search for
@@ -157,5 +157,5 @@ class TableQuery(Strict):
     known: str = ""  # the version of the summary that the page has already
 
 
-class ExportRequest(ExportOptions, Strict, frozen=True):
+class ExportRequest(ExportOptions, extra="forbid", frozen=True):
     """The options of an export. As in every request, an unknown key is refused."""

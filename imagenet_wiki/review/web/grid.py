@@ -23,7 +23,7 @@ from imagenet_wiki.review.web.bodies import ArticlePart, CardAnswer, GridKind, G
 from imagenet_wiki.review.web.photos import Photos
 from imagenet_wiki.review.web.replies import Card
 from imagenet_wiki.review.web.views import candidate_views, class_summary
-from imagenet_wiki.support import some
+from imagenet_wiki.support import join_first_few
 
 # A pending class needs this confidence to be in the "matches" grid. A lower value would fill the
 # grid with more cards to reject.
@@ -97,7 +97,7 @@ def _describe_result(confirmed: int, rejected: int, outdated_names: Sequence[str
         sentences.append(f"Clicked out, and now first in the queue: {rejected}.")
     if outdated_names:
         sentences.append(
-            f"Changed by someone else meanwhile, and not saved: {some(outdated_names)}."
+            f"Changed by someone else meanwhile, and not saved: {join_first_few(outdated_names)}."
         )
     return " ".join(sentences)
 

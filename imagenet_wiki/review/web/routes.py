@@ -18,8 +18,8 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from imagenet_wiki.decisions.lists import list_text
-from imagenet_wiki.decisions.sheet import sheet_text
+from imagenet_wiki.decisions.lists import format_list
+from imagenet_wiki.decisions.sheet import format_sheet
 from imagenet_wiki.review import Refusal
 from imagenet_wiki.review.web import bodies
 from imagenet_wiki.review.web.guard import BROWSER_COOKIE, COOKIE_LIFETIME_SECONDS
@@ -27,9 +27,9 @@ from imagenet_wiki.review.web.handlers import Tab, UnknownClassError, WebReview
 from imagenet_wiki.review.web.photos import MEDIA_TYPE_BY_SUFFIX
 from imagenet_wiki.review.web.replies import ServerInfo
 from imagenet_wiki.support import Error, printable
-from imagenet_wiki.support.validation import Strict
+from imagenet_wiki.support.validation import StrictModel
 
-Body = TypeVar("Body", bound=Strict)
+Body = TypeVar("Body", bound=StrictModel)
 
 _STATIC_FOLDER = Path(__file__).with_name("static")
 # Python guesses a media type from the system's settings, which on Windows may call a script text.
@@ -160,14 +160,14 @@ class Routes:
         options = _parse_request(request, bodies.ExportRequest)
         workspace = self.review.live.workspace
         choices = workspace.choices(options.best_guess, options.broader)
-        return _csv_download(list_text(choices, workspace.log()))
+        return _csv_download(format_list(choices, workspace.log()))
 
     def _download_sheet(self, request: Request) -> Response:
         """Send the spreadsheet of all classes that `export --sheet` writes."""
         # No option changes a sheet, but a malformed address is refused as it is for a list.
         _parse_request(request, bodies.ExportRequest)
         workspace = self.review.live.workspace
-        text = sheet_text(
+        text = format_sheet(
             workspace.classes, workspace.matches, workspace.choices(), workspace.log()
         )
         return _csv_download(text)

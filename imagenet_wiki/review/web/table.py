@@ -23,7 +23,11 @@ from imagenet_wiki.classes import SPLITS, ImageClass
 from imagenet_wiki.dataset.leaks import shared_texts
 from imagenet_wiki.decisions.audit import Audit, audited_precision
 from imagenet_wiki.decisions.entries import BULK, LogEntry
-from imagenet_wiki.decisions.sections import known_lengths, remember_lengths, section_lengths
+from imagenet_wiki.decisions.sections import (
+    cached_section_lengths,
+    section_lengths,
+    store_section_lengths,
+)
 from imagenet_wiki.decisions.status import QUEUED, STATUSES, Choice
 from imagenet_wiki.index.articles import fetch_articles
 from imagenet_wiki.review.candidates import label_of
@@ -33,7 +37,7 @@ from imagenet_wiki.review.web import replies
 from imagenet_wiki.review.web.bodies import TableQuery
 from imagenet_wiki.review.web.views import class_summary
 from imagenet_wiki.support import Error
-from imagenet_wiki.text.sections import heading_in
+from imagenet_wiki.text.sections import find_heading
 from imagenet_wiki.workspace import Workspace
 
 _ROWS_PER_PAGE = 50
@@ -177,7 +181,7 @@ class DatasetTable:
         An export records its articles' lengths. Articles that were chosen since are rendered in
         the background, and their classes stay unmeasured until a later call.
         """
-        lengths_by_title = known_lengths(self._live.workspace.index)
+        lengths_by_title = cached_section_lengths(self._live.workspace.index)
         to_measure = self._articles.keys() - self._text_lengths.keys()
         titles = [title for wnid in to_measure for title, _heading in self._articles[wnid]]
         self._start_rendering([title for title in titles if title not in lengths_by_title])
@@ -392,10 +396,10 @@ def _record_article_lengths(workspace: Workspace, titles: Sequence[str]) -> None
                 articles, skipped = fetch_articles(
                     index, batch, markup, workers=_RENDERING_PROCESSES
                 )
-                remember_lengths(index, {**articles, **skipped})
+                store_section_lengths(index, {**articles, **skipped})
             # This renders whatever is still unknown. A missing article gets an empty entry, so
             # that it is not tried again.
-            known_lengths(index).update(section_lengths(index, markup, batch))
+            cached_section_lengths(index).update(section_lengths(index, markup, batch))
 
 
 def _part_length(lengths: Mapping[str, int], heading: str) -> int:
@@ -403,6 +407,6 @@ def _part_length(lengths: Mapping[str, int], heading: str) -> int:
 
     `lengths` has the article's lengths by heading, with that of the whole under "".
     """
-    known_heading = heading_in(lengths, heading) if heading else None
+    known_heading = find_heading(lengths, heading) if heading else None
     # The matcher's section may be an anchor that is no heading. An export then takes the whole.
     return lengths.get(known_heading or "", 0)

@@ -10,7 +10,7 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.decisions.sections import sections_of
+from imagenet_wiki.decisions.sections import choosable_sections
 from imagenet_wiki.decisions.status import QUEUED
 from imagenet_wiki.matching.result import Candidate
 from imagenet_wiki.review import messages
@@ -121,7 +121,7 @@ def article_view(state: TabState) -> replies.ArticleView:
     """Render the highlighted candidate's whole article, and list the sections to choose from."""
     article = read_article(state.live.workspace, state.candidate().title)
     prose = prose_view(state.live, article.sections, state.image_class)
-    return replies.ArticleView(state.cursor + 1, prose, list(sections_of(article)))
+    return replies.ArticleView(state.cursor + 1, prose, list(choosable_sections(article)))
 
 
 def prose_view(

@@ -106,7 +106,3 @@ def shorter_forms(phrase: str) -> Iterator[str]:
         word_count = kept.count(" ") + 1
         if word_count >= _MIN_DEFINITION_WORDS and not _UNFINISHED.search(kept):
             yield kept
-
-
-is_counted = is_countable  # ALIAS
-from imagenet_wiki.text.languages.english.grammar import singular_key as same  # noqa  # ALIAS

@@ -1,1 +1,0 @@
-from imagenet_wiki.support.messages import Error as Error  # noqa  # ALIAS

@@ -1,1 +1,0 @@
-from imagenet_wiki.text.marks import OMISSION as OMISSION  # noqa  # ALIAS
