@@ -6,11 +6,14 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from imagenet_wiki.support import DEFAULT_OUT_FOLDER, write_json
+from imagenet_wiki.support.validation import StrictModel
 
 _FILE = ".exports.json"  # in the work folder
 
 
-class ExportOptions(BaseModel, frozen=True):
+class ExportOptions(StrictModel):
+    """The options that each export of one build may choose anew."""
+
     best_guess: bool = False
     broader: bool = False
 

@@ -9,7 +9,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from imagenet_wiki.dataset.remembered import ExportOptions
 from imagenet_wiki.decisions.status import Status
 from imagenet_wiki.matching.result import Candidate, Relation
 from imagenet_wiki.support.validation import StrictModel
@@ -155,7 +154,3 @@ class TableQuery(StrictModel):
     descending: bool = False
     page: int = Field(1, ge=1)
     known: str = ""  # the version of the summary that the page has already
-
-
-class ExportRequest(ExportOptions, extra="forbid", frozen=True):
-    """The options of an export. As in every request, an unknown key is refused."""

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.dataset.remembered import ExportOptions
 from imagenet_wiki.review import Refusal, messages
 from imagenet_wiki.review.live import LiveBuild
 from imagenet_wiki.review.queue import Filters
@@ -172,7 +173,7 @@ class WebReview:
             self.live.refresh()
             return self._table.view(query, self._log_version)
 
-    def start_export(self, _tab: Tab, options: bodies.ExportRequest) -> replies.ExportState:
+    def start_export(self, _tab: Tab, options: ExportOptions) -> replies.ExportState:
         self.exporter.start(options)
         return self.exporter.state()
 

@@ -18,6 +18,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from imagenet_wiki.dataset.remembered import ExportOptions
 from imagenet_wiki.decisions.lists import format_list
 from imagenet_wiki.decisions.sheet import format_sheet
 from imagenet_wiki.review import Refusal
@@ -88,7 +89,7 @@ class Routes:
             self._api_route("POST", "undo", bodies.WriteRequest, review.undo),
             self._api_route("POST", "grid", bodies.GridRequest, review.grid),
             self._api_route("POST", "confirm", bodies.ConfirmRequest, review.confirm),
-            self._api_route("POST", "export", bodies.ExportRequest, review.start_export),
+            self._api_route("POST", "export", ExportOptions, review.start_export),
             self._api_route("POST", "ping", bodies.PingRequest, review.ping),
             self._api_route("POST", "leave", bodies.EmptyRequest, review.leave),
         ]
@@ -157,7 +158,7 @@ class Routes:
 
     def _download_list(self, request: Request) -> Response:
         """Send the list of titles that `export --csv` writes, with the options in the address."""
-        options = _parse_request(request, bodies.ExportRequest)
+        options = _parse_request(request, ExportOptions)
         workspace = self.review.live.workspace
         choices = workspace.choices(options.best_guess, options.broader)
         return _csv_download(format_list(choices, workspace.log()))
@@ -165,7 +166,7 @@ class Routes:
     def _download_sheet(self, request: Request) -> Response:
         """Send the spreadsheet of all classes that `export --sheet` writes."""
         # No option changes a sheet, but a malformed address is refused as it is for a list.
-        _parse_request(request, bodies.ExportRequest)
+        _parse_request(request, ExportOptions)
         workspace = self.review.live.workspace
         text = format_sheet(
             workspace.classes, workspace.matches, workspace.choices(), workspace.log()
