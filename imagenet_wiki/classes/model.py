@@ -139,6 +139,13 @@ class ImageClass:
     inferred_by: str = ""
     # The meanings that its name may have, the likeliest first.
     guesses: tuple[Hypothesis, ...] = ()
+    # What its list calls it, or what we call an ImageNet class. It is "" if that is `names[0]`.
+    written_name: str = ""
+
+    @property
+    def name(self) -> str:
+        """Return the one name by which the class goes in prompts, results and the review."""
+        return self.written_name or self.names[0]
 
     @property
     def is_in_doubt(self) -> bool:

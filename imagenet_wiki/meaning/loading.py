@@ -12,6 +12,7 @@ from textwrap import shorten
 
 import regex
 
+from imagenet_wiki.classes.curated import with_curated_name
 from imagenet_wiki.classes.files import read_class_file
 from imagenet_wiki.classes.files.parsed_class import ParsedClass, parse_names
 from imagenet_wiki.classes.model import WNID, ImageClass, ListEntry
@@ -82,7 +83,7 @@ def load_classes(
                 language=language,
             )
         )
-    return loaded
+    return [with_curated_name(image_class) for image_class in loaded]
 
 
 def preview_classes(classes: Sequence[ImageClass], path: object) -> str:
