@@ -20,7 +20,7 @@ SPLITS = ["train"] * 48 + ["validation"] * 16 + ["test"] * 12
 IMAGES, DIMENSIONS = 10, 24
 _LISTS = ("names", "titles", "texts", "abstracts", "visual_texts", "urls", "prompts", "ancestors")
 _SCHEMA = pa.schema(
-    [(name, pa.string()) for name in ("wnid", "gloss", "group")]
+    [(name, pa.string()) for name in ("wnid", "name", "gloss", "group")]
     + [("label", pa.int32()), ("position", pa.int32())]
     + [(name, pa.list_(pa.string())) for name in _LISTS]
 )

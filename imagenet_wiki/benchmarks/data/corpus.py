@@ -164,7 +164,7 @@ def _find_classes(dataset: Dataset, label: str) -> list[int]:
     return [
         index
         for index, row in enumerate(dataset.classes)
-        if typed_key(label) in map(typed_key, [row.wnid, *row.names])
+        if typed_key(label) in map(typed_key, [row.wnid, row.name, *row.names])
     ]
 
 

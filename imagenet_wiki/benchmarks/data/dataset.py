@@ -29,8 +29,15 @@ _REQUIRED_COLUMNS = [
     "abstracts",
     "visual_texts",
 ]
-# An export of format 1 has only the first of these.
-_OPTIONAL_COLUMNS = ["urls", "prompts", "ancestors", "position"]
+# The columns that an older export may lack, each with its field of ClassRow. Format 1 has only
+# `urls`, and `name` came with format 4.
+_FIELD_BY_OPTIONAL_COLUMN = {
+    "urls": "urls",
+    "prompts": "prompts",
+    "ancestors": "ancestors",
+    "position": "position",
+    "name": "written_name",
+}
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ class ClassRow:
 
     wnid: str  # the class's id: WordNet's, such as n02391049, or that of the user's own list
     split: str  # train, validation, test or extra
-    names: list[str]
+    names: list[str]  # its synonyms, as WordNet or the class list has them
     gloss: str  # WordNet's definition
     group: str  # animal, plant or other
     in_ilsvrc: bool  # whether it is one of ImageNet's usual 1,000 classes
@@ -51,10 +58,16 @@ class ClassRow:
     prompts: list[str] = field(default_factory=list)  # short sentences for an image-text model
     ancestors: list[str] = field(default_factory=list)  # in WordNet, the nearest first
     position: int | None = None  # in the class list that the dataset was built from
+    written_name: str = ""  # the column `name`, if the export has it
 
     @property
     def name(self) -> str:
-        """Return the class's first name, or its id if it has no name."""
+        """Return the one name by which the class goes in results and in "a photo of a NAME"."""
+        return self.written_name or self.first_name
+
+    @property
+    def first_name(self) -> str:
+        """Return the first of the class's synonyms, or its id if it has none."""
         return self.names[0] if self.names else self.wnid
 
     @property
@@ -65,6 +78,8 @@ class ClassRow:
         # An export of format 1 lacks these. Its digest leaves them out, as its records do.
         if self.prompts or self.ancestors or self.position is not None:
             values += [self.prompts, self.ancestors, self.position]
+        if self.name != self.first_name:
+            values.append(self.name)
         return digest(values)
 
     def texts(self, source: str) -> list[str]:
@@ -156,7 +171,7 @@ def _find_config(folder: Path, config_name: str) -> dict[str, Any] | None:
 def _read_classes(path: Path, split: str) -> list[ClassRow]:
     """Read the classes in one Parquet file, which all belong to `split`."""
     stored_columns = pq.read_schema(path).names
-    optional = [name for name in _OPTIONAL_COLUMNS if name in stored_columns]
+    optional = [name for name in _FIELD_BY_OPTIONAL_COLUMN if name in stored_columns]
     return [
         ClassRow(
             wnid=row["wnid"],
@@ -169,7 +184,11 @@ def _read_classes(path: Path, split: str) -> list[ClassRow]:
             articles=row["texts"],
             abstracts=row["abstracts"],
             visual=row["visual_texts"],
-            **{name: row[name] for name in optional if row[name] is not None},
+            **{
+                _FIELD_BY_OPTIONAL_COLUMN[name]: row[name]
+                for name in optional
+                if row[name] is not None
+            },
         )
         for row in pq.read_table(path, columns=_REQUIRED_COLUMNS + optional).to_pylist()
     ]

@@ -31,13 +31,13 @@ class NameIndex:
         self._by_main_name: dict[str, set[str]] = defaultdict(set)
         self._by_synonym: dict[str, set[str]] = defaultdict(set)
         for row in dataset.classes:
-            self._by_main_name[normalise_name(row.wnid)].add(row.wnid)
-            self._by_main_name[normalise_name(row.name)].add(row.wnid)
+            for main_name in (row.wnid, row.name, row.first_name):
+                self._by_main_name[normalise_name(main_name)].add(row.wnid)
             for synonym in row.names[1:]:
                 self._by_synonym[normalise_name(synonym)].add(row.wnid)
 
     def best_matches(self, name: str) -> list[str]:
-        """Return the wnids that the name fits best: as an id, else a first name, else a synonym."""
+        """Return the wnids that the name fits best: as an id, else a main name, else a synonym."""
         if name in self._wnids:
             return [name]
         key = normalise_name(name)
