@@ -49,9 +49,12 @@ def export_correspondences(
         choices = workspace.choices(best_guess)
         text = format_list(choices, workspace.log())
     write_csv(Path(path), text, _kind("a list", workspace), force)
-    if lost := [
-        f"{w}: {' | '.join(c.written)}" for w, c in choices.items() if c.written != c.titles
-    ]:
+    lost = [
+        f"{wnid}: {' | '.join(choice.written)}"
+        for wnid, choice in choices.items()
+        if choice.written != choice.titles
+    ]
+    if lost:
         warn(
             f"A list has only titles, so it does not say which are sections or broader articles "
             f"({len(lost):,}): {join_first_few(lost, 3)}. --sheet does."
@@ -102,7 +105,10 @@ def export_prompts(
 
 
 def _kind(file: str, workspace: Workspace) -> str:
-    """Name a file by its classes too, so that it replaces none that was written for others."""
+    """Describe a kind of file together with the build's classes, as "a list of the classes emu".
+
+    A file is replaced only by one of the same description, and so never by another build's.
+    """
     return (
         f"{file} of the classes {join_first_few(sorted(c.names[0] for c in workspace.classes), 3)}"
     )

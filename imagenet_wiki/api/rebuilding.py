@@ -1,7 +1,7 @@
 """The same dataset again, from its lock file and its source."""
 
 import filecmp
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,7 +20,7 @@ from imagenet_wiki.dataset.folder import (
     reviewed_classes,
     staged,
 )
-from imagenet_wiki.dataset.lock import Lock, Revision, read_lock, versions
+from imagenet_wiki.dataset.lock import Lock, Revision, read_lock, revisions_of, versions
 from imagenet_wiki.dataset.prompts import class_prompts
 from imagenet_wiki.dataset.writing import own_articles, parts_chosen, write_dataset
 from imagenet_wiki.decisions.status import Status
@@ -41,6 +41,7 @@ from imagenet_wiki.support import (
 )
 from imagenet_wiki.support.http import Web
 from imagenet_wiki.support.logins import split_login
+from imagenet_wiki.text import Article
 from imagenet_wiki.text.site import ARTICLE, Page
 from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, WikiClient, explaining_failures, usual_api
 from imagenet_wiki.wiki.extract import Extract, fetched, header_xml
@@ -48,7 +49,7 @@ from imagenet_wiki.wiki.properties import api_beside, language_links
 from imagenet_wiki.wiki.revisions import fetch_revisions
 from imagenet_wiki.work_folder import remembered_api, remembered_logins
 
-_NAMED = 20
+_MAX_LISTED = 20  # differences in one message
 
 
 def rebuild(
@@ -62,56 +63,30 @@ def rebuild(
     workers: int | None = None,
     offline: bool = False,
 ) -> list[str]:
-    """Write the dataset of an export or a lock file again, and give the names of its files.
+    """Write the dataset of an export or a lock file again, and return the names of its files.
 
-    If the result does not have the same bytes, the error names what differs.
+    If the result does not have the same bytes, raise an Error that names what differs.
     """
-    export, out = Path(export), Path(out)
+    export = Path(export)
+    out = Path(out)
     lock = _without_logins(read_lock(export))
-    is_in_place = out.resolve() == (export if export.is_dir() else export.parent).resolve()
+    lock_file = export / LOCK if export.is_dir() else export
+    is_in_place = out.resolve() == lock_file.parent.resolve()
     check_folder(out, lock.classes, force)
     if not force:
         _check_no_review_is_lost(out, lock)
     # In place, the new files mend those that are missing or cut short.
     faults = _faults_of(export, lock) if export.is_dir() and not is_in_place else []
-    with TemporaryDirectory() as scratch, Web(is_offline(offline), contact) as web:
+
+    with Web(is_offline(offline), contact) as web:
         api = web.address(api, "api") or _private_api(lock, web)
-        client = WikiClient(web)
-        pages = _pages(lock, dump, api, client, Path(scratch))
-        index = open_index(pages, Path(scratch), workers)
-        articles, _ = fetch_articles(index, lock.articles, lock.origin.markup, workers)
-        if is_rendered := lock.options.get("render") == WIKI:
-            wanted = {t: a for t, a in articles.items() if t not in lock.extras.rendered_locally}
-            articles |= as_the_wiki_renders(client, _api_of(lock, api), wanted)[0]
-        apis = _foreign_apis(lock, client, api)
-        foreign = dict(foreign_articles(client, apis, _foreign_revisions(lock)))
-    articles = with_addresses_of(lock, articles)
-    revisions = {title: Revision.of(articles[title]) for title in sorted(articles)}
-    # Another version may render the same revision otherwise. With this one, the source is wrong.
-    # So may the wiki, which renders an old revision with today's templates.
-    is_other_version = lock.versions != versions() or is_rendered
-    if wrong := list(_differences(lock.articles, revisions, with_texts=not is_other_version)):
-        raise Error(_report(lock, "Nothing was written. The source differs", wrong))
-    chosen, _ = parts_chosen(lock.choices, articles)
-    prompts = {
-        c.wnid: class_prompts(c, own_articles(chosen[c.wnid]), lock.style) for c in lock.classes
-    }
+        articles, foreign = _fetch_texts(lock, dump, api, WikiClient(web), workers)
+    _check_source(lock, articles)
+
     with staged(out, lock.classes, force) as staging:
-        files = write_dataset(staging, lock, articles, chosen, prompts, foreign).lock.data_files
-        differences = [*_differences(lock.articles, revisions, with_texts=True)]
-        translations, changed = _with_todays_texts(lock.extras.translations, foreign)
-        differences += changed
-        differences += [f"{n} is not among the files" for n in lock.data_files if n not in files]
-        if len(files) > len(lock.data_files):
-            differences.append(f"the lock file names {len(lock.data_files)} of {len(files)} files")
+        files, differences = _write_again(staging, lock, articles, foreign)
         if differences and is_in_place:
             raise Error(_report(lock, f"{out} is left as it is. The result differs", differences))
-        if differences:  # The new dataset's lock must be true of it.
-            extras = replace(lock.extras, translations=translations)
-            now = replace(lock, articles=revisions, extras=extras, versions=versions())
-            for name in files:
-                (staging / name).unlink()
-            write_dataset(staging, now, articles, chosen, prompts, foreign)
     if differences:
         raise Error(
             _report(lock, f"Wrote {out} from the same revisions, but it differs", differences)
@@ -120,17 +95,72 @@ def rebuild(
         raise Error(
             _report(lock, f"Wrote {out} as the lock file has it, but {export} differs", faults)
         )
-    is_same_lock = filecmp.cmp(export / LOCK if export.is_dir() else export, out / LOCK, False)
+    is_same_lock = filecmp.cmp(lock_file, out / LOCK, shallow=False)
     return [*files, LOCK] if is_same_lock else files
 
 
+def _fetch_texts(
+    lock: Lock, dump: StrPath | None, api: str | None, client: WikiClient, workers: int | None
+) -> tuple[dict[str, Article], ForeignTexts]:
+    """Fetch and render a lock's articles. Return them by title, and those in other languages."""
+    with TemporaryDirectory() as scratch:
+        pages = _pages(lock, dump, api, client, Path(scratch))
+        index = open_index(pages, Path(scratch), workers)
+        articles, _ = fetch_articles(index, lock.articles, lock.origin.markup, workers)
+    if lock.options.get("render") == WIKI:
+        wanted = {t: a for t, a in articles.items() if t not in lock.extras.rendered_locally}
+        articles |= as_the_wiki_renders(client, _api_of(lock, api), wanted)[0]
+    apis = _foreign_apis(lock, client, api)
+    foreign = dict(foreign_articles(client, apis, _foreign_revisions(lock)))
+    return with_addresses_of(lock, articles), foreign
+
+
+def _check_source(lock: Lock, articles: Mapping[str, Article]) -> None:
+    """Raise Error if these articles show that the source is not the one that the lock names."""
+    # Another version may render the same revision otherwise. So may the wiki, which renders an old
+    # revision with today's templates. Without either, another text means another source.
+    may_render_otherwise = lock.versions != versions() or lock.options.get("render") == WIKI
+    wrong = _differences(lock.articles, revisions_of(articles), not may_render_otherwise)
+    if wrong:
+        raise Error(_report(lock, "Nothing was written. The source differs", wrong))
+
+
+def _write_again(
+    staging: Path, lock: Lock, articles: Mapping[str, Article], foreign: ForeignTexts
+) -> tuple[list[str], list[str]]:
+    """Write the dataset into `staging`. Return its data files, and how it differs from the lock."""
+    chosen, _ = parts_chosen(lock.choices, articles)
+    prompts = {
+        c.wnid: class_prompts(c, own_articles(chosen[c.wnid]), lock.style) for c in lock.classes
+    }
+    files = write_dataset(staging, lock, articles, chosen, prompts, foreign).lock.data_files
+
+    revisions = revisions_of(articles)
+    translations, changed_translations = _with_todays_texts(lock.extras.translations, foreign)
+    differences = [
+        *_differences(lock.articles, revisions, with_texts=True),
+        *changed_translations,
+        *(f"{name} is not among the files" for name in lock.data_files if name not in files),
+    ]
+    if len(files) > len(lock.data_files):
+        differences.append(f"the lock file names {len(lock.data_files)} of {len(files)} files")
+    if differences:
+        # The new dataset's lock must be true of it, so it is written once more with that lock.
+        extras = replace(lock.extras, translations=translations)
+        true_lock = replace(lock, articles=revisions, extras=extras, versions=versions())
+        for name in files:
+            (staging / name).unlink()
+        write_dataset(staging, true_lock, articles, chosen, prompts, foreign)
+    return files, differences
+
+
 def _check_no_review_is_lost(out: Path, lock: Lock) -> None:
-    """Someone else's export of the same classes is no successor to the user's reviewed one."""
+    """Raise Error if the export in `out` has reviewed classes that the lock's dataset lacks."""
     kept = {wnid for wnid, choice in lock.choices.items() if choice.status == Status.REVIEWED}
     if lost := [name for wnid, name in reviewed_classes(out).items() if wnid not in kept]:
         raise Error(
             f"{out} has reviewed classes that this dataset lacks: {join_first_few(lost)}. It is "
-            f"left as it is. Choose another folder with --out, or add --force to replace it."
+            "left as it is. Choose another folder with --out, or add --force to replace it."
         )
 
 
@@ -168,7 +198,10 @@ def _private_api(lock: Lock, web: Web) -> str | None:
 def _pages(
     lock: Lock, dump: StrPath | None, api: str | None, client: WikiClient, scratch: Path
 ) -> Dump:
-    given = dump or {"sample": "sample", "published": "published"}.get(lock.origin.kind)
+    """Return a dump with the lock's articles: from `dump` if it is given, or else from the wiki."""
+    given = dump
+    if given is None and lock.origin.kind in ("sample", "published"):
+        given = lock.origin.kind  # These two need no path, and are on no wiki.
     if given is None or given == f"{lock.site.name}-live":
         return _by_revision(lock, api, client, scratch)
     titles = {title: (title,) for title in lock.articles}
@@ -177,6 +210,7 @@ def _pages(
 
 
 def _by_revision(lock: Lock, given_api: str | None, client: WikiClient, scratch: Path) -> Dump:
+    """Fetch the lock's revisions from the wiki's API, and write them as a dump in `scratch`."""
     if client.web.offline:
         raise Error(
             f"With --offline, give the dump: --dump PATH. The lock names {lock.origin.name}."
@@ -189,17 +223,20 @@ def _by_revision(lock: Lock, given_api: str | None, client: WikiClient, scratch:
         client.budget.expecting(1 + len(lock.articles) // TITLES_PER_REQUEST),
     ):
         found = dict(fetch_revisions(api, sorted({r.revision_id for r in lock.articles.values()})))
-    pages = {
-        # Under the title and id that it had then: it may have been moved since.
-        title: fetched(Page(title, ARTICLE, page_id, revision_id, revision[0], None, revision[1]))
-        for title, (page_id, revision_id, _) in lock.articles.items()
-        if (revision := found[revision_id])
-    }
-    (extract := Extract(scratch / "pages")).begin(header_xml(lock.site))
+    pages = {}
+    for title, (page_id, revision_id, _) in lock.articles.items():
+        if revision := found[revision_id]:
+            timestamp, wikitext = revision
+            # It goes under the title and id that it had then, since it may have been moved.
+            page = Page(title, ARTICLE, page_id, revision_id, timestamp, None, wikitext)
+            pages[title] = fetched(page)
+    extract = Extract(scratch / "pages")
+    extract.begin(header_xml(lock.site))
     return extract.write(pages)
 
 
 def _api_of(lock: Lock, given: str | None) -> str:
+    """Return the api.php to ask: `given`, or the lock's, or the usual one of its wiki."""
     if given:
         return given
     if is_withheld(lock.site.base):
@@ -222,9 +259,10 @@ def _foreign_apis(lock: Lock, client: WikiClient, given: str | None) -> dict[str
 
 
 def _foreign_revisions(lock: Lock) -> dict[str, list[int]]:
+    """Return the ids of the revisions that the lock has in each other language, by its code."""
     translations = lock.extras.translations.values()
     return {
-        code: sorted({of[code].revision_id for of in translations if code in of} - {0})
+        code: sorted({names[code].revision_id for names in translations if code in names} - {0})
         for code in lock.extras.apis
     }
 
@@ -232,39 +270,55 @@ def _foreign_revisions(lock: Lock) -> dict[str, list[int]]:
 def _with_todays_texts(
     translations: Translations, texts: ForeignTexts
 ) -> tuple[Translations, list[str]]:
-    """And what differs."""
-    today, changed = {wnid: dict(of) for wnid, of in translations.items()}, []
-    for of_class in today.values():
-        for code, t in of_class.items():
-            article = texts.get((code, t.revision_id))
-            if (digest := text_digest(article) if article else "") != t.sha256:
-                of_class[code] = t._replace(sha256=digest)
+    """Return the translations with the digests of these texts, and a line for each that changed."""
+    today = {wnid: dict(by_language) for wnid, by_language in translations.items()}
+    changed = []
+    for by_language in today.values():
+        for code, locked in by_language.items():
+            article = texts.get((code, locked.revision_id))
+            digest = text_digest(article) if article else ""
+            if digest != locked.sha256:
+                by_language[code] = locked._replace(sha256=digest)
                 changed.append(
-                    f"{code}:{t.title}: revision {t.revision_id} gives another text, or none"
+                    f"{code}:{locked.title}: revision {locked.revision_id} gives another text, "
+                    "or none"
                 )
     return today, changed
 
 
 def _differences(
     locked: Mapping[str, Revision], found: Mapping[str, Revision], with_texts: bool
-) -> Iterator[str]:
+) -> list[str]:
+    """Return a line for each locked article that was not found, or was found as another revision.
+
+    With `with_texts`, one whose revision gave another text gets a line too.
+    """
+    lines = []
     for title, then in locked.items():
-        if (now := found.get(title)) is None:
-            yield f"{title}: the source does not have it"
+        now = found.get(title)
+        if now is None:
+            lines.append(f"{title}: the source does not have it")
         elif now.revision_id != then.revision_id:
-            yield f"{title}: the source has revision {now.revision_id}, and not {then.revision_id}"
+            lines.append(
+                f"{title}: the source has revision {now.revision_id}, and not {then.revision_id}"
+            )
         elif with_texts and now != then:
-            yield f"{title}: revision {then.revision_id} gives another text or page id"
+            lines.append(f"{title}: revision {then.revision_id} gives another text or page id")
+    return lines
 
 
 def _report(lock: Lock, heading: str, items: list[str]) -> str:
+    """Return a message that lists differences from a lock, and says what it was made from."""
     lines = [f"{heading} from the lock file ({len(items):,}):"]
-    lines += [f"  {item}" for item in items[:_NAMED]]
-    lines += [f"  and {len(items) - _NAMED:,} more"] if len(items) > _NAMED else []
+    lines += [f"  {item}" for item in items[:_MAX_LISTED]]
+    if len(items) > _MAX_LISTED:
+        lines.append(f"  and {len(items) - _MAX_LISTED:,} more")
     checksum = lock.checksum and f", whose SHA-256 is {lock.checksum}"
     lines.append(f"The dataset was made from {lock.origin.name}{checksum}.")
-    if others := [
-        f"{name} {then}" for name, then in lock.versions.items() if versions().get(name) != then
-    ]:
+    installed = versions()
+    others = [
+        f"{name} {then}" for name, then in lock.versions.items() if installed.get(name) != then
+    ]
+    if others:
         lines.append(f"It was made with other versions than those here: {join_first_few(others)}.")
     return "\n".join(lines)

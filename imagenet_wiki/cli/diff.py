@@ -1,4 +1,4 @@
-"""diff."""
+"""The command `diff`."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
@@ -13,7 +13,8 @@ from imagenet_wiki.cli import options as o
 if TYPE_CHECKING:
     from imagenet_wiki.dataset.diff import Change, Diff, TextChange
 
-_LISTED = 20
+_LISTED = 20  # classes for each kind of change, unless --all is given
+# Each key is a field of `Diff`. The changes that most need a look come first.
 _HEADINGS = {
     "shrank": "Text shrank to half or less, as a vandalised page does",
     "lost": "Lost their article",
@@ -50,6 +51,7 @@ def diff(old: Old, new: New, *, all: bool, json: bool, offline: bool) -> None:
 
 
 def _lines(found: "Diff", most: int | None) -> Iterator[str]:
+    """Yield the summary, and then a list for each kind of change, of at most `most` classes."""
     yield f"{found.summary[0].upper()}{found.summary[1:]}."
     for kind, heading in _HEADINGS.items():
         if changes := getattr(found, kind):
@@ -61,14 +63,17 @@ def _lines(found: "Diff", most: int | None) -> Iterator[str]:
 
 
 def _answer(change: "Change") -> str:
+    """Describe a change as `old -> new`."""
     return " -> ".join(" | ".join(side) or "none" for side in (change.old, change.new))
 
 
 def _text(change: "TextChange") -> str:
+    """Describe an edited text by its title and its two lengths."""
     return f"{change.title}, {change.old_length:,} -> {change.new_length:,} characters"
 
 
 def _columns(change: "Change") -> str:
+    """Describe a change by the names of the columns that differ."""
     return ", ".join(change.new)
 
 

@@ -22,6 +22,7 @@ _PUBLIC_ENDINGS = (*(f".{project}.org" for project in _WIKIMEDIA_PROJECTS), ".in
 
 
 def is_withheld(url: str) -> bool:
+    """Say whether an address has had its host replaced by `PRIVATE_HOST`."""
     return urlsplit(url).netloc == PRIVATE_HOST
 
 
@@ -35,13 +36,13 @@ def withheld(url: str) -> str:
 
 
 def without_private_addresses(lock: Lock) -> Lock:
-    """Return the lock as it may be passed on."""
+    """Return the lock with each private address withheld, unless `--public-wiki` was given."""
     if lock.options.get("public_wiki"):
         return lock
     extras = lock.extras
     translations = {
-        wnid: {code: t._replace(url=withheld(t.url)) for code, t in of_class.items()}
-        for wnid, of_class in extras.translations.items()
+        wnid: {code: name._replace(url=withheld(name.url)) for code, name in by_language.items()}
+        for wnid, by_language in extras.translations.items()
     }
     facts = {title: replace(f, picture=withheld(f.picture)) for title, f in extras.facts.items()}
     apis = {code: withheld(url) for code, url in extras.apis.items()}

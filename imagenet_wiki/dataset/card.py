@@ -25,6 +25,11 @@ _TEMPLATE_FOLDERS = [Path(__file__).parent, Path(__file__).parents[2]]
 def write_card(
     folder: Path, lock: Lock, lock_digest: str, with_text: Mapping[str, int], shared: int
 ) -> None:
+    """Write the card of a dataset into its folder.
+
+    `with_text` counts the classes that have text, by split, and `shared` those that share a text
+    with a class of another split.
+    """
     origin, site, date, choices = lock.origin, lock.site, lock.date, lock.choices
     version = "3.0" if "" < date < _CC_4_SINCE else "4.0"
     facts = {"source": origin.name, "wiki": site.name, "date": date, "version": version}
@@ -94,5 +99,6 @@ def write_card(
 
 
 def _config(name: str, paths: Mapping[str, str]) -> dict[str, Any]:
+    """Return a config's entry in the YAML, given the path of each split's file."""
     data_files = [{"split": split, "path": path} for split, path in paths.items()]
     return {"config_name": name, "default": name == "default", "data_files": data_files}

@@ -17,8 +17,10 @@ from typing import Any
 
 from imagenet_wiki.dataset.card_file import OUR_KEY, Card
 
-_HASH_DIGITS = 6
-_LINES, _KEYS = "line_hashes", "key_hashes"  # under OUR_KEY
+_HASH_DIGITS = 6  # enough to tell a card's few hundred lines apart
+# The hashes are kept in the YAML, below OUR_KEY, under these two keys.
+_LINES = "line_hashes"
+_KEYS = "key_hashes"
 # In a card with no hashes, the values of these keys depended on the dataset, and were ours.
 _EARLIER_COMPUTED_KEYS = ("language", "size_categories")
 _EARLIER_LICENCES = ("mit", "cc-by-sa-3.0", "cc-by-sa-4.0")
@@ -28,7 +30,8 @@ _TELLING_LENGTH = 20
 _REWORDED = 0.6  # difflib's usual likeness, from which two lines count as versions of one
 _LONGEST_LINE = 500  # characters, of ours
 
-_Change = tuple[str, int, int, int, int]  # one of difflib's opcodes
+# One of difflib's opcodes: what happened, to which of the old lines, and which new ones resulted.
+_Change = tuple[str, int, int, int, int]
 
 
 @dataclass
@@ -63,6 +66,7 @@ def with_edits_of(old: Card, new: Card) -> Card:
 
 
 def _find_edits(written: list[str], lines: list[str]) -> _Edits:
+    """Return how a card's `lines` differ from those that we wrote, whose hashes are `written`."""
     edits = _Edits()
     for change, start, end, line_start, line_end in _compare(written, lines):
         if change != "equal":
@@ -72,7 +76,10 @@ def _find_edits(written: list[str], lines: list[str]) -> _Edits:
 
 
 def _apply(edits: _Edits, written: list[str], new_lines: list[str]) -> list[str]:
-    """Make the edits in the new lines."""
+    """Return the new card's lines, with the edits that the user made to the old card's.
+
+    `written` has the hashes of the lines that we wrote in the old card.
+    """
     changes = _compare(written, new_lines)
     added, carried = _updated(edits, written, _successors(changes, written, new_lines))
     merged = []
@@ -82,7 +89,8 @@ def _apply(edits: _Edits, written: list[str], new_lines: list[str]) -> list[str]
         if change == "equal":
             for place, line in zip(places, ours, strict=True):
                 merged += added.pop(place, [])
-                merged += [] if place in edits.removed else [line]
+                if place not in edits.removed:
+                    merged.append(line)
             continue
         ours = [line for line in ours if line not in carried]
         if places and all(place in edits.removed for place in places):
@@ -118,8 +126,10 @@ def _updated(
     carried = set()
 
     def update(line: str) -> str:
+        """Replace the start of a line with its new form, if that start was a line of ours."""
         for word in re.finditer(r"\S+", line[:_LONGEST_LINE]):
-            if (start := _line_hash(line[: word.end()])) in displaced:
+            start = _line_hash(line[: word.end()])
+            if start in displaced:
                 carried.add(successors[start])
                 return successors[start] + line[word.end() :]
         return line
@@ -128,15 +138,18 @@ def _updated(
 
 
 def _compare(hashes: list[str], lines: Sequence[str]) -> Sequence[_Change]:
+    """Return the changes that turn the lines with these hashes into `lines`."""
     return SequenceMatcher(None, hashes, list(map(_line_hash, lines)), autojunk=False).get_opcodes()
 
 
 def _merged_metadata(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """Return the new YAML, with the keys and configs that the user added, changed or deleted."""
     written = old[OUR_KEY].get(_KEYS)
     if not isinstance(written, dict):
         written = {key: _value_hash(old[key]) for key in _EARLIER_COMPUTED_KEYS if key in old}
         if old.get("license") in _EARLIER_LICENCES:
             written["license"] = _value_hash(old["license"])
+    # A key that we wrote and the old card lacks was deleted by the user.
     merged = {key: value for key, value in new.items() if key in old or key not in written}
     for key, value in old.items():
         if key not in (OUR_KEY, "configs") and _value_hash(value) != written.get(key):
@@ -185,11 +198,12 @@ def _earlier_lines() -> re.Pattern[str]:
 
 
 def _line_hash(line: str) -> str:
-    """An editor may trim the ends of lines, or pad a table's cells, which is no edit."""
+    """Hash a line. Trimming its end or padding a table's cells, as editors do, changes nothing."""
     if line.startswith("|"):
         line = re.sub(r"\s+|-+(?=-)", "", line)
     return hashlib.sha256(line.rstrip().encode(errors="replace")).hexdigest()[:_HASH_DIGITS]
 
 
 def _value_hash(value: Any) -> str:
+    """Hash the value of a key of the YAML."""
     return _line_hash(json.dumps(value, default=str, skipkeys=True))

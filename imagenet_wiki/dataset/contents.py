@@ -27,6 +27,8 @@ from imagenet_wiki.workspace import Workspace
 
 @dataclass(frozen=True)
 class Contents:
+    """The classes of an export, and their articles as plain text."""
+
     classes: list[ImageClass]  # each with the meaning that its article gives it
     articles: dict[str, Article]  # whole, by title
     chosen: dict[str, Related]  # what each class gets of them
@@ -35,12 +37,14 @@ class Contents:
 
 
 def api_of(workspace: Workspace) -> str:
+    """Return the api.php of the build's wiki."""
     return workspace.options.api or workspace.origin.api or usual_api(workspace.index.site.name)
 
 
 def contents_of(
     workspace: Workspace, choices: Mapping[str, Choice], workers: int | None
 ) -> Contents:
+    """Render the chosen articles, by our templates or the wiki's, and give each class its part."""
     titles = {title for choice in choices.values() for title in choice.titles}
     articles, skipped = fetch_articles(workspace.index, titles, workspace.origin.markup, workers)
     store_section_lengths(workspace.index, {**articles, **skipped})
@@ -83,12 +87,14 @@ def extras_of(
 
 
 def style_of(workspace: Workspace, templates: Sequence[str] = ()) -> Style:
-    options, own = workspace.options, read_own_prompts(workspace.curation, workspace.class_list)
+    """Return the user's say in the prompts. Any `templates` replace those of the build."""
+    options = workspace.options
+    own = read_own_prompts(workspace.curation, workspace.class_list)
     return Style(options.kind or "", tuple(templates or options.templates), own)
 
 
 def prompts_of(workspace: Workspace, contents: Contents, style: Style) -> dict[str, Prompts]:
-    """They take longer than all the rest of an export, so they are kept."""
+    """Return each class's prompts, by its id. They are slow to make, so they are cached."""
     memo = DiskCache(
         workspace.index.folder.parent / PROMPTS_CACHE_FILE, code_version(Path(__file__).parents[1])
     )

@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,17 +15,21 @@ from imagenet_wiki.dataset.contents import Contents, contents_of, extras_of, pro
 from imagenet_wiki.dataset.diff import how_much_changed
 from imagenet_wiki.dataset.extras.records import Extras
 from imagenet_wiki.dataset.folder import check_folder, reviewed_classes, staged
-from imagenet_wiki.dataset.lock import Lock, Revision
+from imagenet_wiki.dataset.lock import Lock, revisions_of
 from imagenet_wiki.dataset.remembered import ExportOptions, remember_export
 from imagenet_wiki.dataset.writing import parts_chosen, write_dataset
+from imagenet_wiki.decisions.audit import Audit
 from imagenet_wiki.decisions.status import Choice, Status, StatusCounts
 from imagenet_wiki.sources.live import LIVE
 from imagenet_wiki.support import join_first_few, say, warn
+from imagenet_wiki.text import Article
 from imagenet_wiki.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class Report:
+    """What `build` and `export` return: the figures of the dataset that they wrote."""
+
     out: Path
     counts: StatusCounts
     with_text: dict[str, int]  # classes, by split
@@ -52,12 +56,17 @@ def export_dataset(
     workers: int | None = None,
     force: bool = False,
 ) -> Report:
+    """Write the dataset of a build to `out`, with the decisions made so far, and report on it.
+
+    `force` allows another dataset, or one whose files were edited, to be replaced.
+    """
     check_folder(out, workspace.classes, force)
     choices = workspace.choices(options.best_guess, options.broader)
     contents = contents_of(workspace, choices, workers)
     extras, foreign = extras_of(workspace, contents, workspace.options)
     lock = without_private_addresses(_lock_of(workspace, choices, contents, extras, options))
-    articles, chosen = with_addresses_of(lock, contents.articles), contents.chosen
+    articles = with_addresses_of(lock, contents.articles)
+    chosen = contents.chosen
     if is_withheld(lock.site.base):
         say("The dataset withholds this wiki's address. If it is public, build with --public-wiki.")
         chosen, _ = parts_chosen(choices, articles)
@@ -67,11 +76,10 @@ def export_dataset(
         written = write_dataset(staging, lock, articles, chosen, prompts, foreign)
         changed = how_much_changed(out, staging)
     remember_export(workspace.work, out, options)
-    dropped: Counter[str] = Counter()
-    for article in articles.values():
-        dropped.update(article.dropped_templates)
-    by_count = dict(sorted(dropped.items(), key=lambda item: (-item[1], item[0])))
-    turned_down = {w: why for w, why in workspace.turned_down.items() if choices[w].lapsed == why}
+    # A class that has been decided since no longer suffers from its listed title.
+    turned_down = {
+        wnid: why for wnid, why in workspace.turned_down.items() if choices[wnid].lapsed == why
+    }
     return Report(
         out=out,
         counts=workspace.counts(choices),
@@ -81,7 +89,7 @@ def export_dataset(
         is_partial=bool(workspace.origin.limitation),
         missing_titles=_missing_titles(workspace),
         skipped_pages=contents.skipped,
-        dropped_templates=by_count,
+        dropped_templates=_count_dropped_templates(articles.values()),
         turned_down=turned_down,
         weak_guesses=len(workspace.weak_guesses(choices)) if options.best_guess else 0,
         shared_across_splits=written.shared_across_splits,
@@ -100,13 +108,14 @@ def _lock_of(
     extras: Extras,
     options: ExportOptions,
 ) -> Lock:
+    """Collect all that the dataset will be written from, but for the articles' text."""
     articles = contents.articles
-    origin, audit, later = workspace.origin, workspace.audit(choices), {}
+    origin = workspace.origin
+    later = {}
     if origin.kind == LIVE:  # A reviewer may have asked for a page long after the build.
         last = datetime.date.fromisoformat(origin.date) + datetime.timedelta(days=1)
         later = workspace.index.revised_after(last.isoformat())
     standing = workspace.log().standing()
-    more = [f"{audit.more} more would narrow the interval."] if audit and audit.more else []
     return Lock(
         origin=origin,
         site=workspace.index.site,
@@ -116,16 +125,34 @@ def _lock_of(
         classes=contents.classes,
         choices=choices,
         decisions={wnid: standing[wnid].id for wnid in choices if wnid in standing},
-        articles={title: Revision.of(articles[title]) for title in sorted(articles)},
+        articles=revisions_of(articles),
         style=style_of(workspace),
         extras=extras,
         authors_list=workspace.authors_list,
-        audit=[audit.summary, *more] if audit else [],
+        audit=_sentences_on(workspace.audit(choices)),
         later={title: later[title] for title in sorted(later.keys() & articles.keys())},
     )
 
 
+def _sentences_on(audit: Audit | None) -> list[str]:
+    """Return what the card says of an audit of the automatic matches."""
+    if audit is None:
+        return []
+    if audit.more:
+        return [audit.summary, f"{audit.more} more would narrow the interval."]
+    return [audit.summary]
+
+
+def _count_dropped_templates(articles: Iterable[Article]) -> dict[str, int]:
+    """Count how often each template was dropped from these articles, the most frequent first."""
+    dropped: Counter[str] = Counter()
+    for article in articles:
+        dropped.update(article.dropped_templates)
+    return dict(sorted(dropped.items(), key=lambda item: (-item[1], item[0])))
+
+
 def _missing_titles(workspace: Workspace) -> dict[str, list[str]]:
+    """Return the titles of the imported list that the source lacks, by class id."""
     published = workspace.published
     present = workspace.index.resolve(title for titles in published.values() for title in titles)
     missing = {wnid: [t for t in titles if t not in present] for wnid, titles in published.items()}
@@ -133,6 +160,7 @@ def _missing_titles(workspace: Workspace) -> dict[str, list[str]]:
 
 
 def _warn_of_lost_reviews(out: Path, choices: Mapping[str, Choice], curation: Path) -> None:
+    """Warn if the export in `out` has reviewed classes that its successor will not have."""
     before = set(reviewed_classes(out))
     now = {wnid for wnid, choice in choices.items() if choice.status == Status.REVIEWED}
     if lost := sorted(before - now):

@@ -27,10 +27,13 @@ from imagenet_wiki.support.outputs import check_replaceable
 from imagenet_wiki.text.names import name_key
 
 LOCK = "imagenet-wiki.lock"
-DATA_FILE = re.compile(r"(data|articles|1k|languages)/[a-z]+-[0-9a-f]{16}\.parquet")
+_DATA_FOLDERS = ("data", "articles", "1k", "languages")  # one for each config
+DATA_FILE = re.compile(rf"({'|'.join(_DATA_FOLDERS)})/[a-z]+-[0-9a-f]{{16}}\.parquet")
 
-_STAGING = ".imagenet-wiki-staging"
+_STAGING = ".imagenet-wiki-staging"  # the subfolder in which the next export is written
+# Parquet is written and read a group of rows at a time, and each row may hold a long article.
 _ROWS_PER_GROUP = 250
+_DIGEST_DIGITS = 16  # of a SHA-256, in a data file's name and in the card
 
 
 def check_folder(out: Path, classes: Sequence[ImageClass] = (), force: bool = False) -> None:
@@ -62,7 +65,8 @@ def check_folder(out: Path, classes: Sequence[ImageClass] = (), force: bool = Fa
 
 def lock_digest(folder: Path) -> str:
     """Return the digest by which a card names its lock. Git may have changed the line ends."""
-    return hashlib.sha256((folder / LOCK).read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]
+    content = (folder / LOCK).read_bytes().replace(b"\r\n", b"\n")
+    return hashlib.sha256(content).hexdigest()[:_DIGEST_DIGITS]
 
 
 def has_its_lock(folder: Path, metadata: dict[str, Any]) -> bool:
@@ -85,15 +89,17 @@ def _exported_rows(out: Path) -> list[dict[str, Any]]:
     """Return the id, names and status of an export's classes, as far as it can be read."""
     rows = []
     for name in sorted(_data_files(out)):
-        with suppress(OSError, pa.ArrowException):
-            if name.startswith("data/"):
-                with pq.ParquetFile(out / name) as file:
-                    rows += file.read(["wnid", "names", "status"]).to_pylist()
+        if name.startswith("data/"):
+            with suppress(OSError, pa.ArrowException), pq.ParquetFile(out / name) as file:
+                rows += file.read(["wnid", "names", "status"]).to_pylist()
     return rows
 
 
 def _check_same_classes(out: Path, metadata: dict[str, Any], classes: Sequence[ImageClass]) -> None:
-    """A class is the same by its wnid or its name. Any list may have the ids 1, 2 and 3."""
+    """Raise Error unless the export in `out` and these classes have at least half in common.
+
+    A class is the same by its wnid or its name, and by no other id: any list may have the id 1.
+    """
     old = {row["wnid"]: row["names"][0] for row in _exported_rows(out)}
     wnids = {c.wnid for c in classes if WNID.fullmatch(c.wnid)}
     names = {name_key(c.names[0]) for c in classes}
@@ -101,18 +107,21 @@ def _check_same_classes(out: Path, metadata: dict[str, Any], classes: Sequence[I
     # Of an export that is cut short, only the classes that are left can be judged.
     listed = re.finditer(DATA_FILE, str(metadata.get("configs")))
     is_whole = all(_is_parquet(out / name[0]) for name in listed)
-    if same < max(len(old), len(classes) if is_whole and old else 0) / 2:
+    compared = max(len(old), len(classes)) if is_whole and old else len(old)
+    if same < compared / 2:
         raise Error(
             f"{out} holds a dataset of other classes: {join_first_few(list(old.values()), 3)}. It "
-            f"is left as it is. Choose another folder with --out, or add --force to replace it."
+            "is left as it is. Choose another folder with --out, or add --force to replace it."
         )
 
 
 def _is_empty_or_unfinished(out: Path) -> bool:
+    """Say whether a folder is empty, or holds a first export that was interrupted."""
     return not any(out.iterdir()) or ((out / _STAGING).is_dir() and not (out / CARD).exists())
 
 
 def _is_parquet(path: Path) -> bool:
+    """Say whether a file is there and opens as Parquet."""
     try:
         pq.read_metadata(path)
     except (OSError, pa.ArrowException):
@@ -121,6 +130,7 @@ def _is_parquet(path: Path) -> bool:
 
 
 def _hash_in(name: str) -> str:
+    """Return the hash in a data file's name, which is like `data/train-HASH.parquet`."""
     return name.removesuffix(".parquet").rpartition("-")[2]
 
 
@@ -132,7 +142,7 @@ def staged(out: Path, classes: Sequence[ImageClass], force: bool) -> Iterator[Pa
         check_folder(out, classes, force)
         is_new = not out.exists()
         staging = out / _STAGING
-        for folder in ("data", "articles", "1k", "languages"):
+        for folder in _DATA_FOLDERS:
             shutil.rmtree(staging / folder, ignore_errors=True)
             (staging / folder).mkdir(parents=True)
         try:
@@ -141,19 +151,27 @@ def staged(out: Path, classes: Sequence[ImageClass], force: bool) -> Iterator[Pa
         except BaseException:
             shutil.rmtree(out if is_new else staging)
             raise
-        stale = _data_files(out) - (fresh := _data_files(staging))
-        for name in [*fresh, LOCK, CARD]:
-            (out / name).parent.mkdir(exist_ok=True)
-            (staging / name).replace(out / name)
-        for name in stale:
-            (out / name).unlink()
-            with suppress(OSError):  # It goes with its last file.
-                (out / name).parent.rmdir()
-        shutil.rmtree(staging)
+        _move_into_place(staging, out)
+
+
+def _move_into_place(staging: Path, out: Path) -> None:
+    """Move a finished export into `out`, its card last, and delete the old data files."""
+    fresh = _data_files(staging)
+    stale = _data_files(out) - fresh
+    for name in [*fresh, LOCK, CARD]:
+        (out / name).parent.mkdir(exist_ok=True)
+        (staging / name).replace(out / name)
+    for name in stale:
+        (out / name).unlink()
+        with suppress(OSError):  # A config's folder goes with its last file.
+            (out / name).parent.rmdir()
+    shutil.rmtree(staging)
 
 
 def _keep_edits_of_card(out: Path, staging: Path) -> None:
-    old, new = read_card(out), read_card(staging)
+    """Make in the staged card the edits that the user made to the card in `out`."""
+    old = read_card(out)
+    new = read_card(staging)
     if old and new:
         with_edits_of(old, new).write(staging)
     elif (out / CARD).exists():
@@ -163,16 +181,18 @@ def _keep_edits_of_card(out: Path, staging: Path) -> None:
 def write_parquet(
     staging: Path, stem: str, schema: pa.Schema, rows: Iterable[dict[str, Any]]
 ) -> str:
-    """Write the rows, and return the file's path within the dataset."""
-    path, rest = staging / f"{stem}.parquet", iter(rows)
+    """Write the rows as `stem-HASH.parquet`, and return that path within the dataset."""
+    path = staging / f"{stem}.parquet"
+    rest = iter(rows)
     with pq.ParquetWriter(path, schema, compression="zstd", write_statistics=False) as writer:
         while group := list(islice(rest, _ROWS_PER_GROUP)):
             writer.write_table(pa.Table.from_pylist(group, schema))
-    name = f"{stem}-{file_digest(path)[:16]}.parquet"
+    name = f"{stem}-{file_digest(path)[:_DIGEST_DIGITS]}.parquet"
     path.replace(staging / name)
     return name
 
 
 def _data_files(folder: Path) -> set[str]:
+    """Return the paths, within a dataset's folder, of the data files that we wrote there."""
     names = (path.relative_to(folder).as_posix() for path in folder.glob("*/*.parquet"))
     return set(filter(DATA_FILE.fullmatch, names))

@@ -15,19 +15,24 @@ class Sharing(NamedTuple):
 def shared_texts(
     parts: Mapping[str, Iterable[tuple[str, str]]], classes: Mapping[str, ImageClass]
 ) -> Sharing:
-    """`parts` has each class's titles, each with its section's heading or "" for the whole.
+    """Find the classes that share a text with another, and those that share one across splits.
 
-    Two sections of an article are different texts, but the whole holds either.
+    `parts` has each class's titles by its id, each with a section's heading, or "" for the whole
+    article. Two sections of an article are different texts, but the whole holds either.
     """
-    users: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for wnid, of_class in parts.items():
-        for title, section in of_class:
-            users[title][section].add(wnid)
-    found = Sharing(set(), set())
-    for by_section in users.values():
-        for wnids in by_section.values():
-            if len(wnids := wnids | by_section.get("", set())) > 1:
-                found.with_any.update(wnids)
-                if len({classes[wnid].split for wnid in wnids}) > 1:
-                    found.across_splits.update(wnids)
-    return found
+    wnids_by_title_and_section: dict[str, dict[str, set[str]]] = defaultdict(
+        lambda: defaultdict(set)
+    )
+    for wnid, own_parts in parts.items():
+        for title, section in own_parts:
+            wnids_by_title_and_section[title][section].add(wnid)
+    sharing = Sharing(set(), set())
+    for wnids_by_section in wnids_by_title_and_section.values():
+        with_whole_article = wnids_by_section.get("", set())
+        for with_section in wnids_by_section.values():
+            wnids = with_section | with_whole_article
+            if len(wnids) > 1:
+                sharing.with_any.update(wnids)
+            if len({classes[wnid].split for wnid in wnids}) > 1:
+                sharing.across_splits.update(wnids)
+    return sharing

@@ -28,38 +28,44 @@ from imagenet_wiki.text import Article
 from imagenet_wiki.text.site import Site
 
 FORMAT = 1
-_LIBRARIES = (
-    "mwparserfromhell",
-    "pyarrow",
-    "babel",
-    "lxml",
-)  # whose versions can change a file's bytes
+# The versions of these libraries can change a data file's bytes.
+_LIBRARIES = ("mwparserfromhell", "pyarrow", "babel", "lxml")
+_MAX_CAUSE_CHARACTERS = 200  # of the reason in the message for a damaged lock
 
 
 class Revision(NamedTuple):
+    """The version of an article that a dataset holds."""
+
     page_id: int
     revision_id: int
     sha256: str  # of its plain text, cut to 16 digits
 
-    @classmethod
-    def of(cls, article: Article) -> "Revision":
-        return cls(article.page_id, article.revision_id, text_digest(article))
+
+def revisions_of(articles: Mapping[str, Article]) -> dict[str, Revision]:
+    """Return the revision of each article, in the order of their titles."""
+    return {
+        title: Revision(article.page_id, article.revision_id, text_digest(article))
+        for title, article in sorted(articles.items())
+    }
 
 
 def versions() -> dict[str, str]:
+    """Return the installed versions of this package and of `_LIBRARIES`, by name."""
     return {"imagenet-wiki": __version__} | {name: version(name) for name in _LIBRARIES}
 
 
 @dataclass(frozen=True)
 class Lock:
+    """The content of a lock file. Its JSON has these fields by name, so rename none of them."""
+
     origin: Origin
     site: Site
     date: str  # the source's, or else that of its newest revision
     checksum: str  # of a dump that has no date
-    options: dict[str, Any]
-    choices: dict[str, Choice]
+    options: dict[str, Any]  # those of `build` and `export` that shape a dataset, by name
+    choices: dict[str, Choice]  # by class
     decisions: dict[str, str]  # by class, the id of the line that stood in the log
-    articles: dict[str, Revision]
+    articles: dict[str, Revision]  # by title
     authors_list: bool  # whether the `published` rows are Bujwid and Sullivan's
     audit: list[str]  # the card's sentences on it
     later: dict[str, str]  # the day of each revision that is later than a live source's date
@@ -71,6 +77,7 @@ class Lock:
 
     @property
     def data_files(self) -> list[str]:
+        """Return the paths of all the data files, within the dataset's folder."""
         return [name for by_split in self.files.values() for name in by_split.values()]
 
 
@@ -78,7 +85,7 @@ _ADAPTER = TypeAdapter(Lock)
 
 
 def write_lock(path: Path, lock: Lock) -> None:
-    """A line for each class and article, so that git shows what changed."""
+    """Save a lock as JSON, with a line for each class and article, so that git shows a change."""
     # What a name's other meanings are is of use only to the matcher, and is half of the size.
     classes = [
         replace(c, senses=tuple(Sense(sense.rank, ()) for sense in c.senses)) for c in lock.classes
@@ -92,18 +99,19 @@ def write_lock(path: Path, lock: Lock) -> None:
 
 
 def _in_lines(value: Any) -> str:
+    """Return a value as JSON. If it is a mapping or a list, each item has a line of its own."""
     if isinstance(value, Mapping) and value:
-        return (
-            "{\n " + ",\n ".join(json.dumps(dict([item]))[1:-1] for item in value.items()) + "\n}"
-        )
+        items = (f"{json.dumps(key)}: {json.dumps(item)}" for key, item in value.items())
+        return "{\n " + ",\n ".join(items) + "\n}"
     if isinstance(value, list) and value:
         return "[\n " + ",\n ".join(map(json.dumps, value)) + "\n]"
     return json.dumps(value)
 
 
 def read_lock(given: Path) -> Lock:
-    """`given` is an export's folder, or the lock file itself."""
-    if not (path := given / LOCK if given.is_dir() else given).exists():
+    """Read and check a lock file. `given` is an export's folder, or the file itself."""
+    path = given / LOCK if given.is_dir() else given
+    if not path.exists():
         cause = "Exports before format 3 have none." if given.is_dir() else ""
         raise Error(f"There is no lock file at {path}. {cause}".strip())
     try:
@@ -124,17 +132,21 @@ def read_lock(given: Path) -> Lock:
         cause = f"it lacks {error}"
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         cause = str(error)
-    raise Error(f"{path} is not a lock file of imagenet-wiki, or is damaged ({cause[:200]}).")
+    cause = cause[:_MAX_CAUSE_CHARACTERS]
+    raise Error(f"{path} is not a lock file of imagenet-wiki, or is damaged ({cause}).")
 
 
 def _int64(digits: str) -> int:
-    if abs(number := int(digits)) >= 2**63:
+    """Read an integer of the JSON, or raise ValueError if no data file could hold it."""
+    number = int(digits)
+    if abs(number) >= 2**63:
         raise ValueError("a number is too large")
     return number
 
 
 def _checked_classes(record: dict[str, Any]) -> list[ImageClass]:
-    """pydantic trusts an instance of a dataclass, so the classes go through it as plain values."""
+    """Return the classes in a lock's JSON, after checking the type of each field."""
+    # pydantic trusts an instance of a dataclass, so the classes go through it as plain values.
     adapter = TypeAdapter(list[ImageClass])
     return adapter.validate_python(adapter.dump_python(classes_from_json(record), warnings=False))
 
@@ -161,8 +173,9 @@ def _check_consistency(lock: Lock) -> None:
 
 
 def _check_class(c: ImageClass, choice: Choice) -> None:
-    names = [c.names, *(ancestor.names for ancestor in c.ancestors)]
-    if not all(of_one and all(map(str.strip, of_one)) for of_one in names):
+    """Raise ValueError if a class, or the choice of its articles, could not be exported."""
+    name_lists = [c.names, *(ancestor.names for ancestor in c.ancestors)]
+    if not all(names and all(map(str.strip, names)) for names in name_lists):
         raise ValueError(f"the class {c.wnid} or one of its ancestors has no name")
     if c.split not in SPLITS:
         raise ValueError(f"the class {c.wnid} is in no known split")

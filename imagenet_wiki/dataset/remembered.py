@@ -19,19 +19,25 @@ class ExportOptions(StrictModel):
 
 
 class _Exports(BaseModel):
-    """Folders are relative to the work folder, so that a project can be moved as a whole."""
+    """The content of `_FILE`.
+
+    Its folders are relative to the work folder, so that a project can be moved as a whole.
+    """
 
     out: str  # the build's
     options: dict[str, ExportOptions]  # by folder; the latest export's come last
 
 
 def remember_build(work: Path, out: Path, options: ExportOptions) -> None:
+    """Note a new build's `--out` and options, and forget the exports of the build before it."""
     folder = _relative(out, work)
     write_json(work / _FILE, _Exports(out=folder, options={folder: options}).model_dump())
 
 
 def remember_export(work: Path, out: Path, options: ExportOptions) -> None:
-    exports, folder = _read(work), _relative(out, work)
+    """Note the options of an export to `out`, which becomes the latest export."""
+    exports = _read(work)
+    folder = _relative(out, work)
     exports.options.pop(folder, None)
     exports.options[folder] = options
     write_json(work / _FILE, exports.model_dump())
@@ -61,6 +67,7 @@ def export_options(
 
 
 def _read(work: Path) -> _Exports:
+    """Return what a work folder remembers, or the defaults if that is missing or damaged."""
     try:
         return _Exports.model_validate_json((work / _FILE).read_bytes())
     except (OSError, ValidationError):

@@ -27,7 +27,8 @@ def read_own_prompts(curation: Path, classes: ClassList) -> dict[str, list[str]]
         return {}
     owners = note_owners(curation, classes)
     replaced: dict[str, list[str]] = {}
-    unknown, of_others = [], []
+    unknown = []
+    of_others = []
     for key, sentences in _read_entries(path).items():
         owner = owners.get(entry_key(key, sentences))
         c = _class_of(owner, sentences, classes) if owner else None
@@ -47,13 +48,18 @@ def read_own_prompts(curation: Path, classes: ClassList) -> dict[str, list[str]]
             f"{join_first_few(of_others)}. To give one to a class of this list, change its key or "
             "a sentence."
         )
-    if long := [
-        w for w, prompts in replaced.items() if max(map(estimate_tokens, prompts)) > 2 * TOKEN_LIMIT
-    ]:
+    # The estimate is cautious, so only a sentence of twice the limit is sure to be cut.
+    long = [
+        wnid
+        for wnid, sentences in replaced.items()
+        if max(map(estimate_tokens, sentences)) > 2 * TOKEN_LIMIT
+    ]
+    if long:
         warn(
             f"{path}: a model may read only the start of a long sentence of {join_first_few(long)}."
         )
-    say(f"{path} replaces the prompts of {format_count(len(replaced), 'class')}.")
+    if replaced:
+        say(f"{path} replaces the prompts of {format_count(len(replaced), 'class')}.")
     return replaced
 
 
@@ -68,7 +74,8 @@ def note_owners(
     path = curation / OWN_PROMPTS
     if not path.exists():
         return {}
-    known, now = read_owners(curation), _Keys(classes)
+    known = read_owners(curation)
+    now = _Keys(classes)
     before = _Keys(ClassList(remembered_classes(work) if work else []))
     owners = {}
     for key, sentences in _read_entries(path).items():
@@ -76,7 +83,8 @@ def note_owners(
         if name in known:
             owners[name] = known[name]
             continue
-        found, earlier = now.identities(key), before.identities(key)
+        found = now.identities(key)
+        earlier = before.identities(key)
         if len(found) > 1:
             raise Error(
                 f"{path}: {key!r} is ambiguous. Give one of "
@@ -105,18 +113,23 @@ def _class_of(
 
 
 class _Keys:
-    """A key is a class's id, its name, `name (kind)`, or its key in `export --prompts`."""
+    """Finds the classes of one list that a key of prompts.json may stand for.
+
+    A key is a class's id, its name, `name (kind)`, or its key in `export --prompts`.
+    """
 
     def __init__(self, classes: ClassList):
         self._classes = classes
 
     def identities(self, key: str) -> list[ClassIdentity]:
+        """Return the identity of each class that the key fits."""
         classes = self._classes.classes
         found = self._by_full_name.get(typed_key(key)) or classes_called(classes, key)
         return [self._classes.identity(c.wnid) for c in found]
 
     @cached_property
     def _by_full_name(self) -> dict[str, list[ImageClass]]:
+        """Return the classes by `name (kind)`, and by their keys in `export --prompts`."""
         classes = self._classes.classes
         found: dict[str, list[ImageClass]] = {}
         for c in classes:
@@ -131,10 +144,12 @@ def _speaks_of(sentences: Sequence[str], one: ClassIdentity, other: ClassIdentit
 
 
 def _mentions(sentences: Sequence[str], word: str) -> bool:
+    """Say whether the sentences hold a word, whatever its case and punctuation."""
     return bool(name_key(word)) and name_key(word) in name_key(" ".join(sentences))
 
 
 def _read_entries(path: Path) -> dict[str, list[str]]:
+    """Read and check prompts.json. Return the sentences of each key, without repeats."""
     found = read_literal(path, read_text(path).strip() or "{}")
     if not isinstance(found, dict):
         raise Error(f'{path} must hold {{"class": ["sentence", ...]}}.')

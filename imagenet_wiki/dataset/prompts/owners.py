@@ -30,6 +30,7 @@ def entry_key(key: str, sentences: Sequence[str]) -> str:
 
 
 def read_owners(curation: Path) -> dict[str, ClassIdentity]:
+    """Return the class that each entry was written for, by `entry_key`."""
     path = curation / OWNERS
     if not path.exists():
         return {}
@@ -46,6 +47,7 @@ def read_owners(curation: Path) -> dict[str, ClassIdentity]:
 
 
 def write_owners(curation: Path, owners: Mapping[str, ClassIdentity]) -> None:
+    """Save the class that each entry was written for, if the folder can be written to."""
     stored = _OwnersFile(format=FORMAT, owners=dict(sorted(owners.items())))
     with suppress(PermissionError):  # Someone else's folder can still be read from.
         write_json(curation / OWNERS, stored.model_dump(mode="json"))
