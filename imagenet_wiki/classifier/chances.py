@@ -1,6 +1,6 @@
 """From cosines to probabilities, with one more for "none of these"."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from imagenet_wiki.benchmarks.models.adapt import adapt_scores, split_into_groups
-from imagenet_wiki.classifier.towers import Towers
+from imagenet_wiki.classifier.towers import Towers, class_vectors
 from imagenet_wiki.text.languages.english.captions import indefinite_article
 
 # Chosen on the first three datasets of benchmarks/classifying.py. A picture's lead is by how much
@@ -31,11 +31,6 @@ class Chances:
     cosines: Tensor
     classes: Tensor  # A picture's, with its `none`, add up to 1.
     none: Tensor
-
-
-def class_vectors(towers: Towers, prompts: Sequence[Sequence[str]]) -> Tensor:
-    vectors = torch.from_numpy(towers.vectors([prompt for of in prompts for prompt in of]))
-    return normalize(torch.stack([of.mean(0) for of in vectors.split([*map(len, prompts)])]))
 
 
 def everyday_vectors(towers: Towers) -> Tensor:

@@ -17,10 +17,9 @@ from imagenet_wiki.benchmarks.models.adapt import MIN_PICTURES
 from imagenet_wiki.benchmarks.predictions import ClassScore, Prediction
 from imagenet_wiki.classifier.chances import chances, class_vectors, everyday_vectors
 from imagenet_wiki.classifier.explain import Explainer
-from imagenet_wiki.classifier.towers import Towers
+from imagenet_wiki.classifier.towers import DEFAULT_MODEL, Towers
 from imagenet_wiki.support import Error, join_first_few, warn
 
-DEFAULT_MODEL = "google/siglip-base-patch16-224"
 _EXPLAINED = 2  # classes of a picture: the winner and the runner-up
 
 

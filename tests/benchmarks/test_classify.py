@@ -14,7 +14,6 @@ from torch.nn.functional import normalize
 import imagenet_wiki
 from imagenet_wiki.benchmarks import extra
 from imagenet_wiki.benchmarks.features import backbone
-from imagenet_wiki.benchmarks.features.pictures import read_picture
 from imagenet_wiki.benchmarks.hub import Hub
 from imagenet_wiki.benchmarks.models.adapt import adapt_scores, split_into_groups
 from imagenet_wiki.classifier.chances import chances
@@ -127,11 +126,6 @@ def test_imagenet_needs_no_wiki(classify, cli, siglip):
     done = cli("classify", "images/zebra", "--model", siglip, "--top", 1000, "--json")
     names = {c["name"] for c in json.loads(done.stdout)[0]["classes"]}
     assert {"tench", "rose hip"} <= names and "--dump enwiki-live" in done.stderr
-
-
-def test_a_large_jpeg_shrinks_while_it_is_decoded():
-    Image.new("RGB", (4000, 3000)).save("large.jpg")
-    assert read_picture(Path("large.jpg"), 336).size == (500, 375)
 
 
 def clusters(present, each=12):

@@ -1,14 +1,13 @@
 """The backbone: a pretrained network that turns a picture into a vector of features."""
 
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 import torch
 
 from imagenet_wiki.benchmarks.experiment import BackboneSaw
-from imagenet_wiki.benchmarks.features.pictures import read_picture
+from imagenet_wiki.benchmarks.features.pictures import Picture, read_picture
 from imagenet_wiki.benchmarks.hub import absolute_name
 from imagenet_wiki.benchmarks.runtime import Compute, Runtime
 from imagenet_wiki.support import Error
@@ -36,9 +35,9 @@ class Network(Protocol):
     batch: int  # how many pictures to give `features` at a time
 
     def load(self) -> None:
-        """Load the network. This is called before `prepare`, and only if a picture needs it."""
+        """Load the network unless it is loaded. This is called only when a picture needs it."""
 
-    def prepare(self, path: Path) -> PreparedPicture:
+    def prepare(self, picture: Picture) -> PreparedPicture:
         """Read one picture as the network's input, or raise Error. Threads call this at once."""
 
     def features(self, pictures: list[PreparedPicture]) -> np.ndarray:
@@ -57,6 +56,7 @@ class Backbone:
         self._model_name = model_name
         self._runtime = runtime
         self._is_image_text = runtime.hub.is_image_text(model_name)
+        self._is_loaded = False
 
     @cached_property
     def model(self) -> Any:
@@ -65,6 +65,8 @@ class Backbone:
 
     def load(self) -> None:
         """Load the model and its image processor. Raise an Error if it does not take pictures."""
+        if self._is_loaded:
+            return
         if self._is_image_text and hasattr(self.model, "get_image_features"):
             self._forward = self.model.get_image_features
         elif self.model.main_input_name == "pixel_values":
@@ -75,6 +77,7 @@ class Backbone:
         sizes = dict(getattr(self._processor, "size", None) or {})
         sides = [side for side in sizes.values() if isinstance(side, int)]
         self._side = max(sides, default=DEFAULT_SIDE_PIXELS)
+        self._is_loaded = True
 
     @property
     def trained_on(self) -> BackboneSaw:
@@ -87,10 +90,10 @@ class Backbone:
             return "ilsvrc"
         return "21k" if len(labels) > _MIN_IMAGENET_21K_LABELS else "unknown"
 
-    def prepare(self, path: Path) -> PreparedPicture:
+    def prepare(self, picture: Picture) -> PreparedPicture:
         """Read one picture, and resize and normalise it for the model."""
-        picture = read_picture(path, min_decoded_side(self._side))
-        return dict(self._processor(picture, return_tensors="np"))
+        image = read_picture(picture, min_decoded_side(self._side))
+        return dict(self._processor(image, return_tensors="np"))
 
     @torch.no_grad()
     def features(self, pictures: list[PreparedPicture]) -> np.ndarray:

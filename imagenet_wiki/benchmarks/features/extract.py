@@ -2,10 +2,10 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +13,9 @@ import numpy as np
 from imagenet_wiki.benchmarks.cache import Cache, digest
 from imagenet_wiki.benchmarks.data import npz
 from imagenet_wiki.benchmarks.features.backbone import Backbone, Network, PreparedPicture
-from imagenet_wiki.benchmarks.features.pictures import file_stamp, files_under, only_pictures
+from imagenet_wiki.benchmarks.features.pictures import Picture, file_stamp, find_labelled_pictures
 from imagenet_wiki.benchmarks.runtime import Runtime
-from imagenet_wiki.support import Error, format_count, join_first_few, progress, warn
+from imagenet_wiki.support import Error, join_first_few, progress
 
 # How many pictures are looked up in the cache at a time, so that all are never held twice.
 _KEYS_PER_LOOKUP = 2000
@@ -74,44 +74,52 @@ def _cached_then_computed(
     if not missing:
         return
 
-    network.load()
-    prepared = zip(missing, _prepare_ahead(network, [files[i] for i in missing]), strict=True)
     with progress.bar("Reading pictures", len(missing)) as advance:
-        while batch := dict(islice(prepared, network.batch)):
-            errors = {i: error for i, error in batch.items() if isinstance(error, str)}
-            pictures = {i: picture for i, picture in batch.items() if isinstance(picture, dict)}
-            rows = _run_batch(network, pictures)
-            cache.put({keys[index]: row for index, row in rows.items()})
-            yield from chain(errors.items(), rows.items())
+        done = 0
+        for batch in encode_pictures(network, [files[index] for index in missing]):
+            rows = dict(zip(missing[done : done + len(batch)], batch, strict=True))
+            cache.put({keys[i]: row for i, row in rows.items() if isinstance(row, np.ndarray)})
+            yield from rows.items()
+            done += len(batch)
             advance(len(batch))
 
 
-def _run_batch(network: Network, pictures: dict[int, PreparedPicture]) -> dict[int, np.ndarray]:
-    """Return each picture's features under the same key. Raise an Error if any is not finite."""
-    if not pictures:
-        return {}
-    rows = network.features(list(pictures.values()))
-    if not np.isfinite(rows).all():
-        raise Error(f"{network.name} gave features that are not finite.")
-    return dict(zip(pictures, rows, strict=True))
+def encode_pictures(
+    network: Network, pictures: Iterable[Picture]
+) -> Iterator[list[np.ndarray | str]]:
+    """Yield, a batch at a time, each picture's features or the reason why it cannot be read.
+
+    Nothing is cached, and only a few batches of `pictures` are held at once.
+    """
+    network.load()
+    prepared = _prepare_ahead(network, pictures)
+    while batch := list(islice(prepared, network.batch)):
+        readable = [picture for picture in batch if not isinstance(picture, str)]
+        features = network.features(readable) if readable else np.empty(0)
+        if not np.isfinite(features).all():
+            raise Error(f"{network.name} gave features that are not finite.")
+        rows = iter(features)
+        yield [picture if isinstance(picture, str) else next(rows) for picture in batch]
 
 
-def _prepare_ahead(network: Network, files: list[Path]) -> Iterator[PreparedPicture | str]:
+def _prepare_ahead(
+    network: Network, pictures: Iterable[Picture]
+) -> Iterator[PreparedPicture | str]:
     """Yield each picture as the network's input, or the reason why it cannot be read, in order.
 
     Threads decode the next pictures while the caller runs the network on the last ones.
     """
 
-    def prepare(path: Path) -> PreparedPicture | str:
+    def prepare(picture: Picture) -> PreparedPicture | str:
         try:
-            return network.prepare(path)
+            return network.prepare(picture)
         except Error as error:
             return str(error)
 
     pending: deque[Future[PreparedPicture | str]] = deque()
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_DECODING_THREADS)) as threads:
-        for path in files:
-            pending.append(threads.submit(prepare, path))
+        for picture in pictures:
+            pending.append(threads.submit(prepare, picture))
             if len(pending) > _BATCHES_AHEAD * network.batch:
                 yield pending.popleft().result()
         for future in pending:
@@ -127,18 +135,18 @@ def write_features_file(
     """
     if out.suffix != ".npz":
         raise Error(f"--out must end in .npz, and {out} does not.")
-    files = _find_labelled_pictures(folder)
+    labels = find_labelled_pictures(folder)
     backbone = Backbone(backbone_name, runtime)
     backbone.load()
     npz.FEATURES.check_replaceable(out, force)
 
-    extraction = extract(backbone, files, runtime.cache)
+    extraction = extract(backbone, list(labels), runtime.cache)
     if extraction.errors:
         raise Error(
             f"{join_first_few(list(extraction.errors.values()))} Remove what cannot be read, and "
             f"run again. The other pictures' features are cached."
         )
-    wnids = [path.parent.name for path in files]
+    wnids = list(labels.values())
     arrays = {
         "features": extraction.features,
         "wnids": np.array(wnids),
@@ -148,17 +156,4 @@ def write_features_file(
         "backbone_version": backbone.version,
     }
     npz.FEATURES.write(out, arrays, force)
-    return len(files), len(set(wnids))
-
-
-def _find_labelled_pictures(folder: Path) -> list[Path]:
-    """Return the pictures that lie directly in a subfolder of `folder`, and warn of any others."""
-    pictures = only_pictures(files_under(folder))
-    labelled = [path for path in pictures if path.parent != folder and path.parent.parent == folder]
-    if not labelled:
-        raise Error(f"{folder} has no images in folders named by class, as in n01440764/a.jpg.")
-    others = sorted(map(str, set(pictures) - set(labelled)))
-    if others:
-        count = format_count(len(others), "picture")
-        warn(f"Skipped {count} not directly in a class's folder: {join_first_few(others, 3)}.")
-    return labelled
+    return len(wnids), len(set(wnids))
