@@ -1,4 +1,4 @@
-"""publish."""
+"""The command `publish`, which uploads an export to the Hugging Face Hub."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -31,11 +31,15 @@ def publish(
     """
     from rich.filesize import decimal
 
-    done = imagenet_wiki.publish(repository, **options)
-    lines = [f"{decimal(size):>10}  {path}" for path, size in done.files.items()]
-    lines += [f"{'removed':>10}  {path}" for path in done.removed]
-    end = f"Published {done.url} as {done.tag}."
+    publication = imagenet_wiki.publish(repository, **options)
+    lines = [f"{decimal(size):>10}  {path}" for path, size in publication.files.items()]
+    lines += [f"{'removed':>10}  {path}" for path in publication.removed]
     if options["dry_run"]:
-        seen = "private" if options["private"] else "public"
-        end = f"Would publish {done.repository} ({seen} if new) as {done.tag}. Nothing was sent."
-    o.print_result(json, asdict(done), *lines, end)
+        visibility = "private" if options["private"] else "public"
+        lines.append(
+            f"Would publish {publication.repository} ({visibility} if new) as {publication.tag}. "
+            "Nothing was sent."
+        )
+    else:
+        lines.append(f"Published {publication.url} as {publication.tag}.")
+    o.print_result(json, asdict(publication), *lines)

@@ -30,16 +30,22 @@ from imagenet_wiki.support.logins import without_secrets
 from imagenet_wiki.work_folder import curation_for
 
 _TAG = re.compile(r"[A-Za-z0-9]+([._-][A-Za-z0-9]+)*")
+# The default tag is the start of the source's name, and that of the card's hash.
+_TAG_SOURCE_CHARACTERS = 60
+_TAG_HEX_DIGITS = 8
+_UNAUTHORISED_STATUSES = (401, 403)
 _EXPORT_AGAIN = "Run `imagenet-wiki export` again, with --force to replace a file that you edited."
 _LOG_IN = "Run `hf auth login`, or set HF_TOKEN, with a token that may write."
 
 
 @dataclass(frozen=True)
 class Publication:
+    """What was uploaded, or would be."""
+
     repository: str
     tag: str
     files: dict[str, int]  # the size, by path
-    removed: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()  # the data files of an earlier version
     url: str = ""  # empty after a dry run
 
 
@@ -57,7 +63,8 @@ def publish(
     _check_name(repository)
     if tag is not None and not _TAG.fullmatch(tag):
         raise Error(f"--tag {tag} is not a tag. Use letters and digits, joined by . _ or -.")
-    if (metadata := read_metadata(out)) is None:
+    metadata = read_metadata(out)
+    if metadata is None:
         raise Error(
             f"{out} is not a dataset that imagenet-wiki exported. Run `imagenet-wiki build` first, "
             "or name the dataset's folder with --out."
@@ -65,17 +72,8 @@ def publish(
     about = metadata[OUR_KEY]
     names = CARD, *_data_files(out, metadata), *_lock_file(out, metadata)
     sizes = {name: (out / name).stat().st_size for name in names}
-    plan = Publication(repository, tag or _version(out, about), sizes)
-    if about.get("published_correspondences"):
-        say(
-            "This dataset is built on Bujwid and Sullivan's correspondences. Its card credits "
-            "them; their repository states no licence for the list."
-        )
-    if MADE_UP in read_text(out / CARD):
-        warn("This dataset's articles are the made-up ones of the sample.")
-    logs = curation_for(DEFAULT_WORK_FOLDER, None).glob("*.jsonl")
-    if later := [log for log in logs if log.stat().st_mtime > (out / CARD).stat().st_mtime]:
-        warn(f"{later[0]} has changed since this export. To include that, run `export` first.")
+    plan = Publication(repository, tag or _default_tag(out, about), sizes)
+    _say_caveats(out, about)
     if dry_run:
         return plan
     if is_offline(offline):
@@ -86,7 +84,7 @@ def publish(
         return _upload(plan, out, private, is_own_tag=tag is not None)
     except HfHubHTTPError as error:
         status = error.response.status_code
-        advice = _LOG_IN if status in (401, 403) else "Run the same command again."
+        advice = _LOG_IN if status in _UNAUTHORISED_STATUSES else "Run the same command again."
         reason = " ".join((error.server_message or error.response.reason_phrase).split())
         raise Error(f"The Hub refused {repository} ({status}: {reason}). {advice}") from None
     except (httpx2.HTTPError, OSError, RuntimeError, ValueError) as error:
@@ -94,8 +92,28 @@ def publish(
         raise Error(f"The upload to {ENDPOINT} failed: {cause}.") from None
 
 
+def _say_caveats(out: Path, about: dict[str, Any]) -> None:
+    """Say what a user should know before publishing. `about` is our part of the card."""
+    if about.get("published_correspondences"):
+        say(
+            "This dataset is built on Bujwid and Sullivan's correspondences. Its card credits "
+            "them; their repository states no licence for the list."
+        )
+    if MADE_UP in read_text(out / CARD):
+        warn("This dataset's articles are the made-up ones of the sample.")
+    logs = curation_for(DEFAULT_WORK_FOLDER, None).glob("*.jsonl")
+    newer_logs = [log for log in logs if log.stat().st_mtime > (out / CARD).stat().st_mtime]
+    if newer_logs:
+        warn(f"{newer_logs[0]} has changed since this export. To include that, run `export` first.")
+
+
 def _upload(plan: Publication, out: Path, private: bool, is_own_tag: bool) -> Publication:
-    api, name = hub.HfApi(), plan.repository
+    """Create the repository if need be, commit the files and tag them. Return what was done.
+
+    `is_own_tag` says that the user chose the tag, which must then be new.
+    """
+    api = hub.HfApi()
+    name = plan.repository
     if not private:
         say(
             f"Unless {name} exists already, it will be created as a public repository, which "
@@ -105,10 +123,12 @@ def _upload(plan: Publication, out: Path, private: bool, is_own_tag: bool) -> Pu
     # Creating a repository that exists leaves it as public as it was.
     if private and not api.dataset_info(name).private:
         raise Error(f"{name} exists, and is public. Make it private on the Hub, or drop --private.")
-    if is_own_tag and plan.tag in (
-        t.name for t in api.list_repo_refs(name, repo_type="dataset").tags
-    ):
-        raise Error(f"{name} already has the tag {plan.tag}, which stays. Choose another --tag.")
+    if is_own_tag:
+        tags = [tag.name for tag in api.list_repo_refs(name, repo_type="dataset").tags]
+        if plan.tag in tags:
+            raise Error(
+                f"{name} already has the tag {plan.tag}, which stays. Choose another --tag."
+            )
     present = api.list_repo_files(name, repo_type="dataset")
     stale = sorted(set(filter(DATA_FILE.fullmatch, present)) - plan.files.keys())
     say(f"Uploading {out} to {url}...")
@@ -129,6 +149,7 @@ def _upload(plan: Publication, out: Path, private: bool, is_own_tag: bool) -> Pu
 
 
 def _check_name(repository: str) -> None:
+    """Raise Error unless this is a valid name of a repository on the Hub, with its owner."""
     try:
         validate_repo_id(repository)
         is_valid = "/" in repository
@@ -139,7 +160,7 @@ def _check_name(repository: str) -> None:
 
 
 def _data_files(out: Path, metadata: dict[str, Any]) -> list[str]:
-    """Those that the card lists, and nothing else that lies in the folder."""
+    """Return the data files that the card lists. Raise Error if one is missing or has changed."""
     try:
         names = [file["path"] for config in metadata["configs"] for file in config["data_files"]]
     except (LookupError, TypeError):
@@ -156,6 +177,7 @@ def _data_files(out: Path, metadata: dict[str, Any]) -> list[str]:
 
 
 def _lock_file(out: Path, metadata: dict[str, Any]) -> list[str]:
+    """Return the lock file's name, if the export has one. Raise Error if it is unfit to publish."""
     if "lock" not in metadata[OUR_KEY]:
         return []
     if not has_its_lock(out, metadata):
@@ -171,7 +193,10 @@ def _lock_file(out: Path, metadata: dict[str, Any]) -> list[str]:
     return [LOCK]
 
 
-def _version(out: Path, about: dict[str, Any]) -> str:
-    """The card names each data file by its hash, so the card's hash stands for the whole."""
-    words = re.findall("[A-Za-z0-9]+", str(about.get("source", ""))[:60])
-    return "-".join([*words, file_digest(out / CARD)[:8]])
+def _default_tag(out: Path, about: dict[str, Any]) -> str:
+    """Return a tag made of the source's name and the card's hash.
+
+    The card names each data file by its hash, so the card's hash stands for the whole export.
+    """
+    words = re.findall("[A-Za-z0-9]+", str(about.get("source", ""))[:_TAG_SOURCE_CHARACTERS])
+    return "-".join([*words, file_digest(out / CARD)[:_TAG_HEX_DIGITS]])

@@ -1,10 +1,12 @@
-"""The index of an extract, which takes in more pages from its wiki when they are asked for."""
+"""The index of an extract, which takes in more pages from its wiki when they are asked for.
+
+An extract is a small dump that holds only the pages that a build fetched from a wiki's API.
+"""
 
 import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,10 +22,11 @@ from imagenet_wiki.wiki.extract import Extract, Fetched
 
 
 def scratch_index(extract: Extract, pages: Mapping[str, Fetched], folder: Path) -> Index:
-    """Of a few pages, in a folder that the caller throws away."""
+    """Write these pages as a dump into `folder`, which the caller throws away, and index it."""
     dump = extract.write(pages, folder)
-    place, tasks = index_folder(dump, folder), list(plan_ranges(dump))
+    place = index_folder(dump, folder)
     (place / "shards").mkdir(parents=True, exist_ok=True)
+    tasks = list(plan_ranges(dump))
     for task in tasks:
         scan(place, task)
     finish_index(place, [shard_path(place, task.number) for task in tasks])
@@ -31,57 +34,80 @@ def scratch_index(extract: Extract, pages: Mapping[str, Fetched], folder: Path) 
 
 
 class GrowingIndex(Index):
-    """The added pages are held in memory. Only their source's copies outlive the process."""
+    """An index that fetches the pages that it lacks from `source`, and then answers for them too.
+
+    Their rows are held in memory. Only the source's copies of the pages outlive the process.
+    """
 
     def __init__(self, dump: Dump, work: Path, source: OnDemand):
         super().__init__(dump, work)
-        self._source, self._lock = source, threading.Lock()
+        self._source = source
+        # The browser's review asks from several threads.
+        self._lock = threading.Lock()
         self._scratch = TemporaryDirectory(prefix="imagenet-wiki-")
-        self._parts: list[Index] = []
-        self._added: dict[TitleRow, Outline] = {}
-        self._added_by_key: dict[str, list[TitleRow]] = defaultdict(list)
+        # There is one small index for each batch of added pages.
+        self._added_indexes: list[Index] = []
+        self._added_outlines: dict[TitleRow, Outline] = {}
+        self._added_rows_by_key: dict[str, list[TitleRow]] = defaultdict(list)
 
     def fetch(self, titles: Iterable[str]) -> None:
+        """Add the pages at these titles, and those that they redirect to, if they are lacking."""
         with self._lock:
             wanted = set(titles)
-            pages = self._source.at(wanted - self.entries(wanted).keys())
+            pages = self._source.pages_at(wanted - self.entries(wanted).keys())
             present = self.entries(pages)
-            if new := {title: p for title, p in pages.items() if p.xml and title not in present}:
-                self._take_in(scratch_index(self._source.kept, new, Path(self._scratch.name)), new)
+            new = {title: p for title, p in pages.items() if p.xml and title not in present}
+            if new:
+                self._add(scratch_index(self._source.kept, new, Path(self._scratch.name)), new)
 
     def ask_wiki(self, query: str) -> list[str]:
+        """Search the wiki itself, add the pages that it finds, and return their titles."""
         with self._lock:
             titles = self._source.search(query)
         self.fetch([query, *titles])
         return titles
 
     def revised_after(self, day: str) -> dict[str, str]:
-        added = (part.revised_after(day).items() for part in self._parts)
-        return super().revised_after(day) | dict(chain.from_iterable(added))
+        """Return what `Index.revised_after` does, for the added pages as well."""
+        revised = super().revised_after(day)
+        for index in self._added_indexes:
+            revised |= index.revised_after(day)
+        return revised
 
     def by_page_id(self, page_ids: Collection[int]) -> dict[int, TitleRow]:
-        added = {o.page_id: row for row, o in self._added.items() if not row.redirect}
-        return {n: added[n] for n in page_ids if n in added} | super().by_page_id(page_ids)
+        """Return the row of each of these page ids that is stored or was added."""
+        added = {
+            outline.page_id: row
+            for row, outline in self._added_outlines.items()
+            if not row.redirect and outline.page_id in page_ids
+        }
+        return added | super().by_page_id(page_ids)
 
     def outlines_by_batch(
         self, batches: Sequence[Collection[TitleRow]]
     ) -> Iterator[dict[str, Outline]]:
-        added = self._added
+        """Yield each batch's outlines by title, from the store and from the added pages."""
+        added = self._added_outlines
         stored = super().outlines_by_batch([set(batch) - added.keys() for batch in batches])
-        for batch, found in zip(batches, stored, strict=True):
-            yield found | {row.title: added[row] for row in batch if row in added}
+        for batch, outlines in zip(batches, stored, strict=True):
+            yield outlines | {row.title: added[row] for row in batch if row in added}
 
     def _rows(self, values: Iterable[str]) -> list[Any]:
+        """Return the stored and the added rows whose title has one of these keys."""
         keys = set(values)
-        added = (row for key in keys for row in self._added_by_key.get(key, ()))
-        return super()._rows(keys) + list(added)
+        added = [row for key in keys for row in self._added_rows_by_key.get(key, ())]
+        return super()._rows(keys) + added
 
-    def _take_in(self, small: Index, titles: Iterable[str]) -> None:
-        self._parts.append(small)
-        file = len(self.dump.files)
-        self.dump = replace(self.dump, files=self.dump.files + small.dump.files)
-        rows = set(small.entries(titles).values())
-        outlines = small.outlines(rows)
-        self._added = self._added | {row: outlines[row.title]._replace(file=file) for row in rows}
+    def _add(self, index: Index, titles: Iterable[str]) -> None:
+        """Take over the rows of these titles from a small index, and its dump's one file."""
+        self._added_indexes.append(index)
+        file_number = len(self.dump.files)
+        self.dump = replace(self.dump, files=self.dump.files + index.dump.files)
+        rows = set(index.entries(titles).values())
+        outlines = index.outlines(rows)
+        # The dictionary is replaced and not changed, since another thread may be reading it.
+        self._added_outlines = self._added_outlines | {
+            row: outlines[row.title]._replace(file=file_number) for row in rows
+        }
         for row in rows:
-            self._added_by_key[row.key].append(row)
+            self._added_rows_by_key[row.key].append(row)

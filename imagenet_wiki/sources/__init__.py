@@ -18,8 +18,10 @@ SOURCES = (
 
 
 def find_source(given: str | Path, context: SourceContext) -> Source:
+    """Return the source that `given`, the value of `--dump`, stands for."""
     for name in SOURCES:
-        if source := import_module(f"{__name__}.{name}").recognise(given, context):
+        source = import_module(f"{__name__}.{name}").recognise(given, context)
+        if source:
             return source
     raise Error(
         f"--dump {given}: there is no such file or folder. Nor is it `sample`, `published`, "

@@ -28,6 +28,8 @@ from imagenet_wiki.wiki.past import fetch_as_of
 
 # The estimate allows for a search and two candidates.
 _REQUESTS_PER_UNDECIDED_CLASS = 3
+# Nothing else records which articles are older than the date, so many are named.
+_OLDER_TEXTS_NAMED = 100
 _DESCRIPTION = """\
 The text is from the MediaWiki API of $wiki, not from a dump: each article is the revision that
 stood at the end of $date (UTC), and may differ a little from that in the dump $source.
@@ -37,6 +39,8 @@ Pages deleted since are missing."""
 
 @dataclass
 class History(Source):
+    """The revisions that a wiki's pages had on the date of a dump, from its API."""
+
     name: DumpName
     context: SourceContext
 
@@ -68,7 +72,8 @@ class History(Source):
         begin_extract(extract, api, self.wiki)
         fetch = partial(fetch_as_of, api, self.name.date)
         known_pages = extract.collect(known.titles, fetch)
-        if absent := extract.absences(known.titles, known_pages):
+        absent = extract.absences(known.titles, known_pages)
+        if absent:
             reasons = [f"{title} ({reason})" for title, reason in absent.items()]
             warn(
                 f"Titles that the API has no text for ({len(absent):,}): {join_first_few(reasons)}."
@@ -82,7 +87,7 @@ class History(Source):
             pages = known_pages
             if undecided:
                 candidates = extract.collect(gathered.likely, fetch)
-                pages = _signposts(today, gathered.lists) | candidates | known_pages
+                pages = _pages_for_matching(today, gathered.lists) | candidates | known_pages
             _warn_of_older_texts(pages)
             origin = Origin(str(self.name), API, self.name.date, _DESCRIPTION, api=url)
             return Pages(extract.write(pages), origin, gathered_for=frozenset(undecided))
@@ -96,28 +101,34 @@ def _warn_of_older_texts(pages: dict[str, Fetched]) -> None:
     if notes:
         warn(
             f"Articles whose text is older than the date ({len(notes):,}): "
-            f"{join_first_few(notes, 100)}."
+            f"{join_first_few(notes, _OLDER_TEXTS_NAMED)}."
         )
 
 
 def today_of(extract: Extract) -> Extract:
-    """Where a past date's extract keeps the pages of today by which its titles were found."""
+    """Return the extract, within that of a past date, for the pages of today that were searched."""
     return Extract(extract.folder / "today")
 
 
-def _signposts(wiki: CurrentPages, lists: Sequence[str]) -> dict[str, Fetched]:
-    """Of today's pages, those that help to match and can never be a class's text."""
-    site, wanted = wiki.extract.site, set(lists)
+def _pages_for_matching(today: CurrentPages, lists: Sequence[str]) -> dict[str, Fetched]:
+    """Return today's redirects and categories, and the disambiguation pages titled `lists`.
+
+    They help to match, and can never be a class's text, so their date does not matter.
+    """
+    site = today.extract.site
+    list_titles = set(lists)
     return {
         title: page
-        for title, page in wiki.known.items()
-        if page.redirect or title in wanted or site.namespace_of(title) == CATEGORY
+        for title, page in today.known.items()
+        if page.redirect or title in list_titles or site.namespace_of(title) == CATEGORY
     }
 
 
 def recognise(given: str | Path, context: SourceContext) -> Source | None:
+    """Return this source for `--route api`, and else None. `--dump` must then name a date."""
     if context.options.route != API:
         return None
-    if not (isinstance(given, str) and (name := parse_dump_name(given)) and name.date):
+    name = parse_dump_name(given) if isinstance(given, str) else None
+    if name is None or not name.date:
         raise Error("--route api needs a name with a date, as in --dump enwiki-20200120.")
     return History(name, context)

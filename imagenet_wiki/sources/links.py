@@ -55,7 +55,8 @@ def load_links(
         return {}, UNAVAILABLE
     links = {}
     for wnid, items in items_by_class.items():
-        if linked := tuple(title for item in items if (title := titles[item])):
+        linked = tuple(filter(None, (titles[item] for item in items)))
+        if linked:
             links[wnid] = linked
     return links, WIKIDATA
 
@@ -65,7 +66,8 @@ def _read_links(path: str | Path, classes: Sequence[ImageClass]) -> Corresponden
     if not Path(path).exists():
         raise Error(f"--links {path} is neither `wikidata`, `none`, a file nor a folder.")
     listed = key_by_class_id(read_alignment(path), classes, str(path))
-    if empty := sum(not titles for titles in listed.values()):
+    empty = sum(not titles for titles in listed.values())
+    if empty:
         warn(f"{path}: lines that give no title are no links, and are not used ({empty:,}).")
     return {wnid: titles for wnid, titles in listed.items() if titles}
 

@@ -23,6 +23,7 @@ from imagenet_wiki.wiki.extract import Extract, begin_extract, extract_to_fill, 
 
 LIVE = "live"
 
+# Pages are reused for so long, since a card says that all are of one day.
 _FRESH_SECONDS = 24 * 3600
 # The estimate allows this many for the site's own data, and for batches that are not full.
 _FURTHER_REQUESTS = 10
@@ -33,6 +34,8 @@ not from a dump. The column `revision_ids` names each revision, and `urls` leads
 
 @dataclass
 class Live(Source):
+    """A wiki as it is today, from its API. `name` is as in `--dump`, such as enwiki-live."""
+
     name: str
     context: SourceContext
 
@@ -88,10 +91,10 @@ class Live(Source):
 
 
 def recognise(given: str | Path, context: SourceContext) -> Source | None:
-    if (
-        not (isinstance(given, str) and re.fullmatch(rf"\w+-{LIVE}", given))
-        or Path(given).is_file()
-    ):
+    """Return this source if `--dump` is a name such as enwiki-live and no file, and else None."""
+    if not isinstance(given, str) or Path(given).is_file():
+        return None
+    if not re.fullmatch(rf"\w+-{LIVE}", given):
         return None
     if context.options.route not in (AUTO, API):
         raise Error(

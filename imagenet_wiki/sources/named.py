@@ -26,12 +26,14 @@ from imagenet_wiki.support.http import WebError
 from imagenet_wiki.wiki.client import usual_api
 from imagenet_wiki.wiki.extract import Extract, Fetched, extracts_of, from_newest
 
-_LARGE_BYTES, _SHORT_LIST = 10**9, 5000
+# Before a download of this size for a list of this length, the live source is suggested.
+_LARGE_BYTES = 10**9
+_SHORT_LIST_CLASSES = 5000
 
 
 @dataclass
 class NamedDump(Source):
-    """One that is not on this machine."""
+    """A dump that is known by its name, and is not on this machine."""
 
     name: DumpName
     context: SourceContext
@@ -41,7 +43,9 @@ class NamedDump(Source):
         return self.name.wiki
 
     def open(self, known: KnownTitles) -> Pages | ApiRoute:
-        name, context = self.name, self.context
+        """Get the pages from a host that has the dump, or else from the wiki's history."""
+        name = self.name
+        context = self.context
         if context.web.offline:
             return self._from_cache(known)
         has_api = bool(name.date and known.wnids)
@@ -63,26 +67,31 @@ class NamedDump(Source):
         raise Error(f"{nowhere} {dumps_on_offer(context.web, name.wiki, context.options.mirror)}")
 
     def _from_host(self, remote: RemoteDump, known: KnownTitles) -> Pages:
+        """Read only the streams of the known titles if those will do, and else download all."""
         context = self.context
         if remote.name != self.name:
             say(f"{self.name} is {remote.name}.")
-            if path := find_local(remote.name, context.dump_dir):
+            path = find_local(remote.name, context.dump_dir)
+            if path:
                 return DumpFiles(open_dump(path), context).open(known)
         origin = Origin(str(remote.name), date=remote.name.date)
         identity = repr([(file.name, file.size, file.checksum) for file in remote.files])
         try:
-            is_needed = remote.indexes and may_suffice(known, context.options.route)
-            indexes = download_indexes(context.web, remote, context.dump_dir) if is_needed else []
-            if pages := read_streams(origin, identity, remote.files, indexes, known, context):
+            indexes = []
+            if remote.indexes and may_suffice(known, context.options.route):
+                indexes = download_indexes(context.web, remote, context.dump_dir)
+            pages = read_streams(origin, identity, remote.files, indexes, known, context)
+            if pages:
                 return or_else_scan(pages, self)
-            _name_the_live_source(remote, known)
+            _suggest_live_source(remote, known)
             folder = download_dump(context.web, remote, context.dump_dir, context.while_downloading)
         except WebError as error:
             raise Error(
                 f"{remote.name} could not be downloaded: {error}. Run the same command again to "
                 "resume, or name another host with --mirror URL."
             ) from None
-        context.when_downloaded(dump := open_dump(folder))
+        dump = open_dump(folder)
+        context.when_downloaded(dump)
         return DumpFiles(dump, context.for_whole_dump()).open(known)
 
     def _from_cache(self, known: KnownTitles) -> Pages | ApiRoute:
@@ -92,7 +101,7 @@ class NamedDump(Source):
 
         def read_cached_streams(extract: Extract) -> Pages:
             origin = Origin(str(name), date=name.date)
-            return or_else_scan(stream_pages(extract, origin, known, _refuse), self)
+            return or_else_scan(stream_pages(extract, origin, known, _refuse_to_fetch), self)
 
         def start_from_history(extract: Extract) -> Gathering:
             url = extract.api or usual_api(name.wiki)
@@ -113,28 +122,37 @@ class NamedDump(Source):
 
 
 def recognise(given: str | Path, context: SourceContext) -> Source | None:
+    """Return the source for a name such as enwiki-20200120, or None if `--dump` is no such name.
+
+    That is the dump's files if they are on this machine, and else a `NamedDump`.
+    """
     name = parse_dump_name(given) if isinstance(given, str) else None
     if name is None or Path(given).is_file() or any(Path(given).glob("*.xml*")):
         return None
     path = find_local(name, context.dump_dir)
-    is_unknown = context.web.offline and not (path or name.date)
-    if is_unknown and (newest := newest_cached(name.wiki, context.dump_dir)):
-        warn(f"--offline: using {newest}, the newest dump of {name.wiki} on this machine.")
-        name, path = newest, find_local(newest, context.dump_dir)
+    if context.web.offline and not path and not name.date:
+        # No host can be asked which dump is the latest.
+        newest = newest_cached(name.wiki, context.dump_dir)
+        if newest:
+            warn(f"--offline: using {newest}, the newest dump of {name.wiki} on this machine.")
+            name = newest
+            path = find_local(newest, context.dump_dir)
     if path is None:
         return NamedDump(name, context)
     say(f"Found {name} at {path}." + ("" if name.date else " It may be out of date."))
     return DumpFiles(open_dump(path), context)
 
 
-def _name_the_live_source(remote: RemoteDump, known: KnownTitles) -> None:
+def _suggest_live_source(remote: RemoteDump, known: KnownTitles) -> None:
+    """Tell the user if a large download could be avoided, since the list is short."""
     size = sum(file.size or 0 for file in remote.files)
-    if size > _LARGE_BYTES and 0 < len(known.wnids) <= _SHORT_LIST:
+    if size > _LARGE_BYTES and 0 < len(known.wnids) <= _SHORT_LIST_CLASSES:
         say(
             f"For {len(known.wnids):,} classes, --dump {remote.name.wiki}-live needs no download: "
             "it asks the wiki's API for today's articles, in at most a request a class."
         )
 
 
-def _refuse(titles: list[str]) -> Iterator[tuple[str, Fetched]]:
+def _refuse_to_fetch(titles: list[str]) -> Iterator[tuple[str, Fetched]]:
+    """Stand in for the fetching of pages offline, where a title that is not cached must fail."""
     raise WebError

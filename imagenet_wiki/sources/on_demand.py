@@ -12,46 +12,57 @@ from imagenet_wiki.wiki.current import CurrentPages
 from imagenet_wiki.wiki.extract import Extract, Fetched, begin_extract, header_xml
 from imagenet_wiki.wiki.past import fetch_as_of
 
-_SHOWN = 6  # of each kind of result. On a past date, each costs a request.
+# A search gives so many articles, and so many completions. On a past date, each costs a request.
+_RESULTS_OF_EACH_KIND = 6
 
 
 @dataclass
 class OnDemand:
+    """Fetches pages as the build's source did, and keeps them in two extracts (page stores)."""
+
     origin: Origin
     site: Site
     api: Api
     cached: Extract  # the build's own, which a later build reads, unless the cache was deleted
     kept: Extract  # in the work folder, for the exports of this build
 
-    def at(self, titles: Iterable[str]) -> dict[str, Fetched]:
-        """With the pages that they redirect to. Offline, only those that were fetched before."""
-        if not (titles := list(titles)):
+    def pages_at(self, titles: Iterable[str]) -> dict[str, Fetched]:
+        """Return the pages at these titles, and those that they redirect to.
+
+        Offline, only those are returned that were fetched before.
+        """
+        titles = list(titles)
+        if not titles:
             return {}
         with explaining_failures(self.api.url):
-            return self._begun().collect(titles, self._through_cache)
+            return self._kept_with_header().collect(titles, self._fetch_through_cache)
 
     def search(self, query: str) -> list[str]:
-        """Titles of today, the likeliest first."""
+        """Search the wiki as it is today, and return titles, the likeliest first. None offline."""
         if self.api.client.web.offline:
             return []
-        extract = self.cached if self.cached.is_begun else self._begun()
+        extract = self.cached if self.cached.is_begun else self._kept_with_header()
         today = extract if self.origin.kind == LIVE else today_of(extract)
         with explaining_failures(self.api.url):
             begin_extract(today, self.api, self.site.name)
             articles, completions = CurrentPages(self.api, today).search(query, query)
-        return list(dict.fromkeys([*completions[:_SHOWN], *articles[:_SHOWN]]))
+        titles = completions[:_RESULTS_OF_EACH_KIND] + articles[:_RESULTS_OF_EACH_KIND]
+        return list(dict.fromkeys(titles))
 
-    def _begun(self) -> Extract:
+    def _kept_with_header(self) -> Extract:
+        """Return the work folder's extract, which is begun at its first use."""
         if not self.kept.is_begun:
             self.kept.begin(header_xml(self.site), self.api.url)
         return self.kept
 
-    def _through_cache(self, titles: list[str]) -> Iterator[tuple[str, Fetched]]:
+    def _fetch_through_cache(self, titles: list[str]) -> Iterator[tuple[str, Fetched]]:
+        """Yield the pages from the build's extract, which gains those that it lacked."""
         if not self.cached.is_begun:
-            return self._from_wiki(titles)
-        return iter(self.cached.collect(titles, self._from_wiki).items())
+            return self._fetch_from_wiki(titles)
+        return iter(self.cached.collect(titles, self._fetch_from_wiki).items())
 
-    def _from_wiki(self, titles: list[str]) -> Iterator[tuple[str, Fetched]]:
+    def _fetch_from_wiki(self, titles: list[str]) -> Iterator[tuple[str, Fetched]]:
+        """Yield the pages as of today or of the source's date. Offline, yield nothing."""
         if self.api.client.web.offline:
             return iter(())
         if self.origin.kind == LIVE:

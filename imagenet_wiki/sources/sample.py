@@ -21,15 +21,21 @@ _ORIGIN = Origin(
 
 
 class Sample(Source):
-    wiki, classes, has_links = "samplewiki", SAMPLE_CLASSES, False
+    """The made-up wiki, with its own list of classes."""
+
+    wiki = "samplewiki"
+    classes = SAMPLE_CLASSES
+    has_links = False
     is_on_the_web = False
 
     def open(self, known: KnownTitles) -> Pages:
         return Pages(open_dump(SAMPLE_DUMP), _ORIGIN)
 
     def list_to_use(self, correspondences: str | Path) -> str | Path:
+        """Return "none" in the place of the published list, whose titles are Wikipedia's."""
         return "none" if correspondences == PUBLISHED else correspondences
 
 
 def recognise(given: str | Path, context: SourceContext) -> Source | None:
+    """Return this source if `--dump` is `sample`, and else None."""
     return Sample() if given == "sample" else None

@@ -76,23 +76,34 @@ class KnownTitles:
 
     @property
     def titles(self) -> list[str]:
-        """All of them. A listed title that a review overrode is needed again after an undo."""
-        lists = (self.published, self.reviewed)
-        return sorted({t for wnid in self.wnids for listed in lists for t in listed.get(wnid, ())})
+        """Return every title that the list or a review gives one of the classes, sorted.
+
+        A listed title that a review overrode is among them, since an undo needs it again.
+        """
+        titles: set[str] = set()
+        for wnid in self.wnids:
+            titles.update(self.published.get(wnid, ()), self.reviewed.get(wnid, ()))
+        return sorted(titles)
 
     def allowance(self, wnids: Sequence[str]) -> float:
-        """The requests that gathering these classes' candidates from an API may take."""
+        """Return how many requests gathering these classes' candidates from an API may take."""
         return sum(_REQUESTS_WITH_A_PROPOSAL if wnid in self.proposals else 1 for wnid in wnids)
 
     def undecided(self, absent: Collection[str] = ()) -> list[str]:
-        """The classes that are left to the matcher, in a source that lacks the `absent` titles."""
+        """Return the ids of the classes left to the matcher, if the `absent` titles are gone."""
         return [wnid for wnid in self.wnids if not self._is_decided(wnid, absent)]
 
     def _is_decided(self, wnid: str, absent: Collection[str]) -> bool:
-        if (titles := self.reviewed.get(wnid)) is not None:
-            return not any(title in absent for title in titles)
-        titles = self.published.get(wnid)
-        return titles == () or any(title not in absent for title in titles or ())
+        """Say whether all of a class's reviewed titles hold, or else any of its listed ones.
+
+        An entry with no titles holds too: it says that the class has no article.
+        """
+        if wnid in self.reviewed:
+            return all(title not in absent for title in self.reviewed[wnid])
+        if wnid not in self.published:
+            return False
+        titles = self.published[wnid]
+        return not titles or any(title not in absent for title in titles)
 
 
 @dataclass(frozen=True)
@@ -113,13 +124,15 @@ class Origin:
     api: str = ""  # the api.php that its pages came from, and that can give more
 
     def pictures_api(self, site: Site) -> str | None:
-        """The api.php that knows the articles' pictures, if they are on the web."""
+        """Return the api.php that knows the articles' pictures, or None for a made-up wiki."""
         usual = site.permalink("", 0).partition("/index.php")[0] + "/api.php"
         return (self.api or usual) if self.is_on_the_web else None
 
 
 @dataclass(frozen=True)
 class Pages:
+    """What a source gives: a dump on disk, with all of a wiki's pages or only some."""
+
     dump: Dump
     origin: Origin
     correspondences: Correspondences | None = None  # the paper's list, if the source brings it
@@ -169,17 +182,19 @@ class ApiRoute:
 
 
 class Source(Protocol):
+    """One way to get pages. Its module's `recognise` makes it from the value of `--dump`."""
+
     classes: str | Path = DEFAULT_SET  # those of a build that names none
     has_links: bool = True  # whether Wikidata's titles or our proposals could be of use with it
     is_on_the_web: bool = True  # whether its wiki is a real one
 
     @property
     def wiki(self) -> str:
-        """Such as `enwiki`. It names the decision log, from which the known titles come."""
+        """Return the wiki's name, such as `enwiki`, which is also that of its decision log."""
 
     @property
     def language(self) -> str:
-        """The code of its wiki's language, as far as that is known before it is opened."""
+        """Return the code of the wiki's language, as far as that is known before it is opened."""
         found = re.fullmatch(r"([a-z]{2,3}(?:_[a-z_]+)?)wiki", self.wiki)
         return found[1].replace("_", "-") if found else "en"
 
@@ -187,5 +202,5 @@ class Source(Protocol):
         """Fetch what is needed and return it as a dump on disk, or return the way to fetch it."""
 
     def list_to_use(self, correspondences: str | Path) -> str | Path:
-        """What `--correspondences` comes to with this source."""
+        """Return the list of titles to import, given the value of `--correspondences`."""
         return correspondences

@@ -1,4 +1,8 @@
-"""Reading only the bz2 streams that hold known titles, from a file or by HTTP range."""
+"""Reading only the bz2 streams that hold known titles, from a file or by HTTP range.
+
+A multistream dump is a row of bz2 streams of 100 pages each. Its index, a file beside it, gives the
+offset of the stream that holds each title.
+"""
 
 import bz2
 import re
@@ -22,16 +26,18 @@ from imagenet_wiki.wiki.extract import Extract, Fetch, Fetched
 
 NOT_IN_DUMP = "not in the dump"
 
-_MAX_STREAM_BYTES = 2**28  # A hundred pages, of 2 MB at the most.
-
-
+# A stream has a hundred pages, of 2 MB at the most.
+_MAX_STREAM_BYTES = 2**28
+_START_OF_PAGE = re.compile(r"<page>\s*<title>([^<]*)")
+_REDIRECT_TAG = re.compile(r'<redirect title="([^"]+)"')
+_START_OF_TEXT = re.compile(r"<text[^>]*>([^<]{0,1000})")
 _ONLY_STREAMS = (
     "Only the streams that hold known titles were read, so no class was matched automatically."
 )
 
 
 def may_suffice(known: KnownTitles, route: str) -> bool:
-    """Whether single streams are worth a try."""
+    """Say whether to try single streams: if the user asks for it, or every class is decided."""
     return route == STREAMS or (route == AUTO and not known.undecided())
 
 
@@ -43,7 +49,10 @@ def read_streams(
     known: KnownTitles,
     context: SourceContext,
 ) -> Pages | None:
-    """None where the whole dump has to be read."""
+    """Return the pages of the known titles from a dump's files, or None if all must be read.
+
+    `identity` tells these files from others of the same name, in the cache.
+    """
     route = context.options.route
     if not may_suffice(known, route) or (route == AUTO and not indexes):
         return None
@@ -51,10 +60,11 @@ def read_streams(
     try:
         if not indexes:
             raise UnusableStreamsError("it is not a multistream dump with an index beside it")
-        streams = Streams(extract, files, indexes, context.web)
+        streams = StreamReader(extract, files, indexes, context.web)
         if route == AUTO:
-            if left := known.undecided(streams.lacking(known.titles)):
-                say_whole_dump_is_needed(left)
+            undecided = known.undecided(streams.lacking(known.titles))
+            if undecided:
+                say_whole_dump_is_needed(undecided)
                 return None
             say("Every class is decided, so only their pages are read (--route scan reads all).")
         return stream_pages(extract, origin, known, streams.fetch)
@@ -67,6 +77,7 @@ def read_streams(
 
 
 def stream_pages(extract: Extract, origin: Origin, known: KnownTitles, fetch: Fetch) -> Pages:
+    """Return the known titles' pages as a dump, with `fetch` for those that `extract` lacks."""
     description = f"{origin.description}\n{_ONLY_STREAMS}"
     origin = replace(origin, kind=STREAMS, description=description, limitation=ONLY_CHOSEN)
     dump = extract.write(extract.collect(known.titles, fetch))
@@ -74,12 +85,17 @@ def stream_pages(extract: Extract, origin: Origin, known: KnownTitles, fetch: Fe
 
 
 def or_else_scan(pages: Pages, source: Any) -> Pages:
-    """Unless the user asked for streams, `source` is to be read whole if these pages fall short."""
+    """Return the pages with `source`, to be read whole if they fall short, as their fallback.
+
+    They get none if the user asked for `--route streams`.
+    """
     whole = replace(source, context=source.context.for_whole_dump())
     return replace(pages, whole=whole) if source.context.options.route == AUTO else pages
 
 
-class Streams:
+class StreamReader:
+    """Reads single pages of a multistream dump, whose files are on this machine or at a host."""
+
     def __init__(
         self,
         extract: Extract,
@@ -87,12 +103,15 @@ class Streams:
         indexes: Sequence[Path],
         web: Web,
     ):
-        self.extract, self.files, self.web = extract, files, web
-        self._indexes = indexes
+        """Take a dump's files and their indexes, and give `extract` the dump's header."""
+        self.extract = extract
+        self.files = files
+        self.web = web
+        self._index_files = indexes
         if not extract.is_begun:
             # The first stream has the header, and as a rule no page.
-            first = int(self.index.starts[0][0])
-            xml = self._xml(0, 0, first or self.index.end(0, 0))
+            first_page_offset = int(self.index.starts[0][0])
+            xml = self._read_stream(0, 0, first_page_offset or self.index.end(0, 0))
             try:
                 extract.begin(re.split(rb"<page>|</mediawiki>", xml, maxsplit=1)[0])
             except Error:
@@ -100,43 +119,50 @@ class Streams:
 
     @cached_property
     def index(self) -> StreamIndex:
-        return StreamIndex(self._indexes, self.extract.folder / "index.parquet")
+        return StreamIndex(self._index_files, self.extract.folder / "index.parquet")
 
     def lacking(self, titles: Sequence[str]) -> set[str]:
-        normal = {title: self.extract.site.normalise(title) for title in titles}
-        places = self.index.locate(normal.values())
-        return {title for title in titles if normal[title] not in places}
+        """Return those of the titles that the dump's index does not list."""
+        normalised = {title: self.extract.site.normalise(title) for title in titles}
+        places = self.index.locate(normalised.values())
+        return {title for title in titles if normalised[title] not in places}
 
     def fetch(self, titles: list[str]) -> Iterator[tuple[str, Fetched]]:
-        places, by_stream = self.index.locate(titles), defaultdict(set)
+        """Yield each title with its page, or with its absence. Each stream is read once."""
+        places = self.index.locate(titles)
+        titles_by_stream = defaultdict(set)
         for title in titles:
             if title in places:
-                by_stream[places[title]].add(title)
+                titles_by_stream[places[title]].add(title)
             else:
                 yield title, Fetched(absence=NOT_IN_DUMP)
-        if not by_stream:
+        if not titles_by_stream:
             return
+        needed = len(titles_by_stream)
         total = sum(map(len, self.index.starts))
-        with progress.bar(f"Reading {len(by_stream):,} of {total:,} streams", len(by_stream)) as on:
-            for (file, offset), wanted in sorted(by_stream.items()):
-                pages = _pages(self._xml(file, offset, self.index.end(file, offset)))
+        with progress.bar(f"Reading {needed:,} of {total:,} streams", needed) as advance:
+            for (file, offset), wanted in sorted(titles_by_stream.items()):
+                pages = _split_pages(self._read_stream(file, offset, self.index.end(file, offset)))
                 for title in sorted(wanted):
                     if title not in pages:
                         raise UnusableStreamsError(f"{title!r} is not where its index says")
-                    yield title, self._fetched(title, pages[title])
-                on(1)
+                    yield title, self._as_fetched(title, pages[title])
+                advance(1)
 
-    def _fetched(self, title: str, xml: str) -> Fetched:
+    def _as_fetched(self, title: str, xml: str) -> Fetched:
+        """Return a page's XML with the target of its redirect. Only an article's is kept."""
         site = self.extract.site
         if site.namespace_of(title) != ARTICLE:
             return Fetched(absence="not an article")
-        if tag := re.search(r'<redirect title="([^"]+)"', xml):
+        if tag := _REDIRECT_TAG.search(xml):
             return Fetched(xml, unescape(tag[1]))
-        text = re.search(r"<text[^>]*>([^<]{0,1000})", xml)  # Older dumps have no such tag.
+        # Older dumps have no such tag, so the text has to show whether it is a redirect.
+        text = _START_OF_TEXT.search(xml)
         return Fetched(xml, redirect_target(site, unescape(text[1]) if text else ""))
 
-    def _xml(self, number: int, start: int, end: int | None) -> bytes:
-        file = self.files[number]
+    def _read_stream(self, file_number: int, start: int, end: int | None) -> bytes:
+        """Return the XML between two offsets of a file. With no `end`, read to the file's end."""
+        file = self.files[file_number]
         size = file.stat().st_size if isinstance(file, Path) else file.size
         end = end or size
         if not 0 <= start < end <= min(size, start + _MAX_STREAM_BYTES):
@@ -146,7 +172,7 @@ class Streams:
                 raw.seek(start)
                 data = raw.read(end - start)
         else:
-            data = retrying(lambda: self._range(file.url, start, end))
+            data = retrying(lambda: self._request_range(file.url, start, end))
         try:
             return bz2.decompress(data)  # A stream has its own checksum.
         except (OSError, ValueError):
@@ -154,7 +180,8 @@ class Streams:
                 f"the stream at byte {start:,} of {file.name} is corrupt, or the index is not its"
             ) from None
 
-    def _range(self, url: str, start: int, end: int) -> bytes:
+    def _request_range(self, url: str, start: int, end: int) -> bytes:
+        """Download the bytes of a file from `start` up to, but without, `end`."""
         headers = {**UNENCODED, "Range": f"bytes={start}-{end - 1}"}
         with self.web.request(url, headers=headers) as response:
             if content_range_start(response.headers.get("Content-Range", "")) != start:
@@ -162,14 +189,17 @@ class Streams:
             return response.read()
 
 
-def _pages(xml: bytes) -> dict[str, str]:
-    """Each page's XML, by title."""
-    pieces = xml.decode(errors="replace").split("</page>")[:-1]
-    starts = ((piece, re.search(r"<page>\s*<title>([^<]*)", piece)) for piece in pieces)
-    return {unescape(at[1]): f"{piece[at.start() :]}</page>\n" for piece, at in starts if at}
+def _split_pages(xml: bytes) -> dict[str, str]:
+    """Return the XML of each page in a stream, by title."""
+    pages = {}
+    for piece in xml.decode(errors="replace").split("</page>")[:-1]:
+        if start := _START_OF_PAGE.search(piece):
+            pages[unescape(start[1])] = f"{piece[start.start() :]}</page>\n"
+    return pages
 
 
 def say_whole_dump_is_needed(wnids: Sequence[str]) -> None:
+    """Tell the user which classes make it necessary to read all of the dump."""
     say(
         f"Classes whose known titles do not hold in this dump ({len(wnids):,}): "
         f"{join_first_few(wnids)}. Matching them needs all of it (--route streams leaves them "

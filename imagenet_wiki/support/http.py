@@ -1,13 +1,13 @@
-"""Polite HTTP: over few connections, under our name, tried again as the server asks."""
+"""HTTP requests that keep to a server's rules: few connections, our name, and patient retries."""
 
 import os
 import re
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from email.utils import mktime_tz, parsedate_tz
 from functools import cached_property
-from typing import Any, NoReturn, Self, TypeVar
+from typing import NoReturn, Self, TypeVar
 from urllib.parse import quote
 
 import httpx2
@@ -19,15 +19,30 @@ from imagenet_wiki.support.messages import Error, say
 
 T = TypeVar("T")
 
+# The environment variable that holds the user's email address or URL.
 CONTACT = "IMAGENET_WIKI_CONTACT"
-CONNECTIONS = 2  # Wikimedia allows three.
+# Wikimedia allows three connections at once.
+CONNECTIONS = 2
+# With this header, sizes and ranges count the file's own bytes, and not compressed ones.
+UNENCODED = {"Accept-Encoding": "identity"}
 
 _ATTEMPTS = 5
+# A server that says how long to wait is working, so it is given more chances.
 _ATTEMPTS_WHEN_TOLD_TO_WAIT = 20
 _LONGEST_WAIT_SECONDS = 900
+# A shorter wait is over before the user would wonder about it.
+_SHORTEST_ANNOUNCED_WAIT_SECONDS = 2
+_NOT_FOUND_STATUSES = (404, 410)
+_PASSING_FAILURE_STATUSES = (408, 429, 500, 502, 503, 504)
+# Wikimedia answers with one of these if it misses a contact.
+_REFUSAL_STATUSES = (403, 429)
+# An address may have a login, a port and a path, but no query or fragment.
 _ADDRESS = re.compile(
     r"https?://(?:[^\s/?#\[\]]*@)?(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?(?:/[^\s?#@]*)?", re.IGNORECASE
 )
+_EMAIL_OR_URL = re.compile(r"\S@\S+\.\S|https?://\S")
+_CONTACT_CHARACTERS_SEARCHED = 300
+_CONTACT_CHARACTERS_SHOWN = 80
 _TIMEOUT = httpx2.Timeout(60, connect=15)
 
 
@@ -36,17 +51,19 @@ class WebError(Error):
 
 
 class NotFound(WebError):
-    pass
+    """The server says that it has nothing at the address."""
 
 
 class TryAgain(WebError):
+    """A request failed in a way that may pass. `wait` is the seconds that the server asked for."""
+
     def __init__(self, cause: str, wait: float | None = None):
         super().__init__(cause)
         self.wait = wait
 
 
 class Web:
-    """Every connection to a source is opened here, so that `offline` binds them all."""
+    """The network, as one command uses it. Every request is made here, so `offline` stops all."""
 
     def __init__(
         self, offline: bool = False, contact: str | None = None, logins: Logins | None = None
@@ -61,6 +78,7 @@ class Web:
         return self
 
     def __exit__(self, *_: object) -> None:
+        # The client exists only if a request was made.
         if "_client" in vars(self):
             self._client.close()
 
@@ -81,42 +99,26 @@ class Web:
         self.logins |= login
         return url.rstrip("/")
 
-    @cached_property
-    def _client(self) -> httpx2.Client:
-        return httpx2.Client(
-            limits=httpx2.Limits(max_connections=CONNECTIONS),
-            timeout=_TIMEOUT,
-            follow_redirects=True,
-        )
-
     @contextmanager
     def request(
-        self, url: str, method: str = "GET", headers: Any = None, params: Any = None
+        self,
+        url: str,
+        method: str = "GET",
+        headers: Mapping[str, str] | None = None,
+        params: Mapping[str, str] | None = None,
     ) -> Iterator[httpx2.Response]:
-        """One attempt. The response is a success, and its body is not yet read."""
+        """Send a request once, and yield the successful response, whose body is not yet read.
+
+        Raise `TryAgain` for a failure that may pass, and another `WebError` for any other.
+        """
         if self.offline:
             raise WebError(f"--offline forbids a request to {url}")
-        about = [
-            "a research tool for ImageNet's classes",
-            quote(without_secrets(self.contact), safe="@:/+ "),
-        ]
-        agent = f"imagenet-wiki/{__version__} ({'; '.join(filter(None, about))})"
-        headers = {"User-Agent": agent, **(headers or {})}
+        headers = {"User-Agent": self._user_agent(), **(headers or {})}
         if login := self.logins.get(host_of(url)):
             headers["Authorization"] = login  # httpx drops it on a redirect to another host.
         try:
             with self._client.stream(method, url, params=params, headers=headers) as response:
-                status = response.status_code
-                cause = f"{url} answered {status} {response.reason_phrase}".rstrip()
-                if status in (404, 410):
-                    raise NotFound(cause)
-                if status in (403, 429) and not self.contact:
-                    cause += " (Wikimedia wants a contact: give your email address with --contact, "
-                    cause += f"or in {CONTACT})"
-                if status in (408, 429, 500, 502, 503, 504):
-                    raise TryAgain(cause, retry_after(response))
-                if not response.is_success:
-                    raise WebError(cause)
+                self._raise_for_status(url, response)
                 yield response
         except httpx2.TransportError as error:
             cause = str(error).rstrip(".") or type(error).__name__
@@ -125,37 +127,72 @@ class Web:
             raise WebError(f"{url} cannot be read ({error})") from None
 
     def read(self, url: str) -> bytes | None:
-        """A small file; None if the server does not have it."""
-        return self._if_present(httpx2.Response.read, url)
+        """Download a small file and return its bytes, or None if the server does not have it."""
+
+        def attempt() -> bytes:
+            with self.request(url) as response:
+                return response.read()
+
+        try:
+            return retrying(attempt)
+        except NotFound:
+            return None
 
     def size(self, url: str) -> int | None:
-        """A file's size, or 0 if the server does not say; None if it does not have the file."""
-        headers = self._if_present(lambda reply: reply.headers, url, "HEAD", UNENCODED)
-        return None if headers is None else int(headers.get("Content-Length", 0))
+        """Return a file's size: 0 if the server does not say, and None if it lacks the file."""
 
-    def _if_present(self, take: Callable[[httpx2.Response], T], url: str, *how: Any) -> T | None:
-        def attempt() -> T:
-            with self.request(url, *how) as response:
-                return take(response)
+        def attempt() -> int:
+            with self.request(url, "HEAD", UNENCODED) as response:
+                return int(response.headers.get("Content-Length", 0))
 
-        with suppress(NotFound):
+        try:
             return retrying(attempt)
-        return None
+        except NotFound:
+            return None
 
+    @cached_property
+    def _client(self) -> httpx2.Client:
+        return httpx2.Client(
+            limits=httpx2.Limits(max_connections=CONNECTIONS),
+            timeout=_TIMEOUT,
+            follow_redirects=True,
+        )
 
-UNENCODED = {"Accept-Encoding": "identity"}  # Sizes and ranges count the file's own bytes.
+    def _user_agent(self) -> str:
+        """Return the header that tells a server who we are, with the contact if there is one."""
+        about = "a research tool for ImageNet's classes"
+        if self.contact:
+            about += "; " + quote(without_secrets(self.contact), safe="@:/+ ")
+        return f"imagenet-wiki/{__version__} ({about})"
+
+    def _raise_for_status(self, url: str, response: httpx2.Response) -> None:
+        """Raise the kind of `WebError` that fits the response's status, unless it is a success."""
+        status = response.status_code
+        cause = f"{url} answered {status} {response.reason_phrase}".rstrip()
+        if status in _NOT_FOUND_STATUSES:
+            raise NotFound(cause)
+        if status in _REFUSAL_STATUSES and not self.contact:
+            cause += (
+                " (Wikimedia wants a contact: give your email address with --contact, "
+                f"or in {CONTACT})"
+            )
+        if status in _PASSING_FAILURE_STATUSES:
+            raise TryAgain(cause, retry_after(response))
+        if not response.is_success:
+            raise WebError(cause)
 
 
 def checked_contact(text: str) -> str:
-    if (text := text.strip()) and not re.search(r"\S@\S+\.\S|https?://\S", text[:300]):
-        raise Error(
-            f"The contact {without_secrets(text)[:80]!r} is neither an email address nor a URL."
-        )
+    """Return a contact without any password. Raise Error if it is no email address or URL."""
+    text = text.strip()
+    if text and not _EMAIL_OR_URL.search(text[:_CONTACT_CHARACTERS_SEARCHED]):
+        shown = without_secrets(text)[:_CONTACT_CHARACTERS_SHOWN]
+        raise Error(f"The contact {shown!r} is neither an email address nor a URL.")
     return without_secrets(text)
 
 
 def retry_after(response: httpx2.Response) -> float | None:
-    """The seconds that the server asks us to wait. It may give a number or a date."""
+    """Return the seconds that the server asks us to wait, by a number or a date, or None."""
     value = response.headers.get("Retry-After", "").strip()
     if value.isdecimal():
         return float(value)
@@ -164,43 +201,53 @@ def retry_after(response: httpx2.Response) -> float | None:
 
 
 def retrying(attempt: Callable[[], T]) -> T:
+    """Call `attempt` until it raises no `TryAgain`, with pauses between, and return its result.
+
+    Raise `WebError` after too many failures.
+    """
     return tenacity.Retrying(
         retry=tenacity.retry_if_exception_type(TryAgain),
-        wait=_wait,
-        stop=_is_hopeless,
-        before_sleep=_announce,
+        wait=_seconds_to_wait,
+        stop=_has_no_attempts_left,
+        before_sleep=_announce_wait,
         sleep=pause,
         retry_error_callback=_give_up,
     )(attempt)
 
 
-def _give_up(state: tenacity.RetryCallState) -> NoReturn:
-    """For good: an attempt that is made of several requests is not tried again for it."""
-    raise WebError(str(_failure(state)))
-
-
 def pause(seconds: float) -> None:
+    """Sleep. Every wait for a server goes through here, so that a test can skip them."""
     time.sleep(seconds)
 
 
-def _failure(state: tenacity.RetryCallState) -> TryAgain:
+def _last_failure(state: tenacity.RetryCallState) -> TryAgain:
+    """Return the exception with which the latest attempt ended."""
     failure = state.outcome and state.outcome.exception()
     assert isinstance(failure, TryAgain)
     return failure
 
 
-def _wait(state: tenacity.RetryCallState) -> float:
-    asked = _failure(state).wait
-    if asked is not None and asked > _LONGEST_WAIT_SECONDS:
-        raise WebError(f"{_failure(state)}, and asks us to stay away for {asked / 60:.0f} minutes")
-    return 2.0 ** (state.attempt_number - 2) if asked is None else asked
+def _seconds_to_wait(state: tenacity.RetryCallState) -> float:
+    """Return the wait that the server asked for, or else one that doubles from half a second."""
+    failure = _last_failure(state)
+    if failure.wait is None:
+        return 2.0 ** (state.attempt_number - 2)
+    if failure.wait > _LONGEST_WAIT_SECONDS:
+        raise WebError(f"{failure}, and asks us to stay away for {failure.wait / 60:.0f} minutes")
+    return failure.wait
 
 
-def _is_hopeless(state: tenacity.RetryCallState) -> bool:
-    limit = _ATTEMPTS if _failure(state).wait is None else _ATTEMPTS_WHEN_TOLD_TO_WAIT
+def _has_no_attempts_left(state: tenacity.RetryCallState) -> bool:
+    limit = _ATTEMPTS if _last_failure(state).wait is None else _ATTEMPTS_WHEN_TOLD_TO_WAIT
     return state.attempt_number >= limit
 
 
-def _announce(state: tenacity.RetryCallState) -> None:
-    if state.upcoming_sleep >= 2:
-        say(f"Trying again in {state.upcoming_sleep:.0f} s: {_failure(state)}.")
+def _announce_wait(state: tenacity.RetryCallState) -> None:
+    """Tell the user why nothing happens, if the wait is long enough to be noticed."""
+    if state.upcoming_sleep >= _SHORTEST_ANNOUNCED_WAIT_SECONDS:
+        say(f"Trying again in {state.upcoming_sleep:.0f} s: {_last_failure(state)}.")
+
+
+def _give_up(state: tenacity.RetryCallState) -> NoReturn:
+    """Raise the last failure as a plain `WebError`, so that an outer `retrying` stops as well."""
+    raise WebError(str(_last_failure(state)))

@@ -43,7 +43,7 @@ class Unanswered(Error):
 
 
 class AnswerCache:
-    """With `refresh`, nothing that was stored before this run counts as fresh."""
+    """The stored answers. With `refresh`, none from before this run counts as fresh."""
 
     def __init__(self, offline: bool, refresh: bool):
         self._offline = offline
@@ -125,4 +125,5 @@ class AnswerCache:
 
 
 def _entry_name(question: Question, key: str) -> str:
+    """Return the name under which the answer for one key is stored."""
     return f"{question.url} {question.subject} {key}"

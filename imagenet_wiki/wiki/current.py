@@ -1,6 +1,10 @@
-"""Today's pages of a wiki, asked for by title or by a search, and kept in an extract."""
+"""Today's pages of a wiki, asked for by title or by a search, and kept in an extract.
+
+An extract is the folder in the cache that holds every page and search result fetched so far.
+"""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -16,18 +20,33 @@ from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, Api, ApiError
 from imagenet_wiki.wiki.extract import Extract, Fetched, fetched
 
 NO_TITLE = Fetched(absence="not an article's title")
+# With these parameters, `prop=revisions` gives a revision's wikitext.
 WITH_TEXT = {"rvprop": "ids|timestamp|content", "rvslots": "main"}
 
-_ABSENT, _NO_PAGE = Fetched(absence="no such page"), {"missing", "invalid", "special"}
-_NO_TEXT = {"texthidden", "textmissing"}
+_NO_PAGE = Fetched(absence="no such page")
+_NO_TEXT = Fetched(absence="its text is hidden or lost")
+# The API marks a page with one of these keys if there is none at the title.
+_NO_PAGE_KEYS = {"missing", "invalid", "special"}
+# It marks a revision's content with one of these if it cannot be given.
+_NO_TEXT_KEYS = {"texthidden", "textmissing"}
 _ILLEGAL_IN_TITLE = re.compile("[#<>\\[\\]|{}\x00-\x1f\ud800-\udfff\ufffd-\uffff]")
-_LONGEST_QUERY = 6000  # Servers refuse an address of over 8 kB.
-_RESULTS, _COMPLETIONS = 8, 20
+# This is MediaWiki's limit.
+_MAX_TITLE_BYTES = 255
+# Servers refuse an address of over 8 kB, and the last title and the other parameters need room.
+_MAX_QUOTED_TITLES_CHARACTERS = 6000
+# Wikipedia's search refuses a query of over 300.
+_MAX_SEARCH_CHARACTERS = 250
+_SEARCH_RESULTS = 8
+_TITLE_COMPLETIONS = 20
 
 
 @dataclass
 class CurrentPages:
-    """What it holds follows from the questions alone, and not from which answers were cached."""
+    """The pages that one build has asked a wiki for.
+
+    What it holds follows from the questions alone, and not from which answers were cached. So a
+    build that is resumed gives the same dataset as one that was never interrupted.
+    """
 
     api: Api
     extract: Extract
@@ -38,121 +57,167 @@ class CurrentPages:
 
     @property
     def known(self) -> dict[str, Fetched]:
+        """Return the pages that were asked for, and the redirects that searches found, by title."""
         return self._redirects | self.pages
 
     def add(self, titles: Iterable[str]) -> None:
         """Fetch the pages at these titles, and those that they redirect to."""
-        if new := set(map(self.extract.site.normalise, titles)) - self.pages.keys():
-            found = self.extract.collect(new, self.fetch)
-            redirected = found.keys() - new - self.pages.keys()
-            self.requests += sum(-(-len(some) // TITLES_PER_REQUEST) for some in (new, redirected))
-            self.pages |= found
+        new = set(map(self.extract.site.normalise, titles)) - self.pages.keys()
+        if not new:
+            return
+        found = self.extract.collect(new, self.fetch)
+        redirect_targets = found.keys() - new - self.pages.keys()
+        self.requests += math.ceil(len(new) / TITLES_PER_REQUEST)
+        self.requests += math.ceil(len(redirect_targets) / TITLES_PER_REQUEST)
+        self.pages |= found
 
     def search(self, words: str, start: str) -> tuple[list[str], list[str]]:
-        """The articles that have these words, which are fetched; and the titles that start so."""
+        """Return the titles of the articles that have these words, and the titles that start so.
+
+        The articles are added, with the redirects that lead to them. All this costs one request.
+        """
         # Quotes, hyphens, colons and capitals are a search engine's operators.
-        words = " ".join(re.findall(r"\w+", words.lower()))[:250]
-        start = _ILLEGAL_IN_TITLE.sub(" ", start).strip()[:250]
+        words = " ".join(re.findall(r"\w+", words.lower()))[:_MAX_SEARCH_CHARACTERS]
+        start = _ILLEGAL_IN_TITLE.sub(" ", start).strip()[:_MAX_SEARCH_CHARACTERS]
         if not (words and start):
             return [], []
-        answer = self.extract.remembered(
-            json.dumps([words, start]), lambda: self._ask(words, start)
-        )
-        self.can_search = answer["searched"]
+        question = json.dumps([words, start])
+        result = self.extract.remembered(question, lambda: self._search_wiki(words, start))
+        self.can_search = result["searched"]
         self.requests += 1
-        self.pages |= self.extract.collect(answer["articles"], self.fetch)
-        for title, target, section in answer["redirects"]:
-            text = f"#REDIRECT [[{target}{section and '#'}{section}]]"
-            self._redirects[title] = fetched(Page(title, ARTICLE, 0, 0, "", target, text))
-        return answer["articles"], answer["completions"]
+        self.pages |= self.extract.collect(result["articles"], self.fetch)
+        for title, target, section in result["redirects"]:
+            link = f"{target}#{section}" if section else target
+            page = Page(title, ARTICLE, 0, 0, "", target, f"#REDIRECT [[{link}]]")
+            self._redirects[title] = fetched(page)
+        return result["articles"], result["completions"]
 
     def fetch(self, titles: list[str]) -> Iterator[tuple[str, Fetched]]:
-        usable = [t for t in titles if is_title(t) and self._namespace(t) in (ARTICLE, CATEGORY)]
-        yield from ((title, NO_TITLE) for title in set(titles).difference(usable))
-        for batch in _batches(usable):
+        """Ask the wiki for these titles in batches, and yield each with what stands there."""
+        site = self.extract.site
+        usable = [t for t in titles if is_title(t) and site.namespace_of(t) in (ARTICLE, CATEGORY)]
+        for title in set(titles).difference(usable):
+            yield title, NO_TITLE
+        for batch in _split_into_batches(usable):
             while batch:
-                answered = retrying(partial(self._some_of, batch))
+                answered = retrying(partial(self._fetch_some, batch))
                 yield from answered.items()
                 batch = [title for title in batch if title not in answered]
 
-    def _some_of(self, titles: list[str]) -> dict[str, Fetched]:
-        """At least one. A title is absent only if the wiki says so, and not if it says nothing."""
+    def _fetch_some(self, titles: list[str]) -> dict[str, Fetched]:
+        """Return what stands at each title that the wiki answers for. Raise `TryAgain` if none.
+
+        A title counts as absent only if the wiki says so, and not if it says nothing of it.
+        """
         query = {"titles": "|".join(titles), "prop": "revisions", **WITH_TEXT}
         found: dict[str, Fetched] = {}
         renamed: dict[str, str] = {}
-        for answer in self.api.batches(query, only="rvcontinue"):
-            absent = [page for page in answer.get("pages", []) if page.keys() & _NO_PAGE]
-            found |= {page["title"]: _ABSENT for page in absent + answer.get("interwiki", [])}
-            found |= self._pages_in(answer)
-            for name in answer.get("normalized", []):
+        for batch in self.api.batches(query, only="rvcontinue"):
+            absent = [page for page in batch.get("pages", []) if page.keys() & _NO_PAGE_KEYS]
+            found |= {page["title"]: _NO_PAGE for page in absent + batch.get("interwiki", [])}
+            found |= self._pages_in(batch)
+            for name in batch.get("normalized", []):
                 given = unquote(name["from"]) if name.get("fromencoded") else name["from"]
                 renamed[given] = name["to"]
-        # One that is not in Unicode's normal form is renamed twice.
-        final = {t: renamed.get(renamed.get(t, t), renamed.get(t, t)) for t in titles}
-        if answered := {title: found[name] for title, name in final.items() if name in found}:
-            return answered
-        raise TryAgain(f"{self.api.url} left out of its answer: {join_first_few(titles, 3)}")
 
-    def _ask(self, words: str, start: str) -> dict[str, Any]:
-        completions = {"list": "prefixsearch", "pssearch": start, "pslimit": str(_COMPLETIONS)}
-        search = {"generator": "search", "gsrsearch": words, "gsrwhat": "text"}
-        search |= {"gsrlimit": str(_RESULTS), "rdnamespace": str(ARTICLE)}
-        search |= {"prop": "redirects", "rdprop": "title|fragment", "rdlimit": "max"}
-        # SQLite takes 200 times as long over a search that names a namespace.
-        search |= {"gsrnamespace": "*"} if self.api.is_on_sqlite else {}
+        answered = {}
+        for title in titles:
+            # A title that is not in Unicode's normal form is renamed twice.
+            once_renamed = renamed.get(title, title)
+            final_title = renamed.get(once_renamed, once_renamed)
+            if final_title in found:
+                answered[title] = found[final_title]
+        if not answered:
+            raise TryAgain(f"{self.api.url} left out of its answer: {join_first_few(titles, 3)}")
+        return answered
+
+    def _search_wiki(self, words: str, start: str) -> dict[str, Any]:
+        """Search the wiki's text and complete a title in one request, and save the pages found.
+
+        Return the titles of the articles, their redirects and the completions, ready for JSON.
+        """
+        completion = {
+            "list": "prefixsearch",
+            "pssearch": start,
+            "pslimit": str(_TITLE_COMPLETIONS),
+        }
+        search = {
+            "generator": "search",
+            "gsrsearch": words,
+            "gsrwhat": "text",
+            "gsrlimit": str(_SEARCH_RESULTS),
+            "rdnamespace": str(ARTICLE),
+            "prop": "redirects",
+            "rdprop": "title|fragment",
+            "rdlimit": "max",
+        }
+        if self.api.is_on_sqlite:
+            # SQLite takes 200 times as long over a search that names a namespace.
+            search["gsrnamespace"] = "*"
+        both_with_texts = search | completion | WITH_TEXT | {"prop": "revisions|redirects"}
+        has_searched = True
         try:
-            whole = search | completions | WITH_TEXT | {"prop": "revisions|redirects"}
-            answer = self.api.query("prefixsearch", **whole)
+            first = self.api.query("prefixsearch", **both_with_texts)
         except ApiError as error:
             if not re.fullmatch(r"search-\w+-disabled", error.code):
                 raise
-            answer = self.api.query("prefixsearch", **completions) | {"searched": False}
-        answer["pages"] = [page for page in answer.get("pages", []) if page["ns"] == ARTICLE]
-        for title, page in self._pages_in(answer).items():
+            has_searched = False
+            first = self.api.query("prefixsearch", **completion)
+
+        first["pages"] = [page for page in first.get("pages", []) if page["ns"] == ARTICLE]
+        for title, page in self._pages_in(first).items():
             self.extract.save(title, page)
-        pages = sorted(answer["pages"], key=lambda page: page.get("index", 0))
+        by_rank = sorted(first["pages"], key=lambda page: page.get("index", 0))
+        batches = self.api.batches(search, only="rdcontinue", first=first)
         return {
-            "searched": answer.get("searched", True),
-            "articles": [page["title"] for page in pages],
-            "redirects": [
-                [redirect["title"], page["title"], redirect.get("fragment", "")]
-                for batch in self.api.batches(search, only="rdcontinue", first=answer)
-                for page in batch.get("pages", [])
-                for redirect in page.get("redirects", [])
-                if page["ns"] == ARTICLE
-            ],
-            "completions": [entry["title"] for entry in answer["prefixsearch"]],
+            "searched": has_searched,
+            "articles": [page["title"] for page in by_rank],
+            "redirects": [redirect for batch in batches for redirect in _redirects_in(batch)],
+            "completions": [entry["title"] for entry in first["prefixsearch"]],
         }
 
-    def _pages_in(self, answer: dict[str, Any]) -> dict[str, Fetched]:
+    def _pages_in(self, batch: dict[str, Any]) -> dict[str, Fetched]:
+        """Return the pages whose text an answer gives, or declares to be hidden, by title."""
         pages = {}
-        for page in answer.get("pages", []):
+        for page in batch.get("pages", []):
+            title = page["title"]
             for revision in page.get("revisions", []):
-                if (text := text_of(revision)) is None:
-                    if revision.get("slots", {}).get("main", {}).keys() & _NO_TEXT:
-                        pages[page["title"]] = Fetched(absence="its text is hidden or lost")
-                    continue
-                target = redirect_target(self.extract.site, text, self.api.redirect_words)
-                ids = page["pageid"], revision["revid"], revision["timestamp"]
-                pages[page["title"]] = fetched(Page(page["title"], page["ns"], *ids, target, text))
+                text = text_of(revision)
+                if text is not None:
+                    target = redirect_target(self.extract.site, text, self.api.redirect_words)
+                    ids = page["pageid"], revision["revid"], revision["timestamp"]
+                    pages[title] = fetched(Page(title, page["ns"], *ids, target, text))
+                elif revision.get("slots", {}).get("main", {}).keys() & _NO_TEXT_KEYS:
+                    pages[title] = _NO_TEXT
         return pages
-
-    def _namespace(self, title: str) -> int:
-        return self.extract.site.namespace_of(title)
 
 
 def is_title(text: str) -> bool:
-    return bool(text) and not _ILLEGAL_IN_TITLE.search(text) and len(text.encode()) <= 255
+    """Say whether MediaWiki could have a page with this title."""
+    if not text or _ILLEGAL_IN_TITLE.search(text):
+        return False
+    return len(text.encode()) <= _MAX_TITLE_BYTES
 
 
 def text_of(revision: dict[str, Any]) -> str | None:
+    """Return the wikitext in the API's record of a revision, or None if it has none."""
     return revision.get("slots", {}).get("main", {}).get("content")
 
 
-def _batches(titles: list[str]) -> Iterator[list[str]]:
+def _redirects_in(batch: dict[str, Any]) -> Iterator[list[str]]:
+    """Yield the title, target and section of each redirect to an article that an answer lists."""
+    for page in batch.get("pages", []):
+        if page["ns"] == ARTICLE:
+            for redirect in page.get("redirects", []):
+                yield [redirect["title"], page["title"], redirect.get("fragment", "")]
+
+
+def _split_into_batches(titles: list[str]) -> Iterator[list[str]]:
+    """Yield the titles in lists that each fit into one request."""
     batch: list[str] = []
     for title in titles:
-        if len(batch) == TITLES_PER_REQUEST or len(quote("|".join(batch))) > _LONGEST_QUERY:
+        is_too_long = len(quote("|".join(batch))) > _MAX_QUOTED_TITLES_CHARACTERS
+        if len(batch) == TITLES_PER_REQUEST or is_too_long:
             yield batch
             batch = []
         batch.append(title)

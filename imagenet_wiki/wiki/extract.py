@@ -25,7 +25,11 @@ from imagenet_wiki.wiki.client import Api
 
 T = TypeVar("T")
 
-_HEADER, _ABOUT = "header.xml", "about.json"
+# This file is a dump without pages. It says which wiki the extract is of.
+_HEADER_FILE = "header.xml"
+# This one records the API that the pages come from, and when the first was fetched.
+_ABOUT_FILE = "about.json"
+_DIGEST_HEX_DIGITS = 16
 
 
 @dataclass(frozen=True)
@@ -33,64 +37,81 @@ class Fetched:
     """What stood at a title: a page's XML, or the reason that there is none."""
 
     xml: str = ""
-    redirect: str | None = None
+    redirect: str | None = None  # the title that the page redirects to
     absence: str = ""
     note: str = ""  # what a user should know of a page that is there
 
 
+# A function that takes titles, and yields each with what stands there in some source.
 Fetch = Callable[[list[str]], Iterator[tuple[str, Fetched]]]
 
 
 @dataclass(frozen=True)
 class Extract:
+    """A folder with a dump's header, a file for each fetched title, and dumps made of those."""
+
     folder: Path
 
     @classmethod
     def of(cls, name: str, route: str, identity: str) -> "Extract":
-        """`identity` tells apart the files or wikis that go by one name."""
+        """Return the cache's extract for a source's name and route. It need not exist yet.
+
+        `identity` tells apart the files or wikis that go by one name.
+        """
         return cls(extracts_folder() / name / f"{route}-{_digest(identity.encode())}")
 
     @property
     def is_begun(self) -> bool:
-        header = self.folder / _HEADER
+        """Say whether the extract has a whole header."""
+        header = self.folder / _HEADER_FILE
         return header.exists() and header.read_bytes().endswith(CLOSING_TAG)
 
     @property
     def api(self) -> str:
+        """Return the address of the API that the pages come from, or "" if none is recorded."""
         return self._about.get("api", "")
 
     @property
     def begun(self) -> float:
+        """Return when the extract was begun, in seconds since the epoch."""
         return self._about.get("begun", 0)
 
     @property
     def day(self) -> str:
+        """Return the day on which the extract was begun, in UTC, as YYYY-MM-DD."""
         return datetime.fromtimestamp(self.begun, UTC).date().isoformat()
 
     @property
     def _about(self) -> dict[str, Any]:
-        return _loaded(self.folder / _ABOUT) or {}
+        return _read_json(self.folder / _ABOUT_FILE) or {}
 
     def begin(self, header: bytes, api: str = "") -> None:
-        """Take the XML that comes before the first page, and the address that pages come from."""
-        write_json(self.folder / _ABOUT, {"api": api, "begun": time.time()})
-        with atomic_write(self.folder / _HEADER) as temporary:
+        """Save the XML that comes before the first page, and the address that pages come from."""
+        write_json(self.folder / _ABOUT_FILE, {"api": api, "begun": time.time()})
+        with atomic_write(self.folder / _HEADER_FILE) as temporary:
             temporary.write_bytes(header + CLOSING_TAG)
-            open_dump(temporary)
+            open_dump(temporary)  # This raises Error if it is no dump's header.
 
     @cached_property
     def site(self) -> Site:
-        return open_dump(self.folder / _HEADER).site
+        """Return the wiki's name, language and namespaces, as the header gives them."""
+        return open_dump(self.folder / _HEADER_FILE).site
 
     def collect(self, titles: Iterable[str], fetch: Fetch) -> dict[str, Fetched]:
-        """The pages at `titles`, and those that they redirect to. `fetch` brings the unsaved."""
+        """Return the pages at `titles` and those that they redirect to, by normalised title.
+
+        Those that are not saved yet are fetched with `fetch`, and saved.
+        """
         pages: dict[str, Fetched] = {}
         needed = set(map(self.site.normalise, titles))
         asked: set[str] = set()
         while needed:
             asked |= needed
-            pages.update({title: page for title in needed if (page := self._saved(title))})
-            if lacking := sorted(needed - pages.keys()):
+            for title in needed:
+                if saved := self._saved(title):
+                    pages[title] = saved
+            lacking = sorted(needed - pages.keys())
+            if lacking:
                 for title, page in fetch(lacking):
                     self.save(title, page)
                     pages[title] = page
@@ -98,28 +119,38 @@ class Extract:
         return pages
 
     def save(self, title: str, page: Fetched) -> None:
+        """Keep what stands at a title, unless something is kept for it already."""
         if not self._saved(title):
-            write_json(self._path(title), asdict(page))
+            write_json(self._page_path(title), asdict(page))
 
     def remembered(self, question: str, ask: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+        """Return the saved answer to `question`. If there is none, call `ask` and save that."""
         path = self.folder / "answers" / f"{_digest(question.encode())}.json"
-        if (answer := _loaded(path)) is None:
-            write_json(path, answer := ask())
+        answer = _read_json(path)
+        if answer is None:
+            answer = ask()
+            write_json(path, answer)
         return answer
 
     def absences(self, titles: Iterable[str], pages: Mapping[str, Fetched]) -> dict[str, str]:
-        """Why each of the titles that lead to no article does not."""
+        """Return the reason for each title that leads to no article among `pages`."""
         reasons = {}
         for title in titles:
-            trail = [self.site.normalise(title)]
-            while (target := pages[trail[-1]].redirect) and target not in trail:
-                trail.append(target)
-            if reason := "a redirect loop" if target else pages[trail[-1]].absence:
-                reasons[title] = reason
+            visited = [self.site.normalise(title)]
+            page = pages[visited[0]]
+            while page.redirect and page.redirect not in visited:
+                visited.append(page.redirect)
+                page = pages[page.redirect]
+            if page.redirect:
+                reasons[title] = "a redirect loop"
+            elif page.absence:
+                reasons[title] = page.absence
         return reasons
 
     def write(self, pages: Mapping[str, Fetched], folder: Path | None = None) -> Dump:
-        header = (self.folder / _HEADER).read_bytes().removesuffix(CLOSING_TAG)
+        """Write these pages as a dump, into `folder` or else the extract's own, and open it."""
+        header = (self.folder / _HEADER_FILE).read_bytes().removesuffix(CLOSING_TAG)
+        # Two spellings of a title may have brought the same page, which is written once.
         body = "".join(dict.fromkeys(pages[title].xml for title in sorted(pages)))
         xml = header + body.encode() + CLOSING_TAG + b"\n"
         # The same pages are the same untouched file, whose index is then still good.
@@ -129,14 +160,17 @@ class Extract:
                 temporary.write_bytes(xml)
         return open_dump(path)
 
-    def _path(self, title: str) -> Path:
+    def _page_path(self, title: str) -> Path:
         return self.folder / "pages" / f"{_digest(ascii(title).encode())}.json"
 
     def _saved(self, title: str) -> Fetched | None:
-        return ((record := _loaded(self._path(title))) and Fetched(**record)) or None
+        """Return what is kept for a title, or None if its file is missing or damaged."""
+        record = _read_json(self._page_path(title))
+        return Fetched(**record) if record else None
 
 
-def _loaded(path: Path) -> dict[str, Any] | None:
+def _read_json(path: Path) -> dict[str, Any] | None:
+    """Return what a JSON file holds, or None if it is missing or damaged."""
     try:
         return json.loads(path.read_bytes())
     except (FileNotFoundError, ValueError):
@@ -157,24 +191,30 @@ def begin_extract(extract: Extract, api: Api, wiki: str) -> None:
 
 
 def extracts_folder() -> Path:
+    """Return the folder of the cache in which all extracts lie."""
     return cache_folder() / "extracts-v1"
 
 
 def extracts_of(name: str, route: str) -> list[Extract]:
-    """Those in the cache, newest first."""
-    headers = (extracts_folder() / name).glob(f"{route}-*/{_HEADER}")
+    """Return the cached extracts of a source's name and route, newest first."""
+    headers = (extracts_folder() / name).glob(f"{route}-*/{_HEADER_FILE}")
     return [Extract(header.parent) for header in sorted(headers, key=os.path.getmtime)[::-1]]
 
 
-def extract_to_fill(name: str, route: str, api: str, most_seconds: float) -> Extract:
-    """The newest that came from this API, unless it is older than that: then a new one."""
+def extract_to_fill(name: str, route: str, api: str, max_age_seconds: float) -> Extract:
+    """Return the newest extract that came from this API, or a new one if that is too old."""
     now = time.time()
-    kept = (e for e in extracts_of(name, route) if e.api == api and now - e.begun < most_seconds)
-    return next(kept, None) or Extract.of(name, route, f"{api} {now}")
+    for extract in extracts_of(name, route):
+        if extract.api == api and now - extract.begun < max_age_seconds:
+            return extract
+    return Extract.of(name, route, f"{api} {now}")
 
 
 def from_newest(extracts: Sequence[Extract], read: Callable[[Extract], T]) -> T | None:
-    """What the first of them that needs no request gives. If it is an older one, that is said."""
+    """Return what `read` gives for the first extract for which it raises no Error, or None.
+
+    The extracts come newest first, and the user is warned if an older one is taken.
+    """
     for extract in extracts:
         with suppress(Error):
             found = read(extract)
@@ -188,6 +228,7 @@ def from_newest(extracts: Sequence[Extract], read: Callable[[Extract], T]) -> T 
 
 
 def header_xml(site: Site) -> bytes:
+    """Return the XML with which a dump of this wiki starts, up to its first page."""
     namespaces = "".join(
         f'<namespace key="{number}">{escape(name)}</namespace>'
         for number, name in site.namespaces.items()
@@ -204,6 +245,7 @@ xml:lang={quoteattr(site.language_code)}>
 
 
 def fetched(page: Page) -> Fetched:
+    """Return a page in the form that an extract keeps: as the XML that a dump has for it."""
     target = escape(page.redirect or "", {'"': "&quot;"})
     redirect = f'<redirect title="{target}" />' if target else ""
     xml = f"""<page>
@@ -217,4 +259,5 @@ def fetched(page: Page) -> Fetched:
 
 
 def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
+    """Return a short hash, for use in a file's name."""
+    return hashlib.sha256(data).hexdigest()[:_DIGEST_HEX_DIGITS]

@@ -27,6 +27,7 @@ _FEW_REQUESTS = 10
 
 
 def is_wikimedia(url: str) -> bool:
+    """Say whether an address is that of a Wikipedia or of Wikidata, where the limits hold."""
     return (urlsplit(url).hostname or "").endswith((".wikipedia.org", ".wikidata.org"))
 
 

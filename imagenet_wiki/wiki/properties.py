@@ -1,4 +1,7 @@
-"""What a wiki says of titles: their other languages, Wikidata item, lead picture and revision."""
+"""What a wiki says of titles: their other languages, Wikidata item, lead picture and revision.
+
+Each function takes the `url` of the wiki's api.php, follows redirects, and caches its answers.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -10,12 +13,17 @@ from imagenet_wiki.support.http import TryAgain, WebError, retrying
 from imagenet_wiki.wiki.cache import Question
 from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, Api, WikiClient
 
-_ONE_BY_ONE = 6  # languages. For more, all of a page's links take fewer requests.
+# For more languages than this, it takes fewer requests to ask for all of a page's links.
+_MAX_LANGUAGES_ASKED_SINGLY = 6
+# Under these keys, an answer says which other title it took for one that was asked for.
+_RENAMING_KEYS = ("normalized", "converted", "redirects")
 
 Links = dict[str, tuple[str, str]]  # by language: the title, and the address of that page
+# A page has one record in each batch of an answer that was continued.
+PageRecords = list[dict[str, Any]]
 
 
-class Current(NamedTuple):
+class CurrentRevision(NamedTuple):
     title: str
     revision_id: int
 
@@ -23,108 +31,134 @@ class Current(NamedTuple):
 def language_links(
     client: WikiClient, url: str, titles: Sequence[str], languages: Sequence[str]
 ) -> dict[str, Links]:
-    def read(parts: list[dict[str, Any]]) -> Links:
-        links = (link for part in parts for link in part.get("langlinks", ()))
-        return {k["lang"]: (k["title"], k.get("url") and urljoin(url, k["url"])) for k in links}
+    """Return each title's links to its counterparts in these languages, and maybe in others."""
 
-    found: dict[str, Links] = {title: {} for title in titles}
-    is_all = ALL_LANGUAGES in languages or len(languages) > _ONE_BY_ONE
-    for code in [ALL_LANGUAGES] if is_all else languages:
+    def read_links(records: PageRecords) -> Links:
+        links = {}
+        for record in records:
+            for link in record.get("langlinks", ()):
+                links[link["lang"]] = link["title"], link.get("url") and urljoin(url, link["url"])
+        return links
+
+    if ALL_LANGUAGES in languages or len(languages) > _MAX_LANGUAGES_ASKED_SINGLY:
+        languages = [ALL_LANGUAGES]
+    links_by_title: dict[str, Links] = {title: {} for title in titles}
+    for code in languages:
         query = {"prop": "langlinks", "lllimit": "max", "llprop": "url"}
-        query |= {} if is_all else {"lllang": code}
-        for title, links in _of_titles(
-            client, url, f"links to {code}", titles, query, read
-        ).items():
-            found[title] |= links or {}
-    return found
+        if code != ALL_LANGUAGES:
+            query["lllang"] = code
+        found = _look_up(client, Question(url, f"links to {code}"), titles, query, read_links)
+        for title, links in found.items():
+            links_by_title[title] |= links
+    return links_by_title
 
 
-def items(client: WikiClient, url: str, titles: Iterable[str]) -> dict[str, str]:
-    """The Wikidata item of each page that has one."""
+def wikidata_ids(client: WikiClient, url: str, titles: Iterable[str]) -> dict[str, str]:
+    """Return the id of the Wikidata item of each title that has one."""
 
-    def read(parts: list[dict[str, Any]]) -> str:
-        return "".join(part.get("pageprops", {}).get("wikibase_item", "") for part in parts)
+    def read_id(records: PageRecords) -> str:
+        return "".join(record.get("pageprops", {}).get("wikibase_item", "") for record in records)
 
     query = {"prop": "pageprops", "ppprop": "wikibase_item"}
-    found = _of_titles(client, url, "Wikidata ids", titles, query, read)
-    return {title: item for title, item in found.items() if item}
+    return _look_up(client, Question(url, "Wikidata ids"), titles, query, read_id)
 
 
 def lead_pictures(client: WikiClient, url: str, titles: Iterable[str]) -> dict[str, str]:
-    """None on a wiki without the extension PageImages."""
+    """Return the address of the picture that heads each article, for those that have one.
 
-    def read(parts: list[dict[str, Any]]) -> str:
-        return "".join(part.get("original", {}).get("source", "") for part in parts)
+    A wiki without the extension PageImages gives none.
+    """
+
+    def read_address(records: PageRecords) -> str:
+        return "".join(record.get("original", {}).get("source", "") for record in records)
 
     query = {"prop": "pageimages", "piprop": "original", "pilimit": "max"}
-    found = _of_titles(client, url, "lead pictures", titles, query, read)
-    return {title: picture for title, picture in found.items() if picture}
+    return _look_up(client, Question(url, "lead pictures"), titles, query, read_address)
 
 
-def current_revisions(client: WikiClient, url: str, titles: Iterable[str]) -> dict[str, Current]:
-    def read(parts: list[dict[str, Any]]) -> tuple[str, int]:
-        return parts[0]["title"], parts[0]["lastrevid"]
+def current_revisions(
+    client: WikiClient, url: str, titles: Iterable[str]
+) -> dict[str, CurrentRevision]:
+    """Return the newest revision of the page that each title leads to, if it leads to one."""
 
+    def read_revision(records: PageRecords) -> tuple[str, int]:
+        return records[0]["title"], records[0]["lastrevid"]
+
+    # On the Chinese Wikipedia, a link may have a title in the other script than the page has.
     query = {"prop": "info", "converttitles": "1"}
-    found = _of_titles(client, url, "revision ids", titles, query, read)
-    return {title: Current(*page) for title, page in found.items() if page}
+    found = _look_up(client, Question(url, "revision ids"), titles, query, read_revision)
+    return {title: CurrentRevision(*revision) for title, revision in found.items()}
 
 
 def api_beside(client: WikiClient, page_url: str) -> str:
-    """The api.php of the wiki that has this page."""
+    """Return the address of the api.php of the wiki that has a page at `page_url`."""
     if "/index.php" in page_url:
         return page_url.partition("/index.php")[0] + "/api.php"
-    root = page_url.partition("/wiki/")[0] if "/wiki/" in page_url else urljoin(page_url, ".")[:-1]
-
-    def ask(_: list[str]) -> dict[str, str]:
-        try:
-            client.api(usual := f"{root}/w/api.php").query(meta="siteinfo")
-        except WebError:
-            client.api(usual := f"{root}/api.php").query(meta="siteinfo")
-        return {root: usual}
-
+    if "/wiki/" in page_url:
+        root = page_url.partition("/wiki/")[0]
+    else:
+        root = urljoin(page_url, ".").removesuffix("/")
     if root.endswith(".wikipedia.org"):
         return f"{root}/w/api.php"
-    return str(client.cache.get_or_fetch(Question(root, "the API's address"), [root], ask, 1)[root])
+
+    def try_usual_places(_: list[str]) -> dict[str, str]:
+        url = f"{root}/w/api.php"
+        try:
+            client.api(url).query(meta="siteinfo")
+        except WebError:
+            url = f"{root}/api.php"
+            client.api(url).query(meta="siteinfo")
+        return {root: url}
+
+    question = Question(root, "the API's address")
+    return str(client.cache.get_or_fetch(question, [root], try_usual_places, 1)[root])
 
 
-def _of_titles(
+def _look_up(
     client: WikiClient,
-    url: str,
-    what: str,
+    question: Question,
     titles: Iterable[str],
     query: dict[str, str],
-    read: Callable[[list[dict[str, Any]]], Any],
+    read: Callable[[PageRecords], Any],
 ) -> dict[str, Any]:
-    """None for a title that has no page, or that leads only to a section of another."""
+    """Run `query` for the titles that the cache lacks, and return what `read` makes of each page.
 
-    def ask(batch: list[str]) -> dict[str, Any]:
-        pages = retrying(lambda: _pages(client.api(url), batch, query))
-        return {title: read(parts) if parts else None for title, parts in pages.items()}
+    A title is left out if that is empty, if it has no page, or if it leads only to a section.
+    """
 
-    return client.cache.get_or_fetch(Question(url, what), titles, ask, TITLES_PER_REQUEST)
+    def fetch(batch: list[str]) -> dict[str, Any]:
+        pages = retrying(lambda: _page_records(client.api(question.url), batch, query))
+        return {title: read(records) if records else None for title, records in pages.items()}
+
+    found = client.cache.get_or_fetch(question, titles, fetch, TITLES_PER_REQUEST)
+    return {title: value for title, value in found.items() if value}
 
 
-def _pages(api: Api, titles: list[str], query: dict[str, str]) -> dict[str, list[dict[str, Any]]]:
-    """Each title's page, in the parts in which the answer was continued."""
+def _page_records(api: Api, titles: list[str], query: dict[str, str]) -> dict[str, PageRecords]:
+    """Run `query` to its end, and return the records of the page that each title leads to."""
     query = query | {"titles": "|".join(titles), "redirects": "1"}
-    parts: dict[str, list[dict[str, Any]]] = {}
-    moved: dict[str, str] = {}
-    for answer in api.batches(query):
-        for step in (
-            s for key in ("normalized", "converted", "redirects") for s in answer.get(key, ())
-        ):
-            moved[step["from"]] = "" if step.get("tofragment") else step["to"]
-        moved |= {link["title"]: "" for link in answer.get("interwiki", ())}
-        for page in answer.get("pages", ()):
-            is_there = not (page.get("missing") or page.get("invalid"))
-            parts.setdefault(page["title"], []).extend([page] if is_there else [])
+    records_by_title: dict[str, PageRecords] = {}
+    # A title that leads to a section, or to another wiki, has "" as its next title.
+    next_title: dict[str, str] = {}
+    for batch in api.batches(query):
+        for key in _RENAMING_KEYS:
+            for step in batch.get(key, ()):
+                next_title[step["from"]] = "" if step.get("tofragment") else step["to"]
+        for link in batch.get("interwiki", ()):
+            next_title[link["title"]] = ""
+        for page in batch.get("pages", ()):
+            records = records_by_title.setdefault(page["title"], [])
+            if not (page.get("missing") or page.get("invalid")):
+                records.append(page)
 
-    def last(title: str) -> str:
-        for _ in moved:  # A circle of redirects ends too.
-            title = moved.get(title, title)
+    def final_title(title: str) -> str:
+        # The steps are counted, so that a circle of redirects ends too.
+        for _ in range(len(next_title)):
+            title = next_title.get(title, title)
         return title
 
-    if lacking := [title for title in titles if last(title) not in (*parts, "", *moved)]:
+    answered = {"", *records_by_title, *next_title}
+    lacking = [title for title in titles if final_title(title) not in answered]
+    if lacking:
         raise TryAgain(f"{api.url} left out of its answer: {join_first_few(lacking, 3)}")
-    return {title: parts.get(last(title), []) for title in titles}
+    return {title: records_by_title.get(final_title(title), []) for title in titles}

@@ -13,55 +13,76 @@ from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, WikiClient
 WIKIDATA_API = "https://www.wikidata.org/w/api.php"
 # These badges mark a link to a redirect: the item is only a part of some other article.
 _REDIRECT_BADGES = {"Q70893996", "Q70894304"}
+# These are the ranks that an export names, by the id of the rank's item.
 RANKS = {
-    "Q36732": "kingdom", "Q38348": "phylum", "Q334460": "phylum", "Q37517": "class",
-    "Q36602": "order", "Q35409": "family", "Q34740": "genus", "Q7432": "species",
-}  # fmt: skip
-_TAXON_NAME, _RANK, _PARENT, _COMMON_NAME, _PICTURE = "P225", "P105", "P171", "P1843", "P18"
-_FILES = "https://commons.wikimedia.org/wiki/Special:FilePath/"
+    "Q36732": "kingdom",
+    "Q38348": "phylum",
+    "Q334460": "phylum",  # Botanists call it a division.
+    "Q37517": "class",
+    "Q36602": "order",
+    "Q35409": "family",
+    "Q34740": "genus",
+    "Q7432": "species",
+}
+# These are the ids of Wikidata's properties.
+_TAXON_NAME = "P225"
+_TAXON_RANK = "P105"
+_PARENT_TAXON = "P171"
+_COMMON_NAME = "P1843"
+_PICTURE = "P18"
+_COMMONS_FILE_URL = "https://commons.wikimedia.org/wiki/Special:FilePath/"
 
 
 class Item(NamedTuple):
+    """What we keep of a Wikidata item. A field is empty if the item does not have it."""
+
     labels: dict[str, str]  # by Wikidata's code of a language
-    other_names: dict[str, list[str]]  # a taxon's common names, then aliases
+    other_names: dict[str, list[str]]  # by that code: a taxon's common names, then aliases
     scientific_name: str
-    rank: str
-    parent: str
-    picture: str
+    rank: str  # the id of the rank's item
+    parent: str  # the id of the parent taxon's item
+    picture: str  # its address
 
 
 def fetch_items(client: WikiClient, ids: Iterable[str], with_names: bool = True) -> dict[str, Item]:
-    """Of those that exist."""
+    """Return the item of each id that has one. `with_names` also asks for labels and aliases."""
+    props = "labels|aliases|claims" if with_names else "claims"
+    question = Question(_api_url(client), "Wikidata's items" if with_names else "Wikidata's taxa")
 
-    def ask(batch: list[str]) -> dict[str, Any]:
-        props = "labels|aliases|claims" if with_names else "claims"
-        entities = _get_entities(client, batch, props=props)
-        return {id: None if "missing" in e else (*_item(e),) for id, e in entities.items()}
+    def fetch(batch: list[str]) -> dict[str, Any]:
+        # The cache keeps plain tuples, which outlast a change to this module.
+        return {
+            item_id: None if "missing" in entity else tuple(_read_item(entity))
+            for item_id, entity in _get_entities(client, batch, props=props).items()
+        }
 
-    what = "Wikidata's items" if with_names else "Wikidata's taxa"
-    found = client.cache.get_or_fetch(
-        Question(_api_url(client), what), sorted(ids), ask, TITLES_PER_REQUEST
-    )
-    return {id: Item(*item) for id, item in found.items() if item}
+    found = client.cache.get_or_fetch(question, sorted(ids), fetch, TITLES_PER_REQUEST)
+    return {item_id: Item(*fields) for item_id, fields in found.items() if fields}
 
 
 def taxonomies(client: WikiClient, items: Mapping[str, Item]) -> dict[str, dict[str, str]]:
-    """Each taxon's scientific names by rank, from its own upwards."""
-    known, asked = dict(items), set(items)
-    while parents := {item.parent for item in known.values() if item.parent} - asked:
+    """Fetch the taxa above these items, and return each item's scientific names by rank."""
+    known = dict(items)
+    asked = set(items)
+    while True:
+        parents = {item.parent for item in known.values() if item.parent} - asked
+        if not parents:
+            return {item_id: _names_by_rank(item_id, known) for item_id in items}
         known |= fetch_items(client, parents, with_names=False)
         asked |= parents
 
-    def ranks(id: str) -> dict[str, str]:
-        found, seen = dict[str, str](), set()
-        while id in known and id not in seen:
-            seen.add(id)
-            if (item := known[id]).rank in RANKS and item.scientific_name:
-                found.setdefault(RANKS[item.rank], item.scientific_name)
-            id = item.parent
-        return found
 
-    return {id: ranks(id) for id in items}
+def _names_by_rank(item_id: str, items: Mapping[str, Item]) -> dict[str, str]:
+    """Climb from a taxon through its parents, and return the first name met at each rank."""
+    names: dict[str, str] = {}
+    visited = set()
+    while item_id in items and item_id not in visited:
+        visited.add(item_id)
+        item = items[item_id]
+        if item.rank in RANKS and item.scientific_name:
+            names.setdefault(RANKS[item.rank], item.scientific_name)
+        item_id = item.parent
+    return names
 
 
 def linked_titles(client: WikiClient, ids: list[str], wiki: str) -> dict[str, str | None]:
@@ -127,38 +148,46 @@ def _get_entities(client: WikiClient, ids: list[str], **wanted: str) -> dict[str
 
 
 def _entities(answer: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """An item that was merged into another answers under both ids."""
-    entities = answer.get("entities", {})
-    return {id: e for key, e in entities.items() for id in (key, *e.get("redirects", {}).values())}
+    """Return an answer's records by id. An item that was merged into another has both ids."""
+    entities = {}
+    for key, entity in answer.get("entities", {}).items():
+        for item_id in (key, *entity.get("redirects", {}).values()):
+            entities[item_id] = entity
+    return entities
 
 
-def _item(entity: dict[str, Any]) -> Item:
-    def first(claim: str) -> Any:
-        return next(_values(entity, claim), None)
+def _read_item(entity: dict[str, Any]) -> Item:
+    """Pick out of Wikidata's record of an item what an export may need."""
 
-    others: dict[str, list[str]] = {}
+    def first_value(property_id: str) -> Any:
+        return next(_values(entity, property_id), None)
+
+    other_names: dict[str, list[str]] = {}
     for name in _values(entity, _COMMON_NAME):
-        others.setdefault(name["language"], []).append(name["text"])
+        other_names.setdefault(name["language"], []).append(name["text"])
     for code, aliases in (entity.get("aliases") or {}).items():
-        others.setdefault(code, []).extend(alias["value"] for alias in aliases)
-    picture = first(_PICTURE)
+        other_names.setdefault(code, []).extend(alias["value"] for alias in aliases)
+    picture = first_value(_PICTURE)
     return Item(
         labels={code: label["value"] for code, label in (entity.get("labels") or {}).items()},
-        other_names=others,
-        scientific_name=first(_TAXON_NAME) or "",
-        rank=_id(first(_RANK)),
-        parent=_id(first(_PARENT)),
-        picture=_FILES + quote(picture.replace(" ", "_")) if picture else "",
+        other_names=other_names,
+        scientific_name=first_value(_TAXON_NAME) or "",
+        rank=_item_id(first_value(_TAXON_RANK)),
+        parent=_item_id(first_value(_PARENT_TAXON)),
+        picture=_COMMONS_FILE_URL + quote(picture.replace(" ", "_")) if picture else "",
     )
 
 
-def _id(value: dict[str, Any] | None) -> str:
-    return (value.get("id") or f"Q{value['numeric-id']}") if value else ""
+def _item_id(value: dict[str, Any] | None) -> str:
+    """Return the id of the item that a statement's value refers to, or "" if there is no value."""
+    if not value:
+        return ""
+    return value.get("id") or f"Q{value['numeric-id']}"
 
 
-def _values(entity: dict[str, Any], claim: str) -> Iterator[Any]:
-    """The preferred ones first, and none that is deprecated or unknown."""
-    statements = (entity.get("claims") or {}).get(claim, [])
+def _values(entity: dict[str, Any], property_id: str) -> Iterator[Any]:
+    """Yield an item's values for a property: preferred ones first, none deprecated or unknown."""
+    statements = (entity.get("claims") or {}).get(property_id, [])
     for statement in sorted(statements, key=lambda s: s.get("rank") != "preferred"):
         if statement.get("rank") != "deprecated" and "datavalue" in statement["mainsnak"]:
             yield statement["mainsnak"]["datavalue"]["value"]

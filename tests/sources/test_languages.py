@@ -9,7 +9,7 @@ from urllib.request import urlopen
 import pyarrow.parquet as pq
 import pytest
 
-from imagenet_wiki.dataset.extras.names import Original, name_in
+from imagenet_wiki.dataset.extras.names import NameEvidence, name_in
 from imagenet_wiki.wiki.wikidata import Item
 from tests import made_dumps
 from tests.sources.mediawiki import MediaWiki, Proxy
@@ -218,7 +218,7 @@ def test_names_in_another_script_are_not_taken_for_english(cli):
 def test_a_name_is_as_its_language_writes_it(code, title, label, name):
     item = Item({code: label} if label else {}, {}, "", "", "", "")
     assert (
-        name_in(code, title, item, Original(frozenset(), "A bird.", frozenset(), frozenset()))
+        name_in(code, title, item, NameEvidence(frozenset(), "A bird.", frozenset(), frozenset()))
         == name
     )
 

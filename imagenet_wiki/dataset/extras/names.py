@@ -11,81 +11,115 @@ from imagenet_wiki.text import Article
 from imagenet_wiki.text.names import is_latin, name_key
 from imagenet_wiki.wiki.wikidata import Item
 
-# Where Wikidata's code of a language is not its Wikipedia's. The first that has a label is used.
+# Wikidata's codes for the languages whose Wikipedia has another. The first with a label is used.
 _LABEL_CODES = {
-    "zh": ("zh-hans", "zh-cn", "zh"), "no": ("nb", "no"), "zh-yue": ("yue",), "als": ("gsw",),
-    "zh-min-nan": ("nan",), "zh-classical": ("lzh",), "be-x-old": ("be-tarask",), "bh": ("bho",),
-}  # fmt: skip
+    "zh": ("zh-hans", "zh-cn", "zh"),
+    "no": ("nb", "no"),
+    "zh-yue": ("yue",),
+    "als": ("gsw",),
+    "zh-min-nan": ("nan",),
+    "zh-classical": ("lzh",),
+    "be-x-old": ("be-tarask",),
+    "bh": ("bho",),
+}
 # German and its dialects give every noun a capital.
-_CAPITALISING = {"de", "lb", "als", "bar", "nds", "ksh", "pfl", "frr", "stq", "pdc"}
-_DOTLESS = {"tr", "az", "crh", "gag", "kaa"}  # Their I is an ı.
+_CAPITALISING_LANGUAGES = {"de", "lb", "als", "bar", "nds", "ksh", "pfl", "frr", "stq", "pdc"}
+# In Turkish and its relatives, the small letter of I has no dot.
+_DOTLESS_I_LANGUAGES = {"tr", "az", "crh", "gag", "kaa"}
+_TURKISH_SMALL_LETTERS = {"I": "ı", "İ": "i"}
+# This is the end of a title such as "Grue (oiseau)", in narrow or wide brackets.
 _QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]$")
-_TAXON = re.compile(r"[A-Z][a-z]+(?:idae|inae|aceae|oidea|formes|ales)")
+_FAMILY_OR_ORDER = re.compile(r"[A-Z][a-z]+(?:idae|inae|aceae|oidea|formes|ales)")
+_SHAPED_LIKE_GENUS_OR_SPECIES = re.compile(r"[A-Z][a-z]+(?: [a-z×-]+){0,2}")
 
 
 @dataclass(frozen=True)
-class Original:
-    """What the English side shows of a class's names."""
+class NameEvidence:
+    """What a class and its article show of which names are scientific, and which are proper."""
 
-    scientific: frozenset[str]
-    text: str  # of a living thing's article, in which a scientific name would stand
-    common: frozenset[str]  # the keys of its English names
-    proper: frozenset[str]  # the words of its title that keep their capital within a sentence
+    scientific_names: frozenset[str]
+    text: str  # of a living thing's article, in which a scientific name would stand; else ""
+    common_name_keys: frozenset[str]  # the `name_key` of each of its other names
+    proper_words: frozenset[str]  # the words of its title that keep their capital in a sentence
 
     def is_scientific(self, name: str) -> bool:
-        if name in self.scientific or (self.text and _TAXON.fullmatch(name)):
+        """Say whether a title or label in another language is a scientific name."""
+        if name in self.scientific_names:
             return True
-        if not (self.text and re.fullmatch(r"[A-Z][a-z]+(?: [a-z×-]+){0,2}", name)):
+        if not self.text:
             return False
-        if name_key(name) in self.common:
+        if _FAMILY_OR_ORDER.fullmatch(name):
+            return True
+        if not _SHAPED_LIKE_GENUS_OR_SPECIES.fullmatch(name):
+            return False
+        if name_key(name) in self.common_name_keys:
             return False
         # A genus is followed by an epithet somewhere, and a French word seldom is.
-        return bool(re.search(rf"[ (]{name}\b" + ("" if " " in name else " [a-z]{4}"), self.text))
+        epithet = "" if " " in name else " [a-z]{4}"
+        return bool(re.search(rf"[ (]{name}\b{epithet}", self.text))
 
 
-def original(c: ImageClass, article: Article, item: Item | None) -> Original:
+def read_name_evidence(c: ImageClass, article: Article, item: Item | None) -> NameEvidence:
+    """Collect the evidence from a class, its article, and that article's Wikidata item."""
     title = read_caption_words(article).title
     scientific = {item.scientific_name} if item and item.scientific_name else set()
     is_living = bool(scientific) or c.group != "other"
     names = [*c.names, title]
     if is_living:
         scientific |= {*c.taxa, *(name for name in names if is_latin(name, c.taxa))}
-    return Original(
-        frozenset(scientific),
-        article.text if is_living else "",
-        frozenset(name_key(name) for name in names if name not in scientific),
-        frozenset(word for word in title.split() if word[0].isupper() and not is_latin(title)),
+    proper_words = [] if is_latin(title) else [word for word in title.split() if word[0].isupper()]
+    return NameEvidence(
+        scientific_names=frozenset(scientific),
+        text=article.text if is_living else "",
+        common_name_keys=frozenset(name_key(name) for name in names if name not in scientific),
+        proper_words=frozenset(proper_words),
     )
 
 
-def name_in(code: str, title: str, item: Item | None, english: Original) -> str:
-    """A common name before a scientific one. Nothing if there is neither a title nor a label."""
-    codes = _LABEL_CODES.get(code, (code,))
-    labels = [item.labels[k] for k in codes if k in item.labels][:1] if item else []
-    others = [name for k in codes for name in item.other_names.get(k, ())] if item else []
-    title, *labels = (_QUALIFIER.sub("", name).strip() for name in (title, *labels))
-    # A title has a capital whatever the language's custom, and a label mostly has not.
-    is_as_labelled = any(label.lower() == title.lower() for label in labels)
-    if not (first := [*filter(None, labels if is_as_labelled else [title, *labels])]):
+def name_in(code: str, title: str, item: Item | None, evidence: NameEvidence) -> str:
+    """Return a class's name in a language, or "" if it has neither a title nor a label there.
+
+    `title` is that of its article in the language. A common name wins over a scientific one.
+    """
+    label, other_names = _names_in_wikidata(item, code) if item else ("", [])
+    title = _QUALIFIER.sub("", title).strip()
+    label = _QUALIFIER.sub("", label).strip()
+    if label.lower() == title.lower():
+        # A title has a capital whatever the language's custom, and a label mostly has not.
+        title = ""
+    main_names = [name for name in (title, label) if name]
+    if not main_names:
         return ""
-    common = [name for name in (*first, *others) if not english.is_scientific(name)]
-    if not common:
-        return first[0]
-    name = _in_own_case(common[0], code, english)
-    return str(_simplified().convert(name)) if code == "zh" else name
+    common_names = [name for name in main_names + other_names if not evidence.is_scientific(name)]
+    if not common_names:
+        return main_names[0]
+    name = _as_within_sentence(common_names[0], code, evidence)
+    return str(_chinese_simplifier().convert(name)) if code == "zh" else name
 
 
-def _in_own_case(name: str, code: str, english: Original) -> str:
-    word = re.split(r"[ -]", name)[0]
-    is_proper = word in english.proper and len(english.proper) == 1 and word != name
-    if code in _CAPITALISING or is_proper or len(word) == 1 or word[1:] != word[1:].lower():
+def _names_in_wikidata(item: Item, code: str) -> tuple[str, list[str]]:
+    """Return an item's label in the language of this Wikipedia, or "", and its other names."""
+    codes = _LABEL_CODES.get(code, (code,))
+    labels = [item.labels[label_code] for label_code in codes if label_code in item.labels]
+    other_names = [name for label_code in codes for name in item.other_names.get(label_code, ())]
+    return labels[0] if labels else "", other_names
+
+
+def _as_within_sentence(name: str, code: str, evidence: NameEvidence) -> str:
+    """Return a name with a small first letter, unless the language or the word needs a capital."""
+    first_word = re.split(r"[ -]", name)[0]
+    is_proper = evidence.proper_words == {first_word} and first_word != name
+    is_abbreviation = len(first_word) == 1 or first_word[1:] != first_word[1:].lower()
+    if code in _CAPITALISING_LANGUAGES or is_proper or is_abbreviation:
         return name
-    first = {"I": "ı", "İ": "i"}.get(name[0]) if code in _DOTLESS else None
-    return (first or name[0].lower()) + name[1:]
+    if code in _DOTLESS_I_LANGUAGES and name[0] in _TURKISH_SMALL_LETTERS:
+        return _TURKISH_SMALL_LETTERS[name[0]] + name[1:]
+    return name[0].lower() + name[1:]
 
 
 @cache
-def _simplified() -> Any:
+def _chinese_simplifier() -> Any:
+    """Return the converter from traditional to simplified characters, which is slow to load."""
     import opencc
 
     return opencc.OpenCC("t2s")

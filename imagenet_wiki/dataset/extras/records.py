@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from imagenet_wiki.text import Article
 
+# Lock files hold these digests, so their length must not change.
+_DIGEST_HEX_DIGITS = 16
+
 
 class Translation(NamedTuple):
     """A class in another language."""
@@ -19,20 +22,24 @@ class Translation(NamedTuple):
 
 @dataclass(frozen=True)
 class Facts:
-    item: str = ""
+    """What `--facts` found for an article. A field is empty where nothing was found."""
+
+    item: str = ""  # the id of its Wikidata item
     scientific_name: str = ""
-    taxonomy: dict[str, str] = field(default_factory=dict)
-    picture: str = ""
+    taxonomy: dict[str, str] = field(default_factory=dict)  # scientific names by rank
+    picture: str = ""  # its address
 
 
 @dataclass(frozen=True)
 class Extras:
+    """All that was looked up for one export."""
+
     translations: dict[str, dict[str, Translation]] = field(default_factory=dict)  # by class
     facts: dict[str, Facts] = field(default_factory=dict)  # by title
     apis: dict[str, str] = field(default_factory=dict)  # by language, of the wikis that rendered
-    rendered_locally: list[str] = field(default_factory=list)  # in spite of --render wiki
+    rendered_locally: list[str] = field(default_factory=list)  # titles, in spite of --render wiki
 
 
 def text_digest(article: Article) -> str:
-    """The SHA-256 of its plain text, cut to 16 digits."""
-    return hashlib.sha256(article.text.encode(errors="replace")).hexdigest()[:16]
+    """Return the start of the SHA-256 of an article's plain text."""
+    return hashlib.sha256(article.text.encode(errors="replace")).hexdigest()[:_DIGEST_HEX_DIGITS]

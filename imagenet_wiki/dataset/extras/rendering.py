@@ -9,32 +9,42 @@ from imagenet_wiki.text.html import has_error, read_html
 from imagenet_wiki.wiki.client import WikiClient
 from imagenet_wiki.wiki.rendered import fetch_html, not_yet_fetched
 
-_VARIANTS = {"zh": "zh-hans"}  # Its articles mix two scripts.
+# The Chinese Wikipedia's articles mix two scripts, so it is asked for one of them.
+_VARIANTS = {"zh": "zh-hans"}
 
 
 def as_the_wiki_renders(
     client: WikiClient, url: str, articles: Mapping[str, Article], only_cached: bool = False
 ) -> tuple[dict[str, Article], list[str]]:
-    """The same articles, and the titles of those that stay as our templates rendered them."""
+    """Return the articles with the text that the wiki at `url` renders for their revisions.
+
+    Also return the titles of those that keep our own rendering, since the wiki's is missing or
+    worse. With `only_cached`, that is also so for those that would need a request.
+    """
     by_revision = {article.revision_id: article for article in articles.values()}
-    for revision in not_yet_fetched(client, url, by_revision) if only_cached else ():
-        del by_revision[revision]
-    say_cost(client, {url: list(by_revision)})
+    if only_cached:
+        for revision in not_yet_fetched(client, url, by_revision):
+            del by_revision[revision]
+    _say_cost(client, {url: list(by_revision)})
     rendered = {}
     for revision, page in fetch_html(client, url, by_revision):
         ours = by_revision[revision]
         # Another wiki's revision of that number would be another page.
-        is_same_page = page and (page.title == ours.title or page.page_id == ours.page_id)
-        read = _read(page.html, ours.title, ours.language) if page and is_same_page else None
-        if read and not _is_worse(read, ours):
+        if page is None or (page.title != ours.title and page.page_id != ours.page_id):
+            continue
+        theirs = _read_article(page.html, ours.title, ours.language)
+        if theirs and not _is_worse(theirs, ours):
             rendered[ours.title] = replace(
-                ours, sections=read.sections, dropped_templates=read.dropped_templates
+                ours, sections=theirs.sections, dropped_templates=theirs.dropped_templates
             )
     return {**articles, **rendered}, sorted(articles.keys() - rendered.keys())
 
 
 def _is_worse(theirs: Article, ours: Article) -> bool:
-    """A wiki that is not Wikipedia may lack its templates, or its extension for footnotes."""
+    """Say whether the wiki's rendering shows an error, or has more gaps or raw markup than ours.
+
+    A wiki that is not Wikipedia may lack its templates, or its extension for footnotes.
+    """
     lacks_more = theirs.dropped_templates.total() > ours.dropped_templates.total()
     return has_error(theirs) or lacks_more or theirs.text.count("<ref") > ours.text.count("<ref")
 
@@ -42,22 +52,28 @@ def _is_worse(theirs: Article, ours: Article) -> bool:
 def foreign_articles(
     client: WikiClient, apis: Mapping[str, str], revisions: Mapping[str, list[int]]
 ) -> Iterator[tuple[tuple[str, int], Article]]:
-    """By language and revision, of those that have any text."""
-    say_cost(client, {apis[code]: ids for code, ids in revisions.items()})
+    """Yield each revision that has any text as an article, after its language and id.
+
+    `apis` has each wiki's api.php, and `revisions` the ids to fetch from it, both by language.
+    """
+    _say_cost(client, {apis[code]: ids for code, ids in revisions.items()})
     for code, ids in revisions.items():
         for revision, page in fetch_html(client, apis[code], ids, _VARIANTS.get(code, "")):
-            if page and (article := _read(page.html, page.title, code)):
+            article = _read_article(page.html, page.title, code) if page else None
+            if article:
                 yield (code, revision), article
 
 
-def say_cost(client: WikiClient, revisions: Mapping[str, list[int]]) -> None:
+def _say_cost(client: WikiClient, revisions: Mapping[str, list[int]]) -> None:
+    """Tell the user how many requests these revisions need. They are by their wiki's api.php."""
     requests = sum(len(not_yet_fetched(client, url, ids)) for url, ids in revisions.items())
     if requests and not client.web.offline:
         say("The wiki renders one article a request. What has been fetched is kept.")
         client.budget.announce(requests)
 
 
-def _read(html: str, title: str, language: str) -> Article | None:
+def _read_article(html: str, title: str, language: str) -> Article | None:
+    """Turn a page's HTML into an article. Return None if it has no text or is too complex."""
     try:
         article = read_html(html, title, language)
     except PageTooComplex:
