@@ -1,5 +1,6 @@
 """Progress bars on stderr, and a way to silence all output for a while."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,16 +11,27 @@ from imagenet_wiki.support.messages import console, printable, say
 # A log file cannot redraw a bar, so it gets a line of progress at most this often.
 _LOG_EVERY_SECONDS = 10
 
+# Blocks of several threads may overlap, so the console is quiet until the last one ends.
+_silenced_blocks = 0
+_silenced_blocks_lock = threading.Lock()
+
 
 @contextmanager
 def silenced() -> Iterator[None]:
     """Hide every message, warning and bar within the block, as for a step inside a larger one."""
-    was_quiet = console.quiet
-    console.quiet = True
+    _count_silenced_blocks(+1)
     try:
         yield
     finally:
-        console.quiet = was_quiet
+        _count_silenced_blocks(-1)
+
+
+def _count_silenced_blocks(change: int) -> None:
+    """Add `change` to the number of open blocks, and keep the console quiet while there is any."""
+    global _silenced_blocks
+    with _silenced_blocks_lock:
+        _silenced_blocks += change
+        console.quiet = _silenced_blocks > 0
 
 
 @contextmanager
@@ -38,7 +50,8 @@ def bar(description: str, total: float) -> Iterator[Callable[[float], None]]:
         rich.TextColumn("{task.fields[suffix]}"),
         console=console,
         redirect_stdout=False,
-        disable=not console.is_terminal,
+        # Rich allows one live display at a time, so a silenced bar must not start one.
+        disable=console.quiet or not console.is_terminal,
     )
     task = display.add_task(printable(description), total=total, suffix="left")
     started_at = logged_at = time.monotonic()

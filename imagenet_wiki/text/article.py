@@ -7,7 +7,7 @@ from itertools import takewhile
 from urllib.parse import quote
 
 from imagenet_wiki.text.languages import language_of
-from imagenet_wiki.text.sections import Section, find_heading
+from imagenet_wiki.text.sections import Section, find_heading, section_names
 from imagenet_wiki.text.visual import first_sentence, visual_text
 
 
@@ -50,16 +50,16 @@ class Article:
     def section(self, heading: str) -> "Article | None":
         """Return one section and its subsections as an article, or None if no heading matches.
 
-        The heading's case does not matter. The section's own paragraphs become the lead of the
-        result, and its `url` points to the heading.
+        `heading` is one of `section_names`, in any case. The section's own paragraphs become the
+        lead of the result, and its `url` points to the heading.
         """
-        headings = [section.heading for section in self.sections]
-        exact_heading = find_heading(headings, heading)
-        if not exact_heading:
+        names = section_names(self.sections)
+        name = find_heading(names, heading)
+        if not name:
             return None
-        wanted, *later = self.sections[headings.index(exact_heading) :]
+        wanted, *later = self.sections[names.index(name) :]
         subsections = takewhile(lambda section: section.level > wanted.level, later)
-        url = f"{self.url}#{quote(wanted.heading.replace(' ', '_'))}"
+        url = f"{self.url}#{quote(name.replace(' ', '_'))}"
         sections = (Section("", 1, wanted.paragraphs), *subsections)
         return replace(self, sections=sections, url=url, verbatim=None)
 

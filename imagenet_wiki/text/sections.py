@@ -1,6 +1,6 @@
 """The sections of an article, and their headings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from imagenet_wiki.text.names import typed_key
@@ -24,6 +24,24 @@ def find_heading(headings: Iterable[str], typed: str) -> str | None:
     """
     wanted = typed_key(typed)
     return next((heading for heading in headings if heading and typed_key(heading) == wanted), None)
+
+
+def section_names(sections: Sequence[Section]) -> list[str]:
+    """Return the name by which each section can be chosen, which is mostly its heading.
+
+    A heading that comes again gets a number, as in MediaWiki's links: "History", "History 2".
+    """
+    headings = {typed_key(section.heading) for section in sections}
+    names: dict[str, str] = {}
+    for section in sections:
+        name = section.heading
+        number = 1
+        # A numbered name must not be the real heading of another section.
+        while typed_key(name) in names or (number > 1 and typed_key(name) in headings):
+            number += 1
+            name = f"{section.heading} {number}"
+        names[typed_key(name)] = name
+    return list(names.values())
 
 
 def drop_empty_sections(sections: list[Section]) -> tuple[Section, ...]:
