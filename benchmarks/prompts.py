@@ -16,7 +16,7 @@ from benchmarks.suite import Labelled, arguments, built, datasets
 from imagenet_wiki.api.class_sources import ClassSource, open_classes
 from imagenet_wiki.benchmarks.data.prompt_files import PHOTO_TEMPLATE
 from imagenet_wiki.benchmarks.reports.result import confidence_interval
-from imagenet_wiki.classifier.chances import class_vectors
+from imagenet_wiki.classifier.towers import class_vectors
 from imagenet_wiki.dataset.prompts.caption_words import read_caption_words
 from imagenet_wiki.dataset.prompts.length import sentence_if_fits, sentence_with_clauses
 from imagenet_wiki.text.languages import ENGLISH
@@ -72,13 +72,10 @@ def main() -> None:
             print(f"  {name} {theirs.mean():.1f}; ours {lead.mean:+z.1f} ({bounds})", flush=True)
 
     def kinds(data: Labelled) -> dict[str, list[list[str]]]:
-        found = {
-            f"without {k}": data.prompts([o for o in data.shipped if o != k])
-            for k in data.shipped[1:]
-        }
+        found = {f"without {kind}": data.prompts(without=kind) for kind in data.shipped[0][1:]}
         if data.name == "ILSVRC":
             return found
-        found["with gloss"] = data.prompts([*data.shipped, "gloss"])
+        found["with gloss"] = data.prompts(plus="gloss")
         for kind, more in from_wikipedia(data).items():
             found[f"with {kind}"] = [a + b for a, b in zip(data.prompts(), more, strict=True)]
         return found

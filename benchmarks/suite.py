@@ -9,12 +9,10 @@ import numpy as np
 from torch import Tensor
 
 import imagenet_wiki
-from imagenet_wiki.benchmarks.cache import Cache
-from imagenet_wiki.benchmarks.runtime import choose_compute
-from imagenet_wiki.classifier.chances import class_vectors
-from imagenet_wiki.classifier.run import DEFAULT_MODEL
-from imagenet_wiki.classifier.towers import Towers, open_towers
+from imagenet_wiki.benchmarks.runtime import open_runtime
+from imagenet_wiki.classifier.towers import DEFAULT_MODEL, Towers, class_vectors, open_towers
 from imagenet_wiki.dataset.prompts import prompts_by_kind, shipped_kinds
+from imagenet_wiki.dataset.prompts.list_names import ListNames
 from imagenet_wiki.dataset.prompts.style import Style
 from imagenet_wiki.index.articles import fetch_articles
 from imagenet_wiki.support import progress
@@ -33,12 +31,16 @@ class Labelled:
     features: np.ndarray
     labels: np.ndarray
     by_kind: list[dict[str, dict[str, str]]]  # each class's prompts, shipped or not
-    shipped: list[str]
+    shipped: list[list[str]]  # the kinds that each class gets
     articles: list[list[Article]]
 
-    def prompts(self, kinds: list[str] | None = None) -> list[list[str]]:
-        found = [[p for kind in kinds or self.shipped for p in of[kind]] for of in self.by_kind]
-        return [list(dict.fromkeys(prompts)) for prompts in found]
+    def prompts(self, without: str = "", plus: str = "") -> list[list[str]]:
+        """Return each class's prompts: the shipped kinds, `without` one kind and `plus` another."""
+        prompts = []
+        for by_kind, shipped in zip(self.by_kind, self.shipped, strict=True):
+            kinds = [kind for kind in (*shipped, plus) if kind and kind != without]
+            prompts.append(list(dict.fromkeys(p for kind in kinds for p in by_kind[kind])))
+        return prompts
 
     def vectors(self, towers: Towers) -> Tensor:
         return class_vectors(towers, self.prompts())
@@ -50,7 +52,7 @@ def arguments(description: str) -> tuple[argparse.Namespace, Towers]:
     parser.add_argument("--work", type=Path, default=Path(".imagenet-wiki"), help="it is kept")
     parser.add_argument("--choosing", action="store_true", help="only the data to choose on")
     given = parser.parse_args()
-    return given, open_towers(DEFAULT_MODEL, Cache(given.work), choose_compute(), offline=False)
+    return given, open_towers(DEFAULT_MODEL, open_runtime(given.work))
 
 
 def built(name: str, dump: Path, features: Path, work: Path, **options: object) -> Labelled:
@@ -63,13 +65,14 @@ def built(name: str, dump: Path, features: Path, work: Path, **options: object) 
         articles, _ = fetch_articles(workspace.index, titles, workspace.origin.markup, 1)
     own = [[articles[t] for t in choices[c.wnid].titles if t in articles] for c in classes]
     style, ids = Style(str(options.get("kind") or "")), [c.wnid for c in classes]
-    by_kind = [prompts_by_kind(c, of, style) for c, of in zip(classes, own, strict=True)]
+    names = ListNames(classes)
+    by_kind = [prompts_by_kind(c, of, style, names) for c, of in zip(classes, own, strict=True)]
     with np.load(features) as file:
         kept = np.isin(file["wnids"], ids)
         labels = np.array([ids.index(wnid) for wnid in file["wnids"][kept]])
         images = file["features"][kept].astype(np.float32)
-    names, shipped = [c.names[0] for c in classes], list(shipped_kinds(classes[0]))
-    return Labelled(name, ids, names, images, labels, by_kind, shipped, own)
+    shipped = [list(shipped_kinds(c)) for c in classes]
+    return Labelled(name, ids, [c.name for c in classes], images, labels, by_kind, shipped, own)
 
 
 def datasets(given: argparse.Namespace) -> Iterator[Labelled]:

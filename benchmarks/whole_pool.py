@@ -127,6 +127,7 @@ def rehearse(proxy: Proxy, data: Path) -> None:
     with running(Hub()) as hub:
         options = ["--api", proxy.url, "--correspondences", data / "pool" / "published.csv"]
         options += ["--links", "none", "--least-share", "0.2"]  # The pool lacks most articles.
+        options += ["--ilsvrc-gaps", "1000"]
         command = [
             sys.executable,
             REPOSITORY / "scripts" / "release",

@@ -30,6 +30,7 @@ from imagenet_wiki.decisions.status import (
     all_choices,
     count_statuses,
     is_worth_guessing,
+    nearest_articles,
     settle_choices,
 )
 from imagenet_wiki.dumps.dump import open_dump
@@ -159,9 +160,12 @@ class Workspace:
         `best_guess` gives a pending class its top candidate, and `broader` gives a class without
         an article one on something broader.
         """
-        choices = all_choices(self.classes, self.settled(), self.matches, best_guess, broader)
+        nearest = nearest_articles(self.index, self.classes) if broader else None
+        choices = all_choices(
+            self.classes, self.settled(), self.matches, best_guess, broader, nearest
+        )
         if best_guess and (weak := self.weak_guesses(choices)):
-            names = join_first_few([c.names[0] for c in weak])
+            names = join_first_few([c.name for c in weak])
             warn(
                 f"--best-guess leaves out guesses under {MIN_GUESS_CONFIDENCE:.0%} "
                 f"({len(weak):,}): {names}."

@@ -32,6 +32,8 @@ def isolated(tmp_path, monkeypatch):
 def shared_data():
     """Real data that is other people's, and so is kept beside the repository."""
     folder = REPOSITORY.parent / "shared" / "data"
+    if os.environ.get("IMAGENET_WIKI_WITHOUT_DATA"):
+        pytest.skip("needs the real data in ../shared/data")
     require(folder.is_dir(), "needs the real data in ../shared/data")
     return folder
 

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from imagenet_wiki.api.gathering import pages_from
 from imagenet_wiki.dataset.addresses import is_withheld, with_addresses_of
 from imagenet_wiki.dataset.card_file import CARD, read_metadata
+from imagenet_wiki.dataset.earlier_lock import upgraded, with_exported_prompts
 from imagenet_wiki.dataset.extras.gather import ForeignTexts, Translations
 from imagenet_wiki.dataset.extras.records import text_digest
 from imagenet_wiki.dataset.extras.rendering import as_the_wiki_renders, foreign_articles
@@ -21,8 +22,8 @@ from imagenet_wiki.dataset.folder import (
     staged,
 )
 from imagenet_wiki.dataset.lock import Lock, Revision, read_lock, revisions_of, versions
-from imagenet_wiki.dataset.prompts import class_prompts
-from imagenet_wiki.dataset.writing import own_articles, parts_chosen, write_dataset
+from imagenet_wiki.dataset.parts import parts_chosen
+from imagenet_wiki.dataset.writing import write_dataset
 from imagenet_wiki.decisions.status import Status
 from imagenet_wiki.dumps.dump import Dump
 from imagenet_wiki.index.articles import fetch_articles
@@ -82,6 +83,9 @@ def rebuild(
         api = web.address(api, "api") or _private_api(lock, web)
         articles, foreign = _fetch_texts(lock, dump, api, WikiClient(web), workers)
     _check_source(lock, articles)
+    lock = with_exported_prompts(lock, lock_file.parent)
+    if not lock.prompts:
+        say("This lock lacks its prompts, and so do the files beside it. They are made anew.")
 
     with staged(out, lock.classes, force) as staging:
         files, differences = _write_again(staging, lock, articles, foreign)
@@ -130,10 +134,9 @@ def _write_again(
 ) -> tuple[list[str], list[str]]:
     """Write the dataset into `staging`. Return its data files, and how it differs from the lock."""
     chosen, _ = parts_chosen(lock.choices, articles)
-    prompts = {
-        c.wnid: class_prompts(c, own_articles(chosen[c.wnid]), lock.style) for c in lock.classes
-    }
-    files = write_dataset(staging, lock, articles, chosen, prompts, foreign).lock.data_files
+    whole_lock = lock if lock.prompts else upgraded(lock, chosen)
+    written_lock, _ = write_dataset(staging, whole_lock, articles, chosen, foreign)
+    files = written_lock.data_files
 
     revisions = revisions_of(articles)
     translations, changed_translations = _with_todays_texts(lock.extras.translations, foreign)
@@ -147,10 +150,10 @@ def _write_again(
     if differences:
         # The new dataset's lock must be true of it, so it is written once more with that lock.
         extras = replace(lock.extras, translations=translations)
-        true_lock = replace(lock, articles=revisions, extras=extras, versions=versions())
+        true_lock = replace(whole_lock, articles=revisions, extras=extras, versions=versions())
         for name in files:
             (staging / name).unlink()
-        write_dataset(staging, true_lock, articles, chosen, prompts, foreign)
+        write_dataset(staging, true_lock, articles, chosen, foreign)
     return files, differences
 
 

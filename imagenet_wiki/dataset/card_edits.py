@@ -23,8 +23,10 @@ _LINES = "line_hashes"
 _KEYS = "key_hashes"
 # In a card with no hashes, the values of these keys depended on the dataset, and were ours.
 _EARLIER_COMPUTED_KEYS = ("language", "size_categories")
+# These had the same values in every such card.
+_EARLIER_VALUES = {"pretty_name": "ImageNet-Wiki", "tags": ["imagenet", "wikipedia", "wordnet"]}
 _EARLIER_LICENCES = ("mit", "cc-by-sa-3.0", "cc-by-sa-4.0")
-_OUR_CONFIGS = ("default", "articles", "1k", "languages")
+_OUR_CONFIGS = ("default", "articles", "1k", "plain", "languages")
 # A shorter line, such as a code fence, may as well be the user's if it stands among theirs.
 _TELLING_LENGTH = 20
 _REWORDED = 0.6  # difflib's usual likeness, from which two lines count as versions of one
@@ -147,6 +149,7 @@ def _merged_metadata(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]
     written = old[OUR_KEY].get(_KEYS)
     if not isinstance(written, dict):
         written = {key: _value_hash(old[key]) for key in _EARLIER_COMPUTED_KEYS if key in old}
+        written |= {key: _value_hash(value) for key, value in _EARLIER_VALUES.items()}
         if old.get("license") in _EARLIER_LICENCES:
             written["license"] = _value_hash(old["license"])
     # A key that we wrote and the old card lacks was deleted by the user.

@@ -3,23 +3,22 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from zlib import crc32
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.dataset.extras import gather
 from imagenet_wiki.dataset.extras.records import Extras
 from imagenet_wiki.dataset.extras.rendering import as_the_wiki_renders
-from imagenet_wiki.dataset.prompts import Prompts, class_prompts
+from imagenet_wiki.dataset.parts import Related, own_articles, parts_chosen
+from imagenet_wiki.dataset.prompts import Prompts, list_prompts
 from imagenet_wiki.dataset.prompts.own import read_own_prompts
 from imagenet_wiki.dataset.prompts.style import Style
-from imagenet_wiki.dataset.writing import Related, own_articles, parts_chosen
 from imagenet_wiki.decisions.sections import store_section_lengths
 from imagenet_wiki.decisions.status import Choice
 from imagenet_wiki.index.articles import fetch_articles
 from imagenet_wiki.index.catalogue import PROMPTS_CACHE_FILE
 from imagenet_wiki.options import WIKI, BuildOptions
 from imagenet_wiki.support import join_first_few, warn
-from imagenet_wiki.support.disk_cache import DiskCache, code_version, make_cache_key
+from imagenet_wiki.support.disk_cache import DiskCache, code_version
 from imagenet_wiki.text import Article
 from imagenet_wiki.wiki.client import usual_api
 from imagenet_wiki.workspace import Workspace
@@ -95,20 +94,7 @@ def style_of(workspace: Workspace, templates: Sequence[str] = ()) -> Style:
 
 def prompts_of(workspace: Workspace, contents: Contents, style: Style) -> dict[str, Prompts]:
     """Return each class's prompts, by its id. They are slow to make, so they are cached."""
-    memo = DiskCache(
-        workspace.index.folder.parent / PROMPTS_CACHE_FILE, code_version(Path(__file__).parents[1])
-    )
-    own = {c: own_articles(contents.chosen[c.wnid]) for c in contents.classes}
-    keys = {
-        c: make_cache_key(
-            c,
-            (style.kind, style.templates, style.replaced.get(c.wnid)),
-            [(a.title, crc32(a.text.encode()), len(a.text), a.url) for a in articles],
-        )
-        for c, articles in own.items()
-    }
-    kept = memo.get(keys.values())
-    new = {key: class_prompts(c, own[c], style) for c, key in keys.items() if key not in kept}
-    memo.put(new)
-    kept |= new
-    return {c.wnid: kept[key] for c, key in keys.items()}
+    package = Path(__file__).parents[1]
+    cache = DiskCache(workspace.index.folder.parent / PROMPTS_CACHE_FILE, code_version(package))
+    articles = {wnid: own_articles(related) for wnid, related in contents.chosen.items()}
+    return list_prompts(contents.classes, articles, style, cache)

@@ -20,7 +20,7 @@ from imagenet_wiki.support import Error
 # A text that falls to this share of its length has probably been vandalised.
 SHRANK_TO = 0.5
 _LABELS = ("label", "position")
-_DESCRIPTIONS = ("names", "gloss", "group", "ancestors")
+_DESCRIPTIONS = ("name", "names", "gloss", "group", "ancestors")
 _ROWS_PER_BATCH = 250  # Each row may hold a long article.
 
 
@@ -60,7 +60,7 @@ class Diff:
     relabelled: list[Change] = field(default_factory=list)  # in `label` or `position`
     moved: list[Change] = field(default_factory=list)  # They are in another order in their split.
     # `new` has the names of the columns, here and below.
-    described: list[Change] = field(default_factory=list)  # in names, gloss, group or ancestors
+    described: list[Change] = field(default_factory=list)  # in a name, gloss, group or ancestor
     # In any other column, such as `prompts`, though their articles and texts are the same.
     otherwise: list[Change] = field(default_factory=list)
     shrank: list[TextChange] = field(default_factory=list)  # the sharpest first
@@ -286,8 +286,9 @@ def _summarise(row: dict[str, Any], split: str) -> _Exported:
     relations = row.get("relations") or [Relation.SAME] * len(row["titles"])
     parts = zip(row["titles"], row["texts"], row["urls"], row["page_ids"], relations, strict=True)
     texts = tuple(_summarise_text(*part) for part in parts)
-    cells = {name: cell if name in _LABELS else _digest(cell) for name, cell in row.items()}
-    return _Exported(row["names"][0], split, row["status"], texts, cells)
+    cells = {column: cell if column in _LABELS else _digest(cell) for column, cell in row.items()}
+    name = row.get("name") or row["names"][0]
+    return _Exported(name, split, row["status"], texts, cells)
 
 
 def _digest(cell: object) -> int:

@@ -16,8 +16,9 @@ from imagenet_wiki.dataset.diff import how_much_changed
 from imagenet_wiki.dataset.extras.records import Extras
 from imagenet_wiki.dataset.folder import check_folder, reviewed_classes, staged
 from imagenet_wiki.dataset.lock import Lock, revisions_of
+from imagenet_wiki.dataset.parts import parts_chosen
 from imagenet_wiki.dataset.remembered import ExportOptions, remember_export
-from imagenet_wiki.dataset.writing import parts_chosen, write_dataset
+from imagenet_wiki.dataset.writing import write_dataset
 from imagenet_wiki.decisions.audit import Audit
 from imagenet_wiki.decisions.status import Choice, Status, StatusCounts
 from imagenet_wiki.sources.live import LIVE
@@ -70,10 +71,9 @@ def export_dataset(
     if is_withheld(lock.site.base):
         say("The dataset withholds this wiki's address. If it is public, build with --public-wiki.")
         chosen, _ = parts_chosen(choices, articles)
-    prompts = prompts_of(workspace, contents, lock.style)
     with staged(out, workspace.classes, force) as staging:
         _warn_of_lost_reviews(out, choices, workspace.curation)
-        written = write_dataset(staging, lock, articles, chosen, prompts, foreign)
+        _, tally = write_dataset(staging, lock, articles, chosen, foreign)
         changed = how_much_changed(out, staging)
     remember_export(workspace.work, out, options)
     # A class that has been decided since no longer suffers from its listed title.
@@ -83,7 +83,7 @@ def export_dataset(
     return Report(
         out=out,
         counts=workspace.counts(choices),
-        with_text=written.with_text,
+        with_text=tally.with_text,
         articles=len(articles),
         best_guess=options.best_guess,
         is_partial=bool(workspace.origin.limitation),
@@ -92,12 +92,12 @@ def export_dataset(
         dropped_templates=_count_dropped_templates(articles.values()),
         turned_down=turned_down,
         weak_guesses=len(workspace.weak_guesses(choices)) if options.best_guess else 0,
-        shared_across_splits=written.shared_across_splits,
+        shared_across_splits=tally.shared_across_splits,
         changed=changed,
         looks_like=workspace.looks_like,
         has_kind=workspace.options.kind is not None,
         inferred=sum(bool(c.inferred_by) for c in lock.classes),
-        in_doubt=tuple(c.names[0] for c in lock.classes if c.is_in_doubt),
+        in_doubt=tuple(c.name for c in lock.classes if c.is_in_doubt),
     )
 
 
@@ -111,6 +111,7 @@ def _lock_of(
     """Collect all that the dataset will be written from, but for the articles' text."""
     articles = contents.articles
     origin = workspace.origin
+    style = style_of(workspace)
     later = {}
     if origin.kind == LIVE:  # A reviewer may have asked for a page long after the build.
         last = datetime.date.fromisoformat(origin.date) + datetime.timedelta(days=1)
@@ -126,7 +127,8 @@ def _lock_of(
         choices=choices,
         decisions={wnid: standing[wnid].id for wnid in choices if wnid in standing},
         articles=revisions_of(articles),
-        style=style_of(workspace),
+        style=style,
+        prompts=prompts_of(workspace, contents, style),
         extras=extras,
         authors_list=workspace.authors_list,
         audit=_sentences_on(workspace.audit(choices)),

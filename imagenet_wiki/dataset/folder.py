@@ -27,7 +27,7 @@ from imagenet_wiki.support.outputs import check_replaceable
 from imagenet_wiki.text.names import name_key
 
 LOCK = "imagenet-wiki.lock"
-_DATA_FOLDERS = ("data", "articles", "1k", "languages")  # one for each config
+_DATA_FOLDERS = ("data", "articles", "1k", "plain", "languages")  # one for each config
 DATA_FILE = re.compile(rf"({'|'.join(_DATA_FOLDERS)})/[a-z]+-[0-9a-f]{{16}}\.parquet")
 
 _STAGING = ".imagenet-wiki-staging"  # the subfolder in which the next export is written

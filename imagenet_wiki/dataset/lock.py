@@ -14,11 +14,13 @@ from urllib.parse import urlsplit
 from pydantic import SkipValidation, TypeAdapter, ValidationError
 
 from imagenet_wiki import __version__
-from imagenet_wiki.classes import SPLITS, ImageClass
+from imagenet_wiki.classes import SETS, SPLITS, ImageClass
 from imagenet_wiki.classes.model import Sense
 from imagenet_wiki.classes.stored import classes_as_json, classes_from_json
+from imagenet_wiki.dataset import schema
 from imagenet_wiki.dataset.extras.records import Extras, text_digest
 from imagenet_wiki.dataset.folder import DATA_FILE, LOCK
+from imagenet_wiki.dataset.prompts import Prompts
 from imagenet_wiki.dataset.prompts.style import Style
 from imagenet_wiki.decisions.status import Choice, Status
 from imagenet_wiki.index.articles import MARKUPS
@@ -27,7 +29,10 @@ from imagenet_wiki.support import Error, read_text
 from imagenet_wiki.text import Article
 from imagenet_wiki.text.site import Site
 
-FORMAT = 1
+FORMAT = 2
+# Format 1 lacks `prompts`, and is the lock of a dataset of format 3.
+FORMAT_WITHOUT_PROMPTS = 1
+_DATASET_FORMATS = {FORMAT_WITHOUT_PROMPTS: 3, FORMAT: schema.FORMAT}
 # The versions of these libraries can change a data file's bytes.
 _LIBRARIES = ("mwparserfromhell", "pyarrow", "babel", "lxml")
 _MAX_CAUSE_CHARACTERS = 200  # of the reason in the message for a damaged lock
@@ -74,6 +79,19 @@ class Lock:
     versions: dict[str, str] = field(default_factory=versions)
     files: dict[str, dict[str, str]] = field(default_factory=dict)  # by config and split
     classes: SkipValidation[Sequence[ImageClass]] = ()
+    # These are by class. They are kept, so that better rules for prompts spoil no earlier lock.
+    prompts: dict[str, Prompts] = field(default_factory=dict)
+    format: int = FORMAT
+
+    @property
+    def dataset_format(self) -> int:
+        """Return the format of the dataset that this is the lock of."""
+        return _DATASET_FORMATS[self.format]
+
+    @property
+    def is_of_our_sets(self) -> bool:
+        """Say whether the classes are one of ImageNet's sets, such as `1k`, and no user's list."""
+        return str(self.options.get("classes")).lower() in SETS
 
     @property
     def data_files(self) -> list[str]:
@@ -93,7 +111,9 @@ def write_lock(path: Path, lock: Lock) -> None:
     choices = {wnid: c for wnid, c in lock.choices.items() if c != Choice(Status.PENDING)}
     record = _ADAPTER.dump_python(replace(lock, choices={}, classes=()), mode="json")
     record["choices"] = TypeAdapter(dict[str, Choice]).dump_python(choices, exclude_defaults=True)
-    record = {"format": FORMAT, **record, **classes_as_json(classes)}
+    if lock.format == FORMAT_WITHOUT_PROMPTS:
+        del record["prompts"]
+    record = {"format": lock.format, **record, **classes_as_json(classes)}
     parts = (f"{json.dumps(key)}: {_in_lines(value)}" for key, value in record.items())
     path.write_text("{\n" + ",\n".join(parts) + "\n}\n", encoding="utf-8", newline="\n")
 
@@ -157,6 +177,10 @@ def _check_consistency(lock: Lock) -> None:
         raise ValueError("`files` does not name the data files")
     if not lock.classes or len(lock.choices) < len(lock.classes):
         raise ValueError("it has no classes, or two with one id")
+    if lock.format not in _DATASET_FORMATS:
+        raise ValueError(f"there is no format {lock.format}")
+    if lock.format == FORMAT and not all(lock.prompts.get(c.wnid) for c in lock.classes):
+        raise ValueError("a class has no prompts")
     if lock.origin.markup not in MARKUPS:
         raise ValueError(f"there is no markup {lock.origin.markup}")
     if "imagenet-wiki" not in lock.versions:

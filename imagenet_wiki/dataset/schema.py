@@ -2,7 +2,9 @@
 
 import pyarrow as pa
 
-FORMAT = 3  # Format 1 lacks the columns after `status`, and format 2 those after `relations`.
+# Format 1 lacks the columns after `status`, and format 2 those after `relations`.
+FORMAT = 4
+FIRST_FORMAT_WITH_NAME = 4  # It brought the column `name`, and the config `plain`.
 
 _STRINGS = pa.list_(pa.string())
 _RANKS = ("kingdom", "phylum", "class", "order", "family", "genus", "species")
@@ -36,6 +38,7 @@ CLASSES = pa.schema(
         ("scientific_name", pa.string()),
         ("taxonomy", pa.struct([(rank, pa.string()) for rank in _RANKS])),
         ("image_urls", _STRINGS),
+        ("name", pa.string()),
     ]
 )
 
@@ -65,3 +68,10 @@ LANGUAGES = pa.schema(
         ("abstract", pa.string()),
     ]
 )
+
+
+def class_columns(dataset_format: int) -> pa.Schema:
+    """Return the default config's columns in today's format, or in format 3 for `rebuild`."""
+    if dataset_format >= FIRST_FORMAT_WITH_NAME:
+        return CLASSES
+    return CLASSES.remove(CLASSES.get_field_index("name"))

@@ -1,7 +1,7 @@
 """A dataset's files, from its lock and its articles."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -11,60 +11,18 @@ import pyarrow as pa
 
 from imagenet_wiki.classes import SPLITS, ImageClass
 from imagenet_wiki.dataset import schema
-from imagenet_wiki.dataset.card import write_card
+from imagenet_wiki.dataset.card import Tally, write_card
 from imagenet_wiki.dataset.extras.gather import ForeignTexts, Translations
 from imagenet_wiki.dataset.extras.records import Facts
 from imagenet_wiki.dataset.folder import LOCK, lock_digest, write_parquet
 from imagenet_wiki.dataset.leaks import shared_texts
 from imagenet_wiki.dataset.lock import Lock, write_lock
-from imagenet_wiki.dataset.prompts import Prompts
-from imagenet_wiki.decisions.status import Choice, Status
+from imagenet_wiki.dataset.parts import Related, own_articles
+from imagenet_wiki.dataset.plain import in_label_order, plain_rows, plain_schema
 from imagenet_wiki.matching.result import Relation
 from imagenet_wiki.text import Article
 
-# The articles or sections that one class has, each with what it is to the class.
-Related = list[tuple[Article, Relation]]
-
 _ILSVRC_CLASSES = 1000
-
-
-class WrittenDataset(NamedTuple):
-    """What is known of a dataset only once its files are written."""
-
-    lock: Lock  # with its files
-    with_text: dict[str, int]  # classes, by split
-    shared_across_splits: int
-
-
-def parts_chosen(
-    choices: Mapping[str, Choice], articles: Mapping[str, Article]
-) -> tuple[dict[str, Related], dict[str, str]]:
-    """Give each class its articles, or the sections of them that were chosen.
-
-    Return those by class id. Also return, by `Title#Heading`, why any section is left out.
-    """
-    chosen: dict[str, Related] = {wnid: [] for wnid in choices}
-    skipped = {}
-    for wnid, choice in choices.items():
-        for title, relation, heading in choice.parts:
-            whole = articles.get(title)
-            if whole is None:
-                continue
-            part = whole.section(heading) if heading else whole
-            if part:
-                chosen[wnid].append((part, relation))
-            elif choice.status != Status.REVIEWED:  # A redirect may name a mere anchor.
-                chosen[wnid].append((whole, Relation.BROADER))
-            else:
-                skipped[f"{title}#{heading}"] = (
-                    f"the article no longer has this section, for {wnid}"
-                )
-    return chosen, skipped
-
-
-def own_articles(related: Related) -> list[Article]:
-    """Return the articles that are on the class itself. Only these may lend it their title."""
-    return [article for article, relation in related if relation == Relation.SAME]
 
 
 def write_dataset(
@@ -72,15 +30,15 @@ def write_dataset(
     lock: Lock,
     articles: Mapping[str, Article],
     chosen: Mapping[str, Related],
-    prompts: Mapping[str, Prompts],
     foreign: ForeignTexts,
-) -> WrittenDataset:
+) -> tuple[Lock, Tally]:
     """Write a dataset's data files, its lock file and its card into `folder`.
 
-    `articles` are whole, by title. `chosen` and `prompts` are by class id, and `foreign` has the
-    articles in other languages.
+    `articles` are whole, by title. `chosen` is by class id, and `foreign` has the articles in
+    other languages. Return the lock with the names of the files in it, and what those hold.
     """
-    tables = _plan_tables(lock, articles, chosen, prompts, foreign)
+    class_rows = {c.wnid: _class_row(c, chosen[c.wnid], lock) for c in lock.classes}
+    tables = _plan_tables(lock, class_rows, articles, chosen, foreign)
     files: dict[str, dict[str, str]] = {}
     with ThreadPoolExecutor(2) as threads:  # Arrow compresses outside the interpreter.
         names = threads.map(lambda table: _write_table(folder, table), tables)
@@ -93,9 +51,14 @@ def write_dataset(
         split: sum(bool(chosen[c.wnid]) for c in lock.classes if c.split == split)
         for split in files["default"]
     }
-    shared = _shared_across_splits(lock.classes, chosen)
-    write_card(folder, lock, lock_digest(folder), with_text, shared)
-    return WrittenDataset(lock, with_text, shared)
+    filled = {
+        column
+        for column in schema.class_columns(lock.dataset_format).names
+        if any(row[column] or row[column] == 0 for row in class_rows.values())
+    }
+    tally = Tally(with_text, _shared_across_splits(lock.classes, chosen), filled)
+    write_card(folder, lock, lock_digest(folder), tally)
+    return lock, tally
 
 
 class _Table(NamedTuple):
@@ -104,29 +67,28 @@ class _Table(NamedTuple):
     config: str
     split: str
     columns: pa.Schema
-    rows: Iterator[dict[str, Any]]  # made only as they are written, to save memory
+    rows: Iterable[dict[str, Any]]
 
 
 def _plan_tables(
     lock: Lock,
+    class_rows: Mapping[str, dict[str, Any]],
     articles: Mapping[str, Article],
     chosen: Mapping[str, Related],
-    prompts: Mapping[str, Prompts],
     foreign: ForeignTexts,
 ) -> list[_Table]:
     """Return the tables that a dataset has. An empty one would fail the whole load, so none is."""
 
-    def class_rows(classes: Sequence[ImageClass]) -> Iterator[dict[str, Any]]:
-        for c in classes:
-            row = _class_row(c, chosen[c.wnid], lock.choices[c.wnid], prompts[c.wnid])
-            yield row | _facts_row(chosen[c.wnid], lock.extras.facts)
+    def class_table(config: str, split: str, classes: Sequence[ImageClass]) -> _Table:
+        columns = schema.class_columns(lock.dataset_format)
+        return _Table(config, split, columns, [class_rows[c.wnid] for c in classes])
 
     tables = []
     translations = lock.extras.translations
     for split in SPLITS:
         classes = [c for c in lock.classes if c.split == split]
         if classes:
-            tables.append(_Table("default", split, schema.CLASSES, class_rows(classes)))
+            tables.append(class_table("default", split, classes))
         if any(chosen[c.wnid] for c in classes):
             rows = _article_rows(classes, chosen, articles)
             tables.append(_Table("articles", split, schema.ARTICLES, rows))
@@ -134,7 +96,10 @@ def _plan_tables(
             rows = _language_rows(classes, translations, foreign)
             tables.append(_Table("languages", split, schema.LANGUAGES, rows))
     if ilsvrc := _ilsvrc_classes(lock.classes):
-        tables.append(_Table("1k", "train", schema.CLASSES, class_rows(ilsvrc)))
+        tables.append(class_table("1k", "train", ilsvrc))
+    if lock.dataset_format >= schema.FIRST_FORMAT_WITH_NAME:
+        classes = in_label_order(lock)
+        tables.append(_Table("plain", "train", plain_schema(classes), plain_rows(classes, chosen)))
     return tables
 
 
@@ -163,8 +128,10 @@ def _shared_across_splits(classes: Sequence[ImageClass], chosen: Mapping[str, Re
     return len(shared_texts(parts, {c.wnid: c for c in classes}).across_splits)
 
 
-def _class_row(c: ImageClass, related: Related, choice: Choice, prompts: Prompts) -> dict[str, Any]:
-    """Return a class's row of the default config, but for the columns of `--facts`."""
+def _class_row(c: ImageClass, related: Related, lock: Lock) -> dict[str, Any]:
+    """Return a class's row of the default config. `related` has its articles."""
+    choice = lock.choices[c.wnid]
+    prompts = lock.prompts[c.wnid]
     articles = [article for article, _ in related]
     return {
         "wnid": c.wnid,
@@ -188,6 +155,8 @@ def _class_row(c: ImageClass, related: Related, choice: Choice, prompts: Prompts
         "chosen_by": choice.chosen_by if articles or not choice.titles else None,
         "prompt_sources": list(prompts.values()),
         "inferred_by": c.inferred_by or None,
+        **_facts_row(related, lock.extras.facts),
+        "name": c.name,
     }
 
 

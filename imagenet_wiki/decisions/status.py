@@ -13,6 +13,7 @@ from enum import StrEnum
 
 from imagenet_wiki.classes import SPLITS, ImageClass
 from imagenet_wiki.classes.correspondences import Correspondences
+from imagenet_wiki.classes.curated import curated_classes, nearest_titles
 from imagenet_wiki.decisions.entries import CHOOSE, LogEntry
 from imagenet_wiki.decisions.pages import format_page
 from imagenet_wiki.decisions.relink import relink
@@ -37,6 +38,9 @@ BY_PEOPLE = (Status.REVIEWED, Status.PUBLISHED)
 QUEUED = (Status.PENDING, Status.UNMATCHED)
 # `--best-guess` takes no candidate with less confidence, since those are almost always wrong.
 MIN_GUESS_CONFIDENCE = 0.1
+
+# This is `chosen_by` for a nearest article of curation/names.tsv.
+BY_MODEL = "model-labelled list"
 
 # The number of classes, by split and then by status.
 StatusCounts = dict[str, dict[str, int]]
@@ -161,11 +165,13 @@ def all_choices(
     matches: Mapping[str, Match],
     best_guess: bool = False,
     broader: bool = False,
+    nearest: Mapping[str, Candidate] | None = None,
 ) -> dict[str, Choice]:
     """Return every class's choice, by id: the one in `settled`, or else the matcher's.
 
     With `best_guess`, a pending class takes its best candidate, and stays pending. With `broader`,
-    a class left with no article takes the matcher's broader one, unless a person decided it.
+    a class left with no article takes the one in `nearest`, or else the matcher's broader one,
+    unless a person decided it.
     """
     choices = {}
     for c in classes:
@@ -181,10 +187,29 @@ def all_choices(
             choice = _with_confidence(choice, matches[c.wnid])
 
         may_take_broader = broader and not choice.titles and choice.status != Status.REVIEWED
-        if may_take_broader and matches[c.wnid].broader:
+        if may_take_broader and nearest and c.wnid in nearest:
+            choice = _with_candidate(choice, nearest[c.wnid])
+        elif may_take_broader and matches[c.wnid].broader:
             choice = _with_candidate(choice, matches[c.wnid].broader[0])
         choices[c.wnid] = choice
     return choices
+
+
+def nearest_articles(index: Index, classes: Sequence[ImageClass]) -> dict[str, Candidate]:
+    """Return the nearest articles of curation/names.tsv that this wiki has, by class id."""
+    if index.site.language_code != "en":
+        return {}
+    titles = {wnid: (title,) for wnid, title in nearest_titles(classes).items()}
+    in_dump = index.articles_of(titles)
+    nearest = {}
+    for c in classes:
+        if in_dump.get(c.wnid):
+            section = curated_classes()[c.synset].nearest_section
+            relation = Relation.SECTION if section else Relation.BROADER
+            nearest[c.wnid] = Candidate(
+                in_dump[c.wnid][0], 0, "", relation=relation, section=section, chosen_by=BY_MODEL
+            )
+    return nearest
 
 
 def count_statuses(classes: Sequence[ImageClass], choices: Mapping[str, Choice]) -> StatusCounts:

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from imagenet_wiki.dataset import contents
+from imagenet_wiki.dataset import prompts
 from imagenet_wiki.index import articles
 from imagenet_wiki.sources.sample import SAMPLE_CLASSES, SAMPLE_DUMP
 
@@ -23,7 +23,7 @@ def test_only_what_changed_is_done_again(cli, monkeypatch):
     options = ("--classes", SAMPLE_CLASSES, "--correspondences", "none", "--workers", "1")
     cli("build", "--dump", "dump.xml", *options)
     rendered = counted(monkeypatch, articles, "_render")
-    prompted = counted(monkeypatch, contents, "class_prompts")
+    prompted = counted(monkeypatch, prompts, "class_prompts")
     cli("decide", "cosy", "Teapot")
     cli("export", "--workers", "1")
     assert len(rendered) <= 1 and [c.names[0] for c, *_ in prompted] == ["cosy"]

@@ -9,11 +9,13 @@ from hypothesis import strategies as st
 from imagenet_wiki.classes.model import Ancestor, ImageClass, Sense
 from imagenet_wiki.dataset.prompts import (
     class_prompts,
+    list_prompts,
     prompts_by_kind,
     shipped_kinds,
     unique_names,
 )
 from imagenet_wiki.dataset.prompts.length import TOKEN_LIMIT, estimate_tokens
+from imagenet_wiki.dataset.prompts.list_names import ListNames
 from imagenet_wiki.dataset.prompts.style import Style
 from imagenet_wiki.text.article import Article
 from imagenet_wiki.text.sections import Section
@@ -33,7 +35,7 @@ def article(title, lead, description=""):
 
 def short(c, *articles):
     """Return the shipped prompts by kind, without the "a photo of " that they start with."""
-    found = prompts_by_kind(c, articles, Style())
+    found = prompts_by_kind(c, articles, Style(), ListNames())
     return {
         k: [p.removeprefix("a photo of ") for p in found[k]] for k in shipped_kinds(c) if found[k]
     }
@@ -53,7 +55,6 @@ def test_every_kind_of_sentence():
     assert short(c, page) == {
         "name": ["a quagga."],
         "title": ["a Cape zebra."],
-        "other names": ["a quagga, also called half zebra."],
         "nearest kind": ["a quagga, a type of equine."],
         "everyday kind": ["a quagga, a type of mammal."],
         "gloss": ["a quagga, zebras with a plain rump."],
@@ -70,13 +71,12 @@ def test_a_lists_own_name_stays_and_weighs_most():
         "Cardinal bird.": "name",
         "a photo of a northern cardinal.": "wikipedia",
     }
-    assert short(image_class("apple_pie")) == {"name": ["an apple pie."]}
+    assert short(image_class("apple_pie")) == {"name": ["apple pie."]}
 
 
-def test_a_name_that_usually_means_something_else_gives_way():
-    c = image_class("cairn, cairn terrier", "a small terrier", ranks=[2, 1])
-    assert short(c)["name"] == ["a cairn terrier."]
-    assert short(c)["gloss"] == ["a cairn, a small terrier."]
+def test_no_synonym_is_picked_by_rule():
+    c = image_class("skunk, polecat, wood pussy", above=["animal"], ranks=[4, 2, 1])
+    assert short(c) == {"name": ["a skunk."], "nearest kind": ["a skunk, a type of animal."]}
 
 
 def test_an_article_on_a_broader_kind_or_a_list_says_nothing():
@@ -88,24 +88,31 @@ def test_an_article_on_a_broader_kind_or_a_list_says_nothing():
 @pytest.mark.parametrize(
     ("name", "above", "lead", "expected"),
     [
-        ("okapi", [], "", "an okapi."),
-        ("unicycle", [], "", "a unicycle."),
-        ("LCD screen", [], "", "an LCD screen."),
-        ("french fries", [], "", "french fries."),
-        ("octopus", [], "", "an octopus."),
+        ("okapi", ["animal"], "", "an okapi."),
+        ("starling", ["animal"], "", "a starling."),
+        ("unicycle", ["vehicle"], "", "a unicycle."),
+        ("LCD screen", ["device"], "", "an LCD screen."),
+        ("French fries", ["vegetable"], "", "French fries."),
+        ("Sharks", ["animal"], "", "Sharks."),
+        ("underwear", ["garment"], "", "underwear."),
+        ("octopus", ["animal"], "", "an octopus."),
+        ("Mallard (Female)", ["animal"], "", "Mallard (Female)."),
+        ("Georgia", [], "", "Georgia."),
+        ("anvil", [], "An anvil is a tool.", "an anvil."),
+        ("Tower Bridge", ["building"], "The Tower Bridge is a bridge.", "Tower Bridge."),
         ("Digitalis purpurea", [], "", "Digitalis purpurea."),
         ("judo", ["sport"], "", "judo."),
         ("hummus", [], "Hummus is a dip. People like hummus.", "hummus."),
     ],
 )
 def test_a_and_an_stand_where_a_person_would_put_them(name, above, lead, expected):
-    articles = [article(name.capitalize(), lead)] * bool(lead)
+    articles = [article(name[0].upper() + name[1:], lead)] * bool(lead)
     assert short(image_class(name, above=above), *articles)["name"] == [expected]
 
 
 def test_a_long_definition_stops_where_a_clause_does():
     gloss = "a wheeled cart for luggage, parcels and crates, which " + "rolls and " * 30 + "stops"
-    assert short(image_class("trolley", gloss))["gloss"] == [
+    assert short(image_class("trolley", gloss, ["vehicle"]))["gloss"] == [
         "a trolley, a wheeled cart for luggage, parcels and crates."
     ]
     assert "gloss" not in short(image_class("trolley", "a cart for " + "bags and " * 30 + "boxes"))
@@ -169,15 +176,31 @@ def test_the_file_and_the_column_agree_and_do_not_change(cli):
 
 
 def test_what_is_left_of_latin_and_taxonomy_is_not_said():
-    emu = image_class("emu, Emu novaehollandiae", "birds of the genus Dromaius", ranks=[2, 1])
+    emu = image_class("emu, Emu novaehollandiae", "birds of the genus Dromaius")
     assert short(emu) == {"name": ["an emu."], "everyday kind": ["an emu, a type of bird."]}
     thistle = article(
         "Cirsium vulgare", "Cirsium vulgare is a tall member of the family Asteraceae."
     )
     assert short(image_class("bull thistle, Cirsium vulgare"), thistle) == {
-        "name": ["a bull thistle."],
+        "name": ["bull thistle."],
         "title": ["Cirsium vulgare."],
     }
-    lead = "The moon moth or, rarely, luna, is a moth in the family Saturniidae, tribe Saturniini."
-    found = short(image_class("moon moth"), article("Moon moth", lead))
-    assert found["other names"] == ["a moon moth, also called luna."]
+
+
+def test_only_the_lists_own_synonyms_are_said():
+    lead = "The bow (boʊ), also called wood pussy, is now a weapon."
+    listed = image_class("bow, longbow, Arcus sagittae", is_listed=True)
+    prompts = class_prompts(listed, [article("Bow", lead)], Style())
+    assert [p for p in prompts if "called" in p] == ["a photo of a bow, also called longbow."]
+
+
+def test_no_prompt_names_another_class_of_the_list():
+    lynx = image_class("lynx", "a wild cat; smaller than cougars", ["cat", "animal"], wnid="1")
+    shark = image_class("tiger shark", "the striped tiger shark", ["animal"], wnid="2")
+    others = [image_class("cougar", wnid="3"), image_class("tiger", wnid="4")]
+    articles = {"1": [article("Cougar", "The cougar is a cat."), article("Wildcat", "")]}
+    articles["4"] = [article("Wildcat", "")]
+    prompts = list_prompts([lynx, shark, *others], articles, Style())
+    assert list(prompts["1"])[-1] == "a photo of a lynx, a wild cat."
+    assert "cougar" not in " ".join(prompts["1"]).lower()
+    assert "a photo of a tiger shark, the striped tiger shark." in prompts["2"]

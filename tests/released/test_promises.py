@@ -255,6 +255,16 @@ def test_the_lock_gives_the_same_bytes(old, export):
     assert [name for name in names if then[name] != now[name]] == []
 
 
+@releases_with("export/imagenet-wiki.lock")
+def test_the_lock_alone_gives_the_same_articles_in_todays_format(old):
+    shutil.copy(old / "export/imagenet-wiki.lock", ".")
+    with pytest.raises(imagenet_wiki.Error, match="Wrote again from the same revisions"):
+        imagenet_wiki.rebuild("imagenet-wiki.lock", out="again", workers=1)
+    changes = imagenet_wiki.diff(old / "export", "again")
+    assert not (changes.lost or changes.changed or changes.edited or changes.status)
+    assert "imagenet-wiki.lock" in imagenet_wiki.rebuild("again", out="once-more", workers=1)
+
+
 @releases_with("proposals.csv")
 def test_the_proposals_are_weighed(old):
     imagenet_wiki.build("sample", proposals=old / "proposals.csv")

@@ -7,11 +7,12 @@ each. A gloss is a class's definition, and a template is the user's frame for a 
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
+from zlib import crc32
 
 from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.classes.curated import curated_line
 from imagenet_wiki.classes.model import InferredBy
 from imagenet_wiki.dataset.prompts import naming
 from imagenet_wiki.dataset.prompts.caption_words import CaptionWords, read_caption_words
@@ -22,7 +23,9 @@ from imagenet_wiki.dataset.prompts.length import (
     sentence_if_fits,
     sentence_with_clauses,
 )
+from imagenet_wiki.dataset.prompts.list_names import ListNames
 from imagenet_wiki.dataset.prompts.style import GAP, Style
+from imagenet_wiki.support.disk_cache import DiskCache, make_cache_key
 from imagenet_wiki.text import Article, opening_sentence
 from imagenet_wiki.text.languages import ENGLISH, language_of
 from imagenet_wiki.text.languages.english.captions import plain_definition
@@ -32,7 +35,6 @@ from imagenet_wiki.text.names import is_latin, without_brackets
 
 # These bound the number of prompts, and the work, for a class with many articles or names.
 _MAX_ARTICLES = 2
-_MAX_NAMES = 12
 _MAX_OTHER_NAMES = 2  # in "also called this or that"
 # A name may take all the tokens that the usual frame leaves.
 _MAX_NAME_TOKENS = TOKEN_LIMIT - estimate_tokens("a photo of a .")
@@ -41,14 +43,12 @@ _MAX_FOREIGN_OPENING_CHARACTERS = 500
 
 # The kinds of prompt that a class gets. docs/prompts.md has the measurements that chose them.
 _KINDS_IF_NAMED_BY_LIST = ("name", "bare name", "kind", "title", "other names")
-_KINDS_IF_NAMED_BY_WORDNET = (
-    "name",
-    "title",
-    "other names",
-    "nearest kind",
-    "everyday kind",
-    "gloss",
-)
+_KINDS_IF_NAMED_BY_WORDNET = ("name", "title", "nearest kind", "everyday kind", "gloss")
+# A curated name needs neither a title nor WordNet's parent to say what it means. The parent is
+# often obscure or false: "a green mamba, a type of black mamba".
+_KINDS_IF_CURATED = ("name", "everyday kind", "gloss")
+# Where the photographs do not show what WordNet means, its kinds mislead as much as its gloss.
+_KINDS_IF_GLOSS_MISLEADS = ("name",)
 
 # An aside in round brackets, which may be the full-width ones of Chinese and Japanese.
 _ASIDE = re.compile(r" ?[(（][^()（）]*[)）]")
@@ -66,23 +66,70 @@ class PromptSource(StrEnum):
 Prompts = dict[str, str]  # each sentence, with the value of its PromptSource
 
 
-def class_prompts(c: ImageClass, articles: Sequence[Article], style: Style) -> Prompts:
+def list_prompts(
+    classes: Sequence[ImageClass],
+    articles: Mapping[str, Sequence[Article]],
+    style: Style,
+    cache: DiskCache | None = None,
+) -> dict[str, Prompts]:
+    """Return the prompts of each class of a list, by its id. None of ours names another class.
+
+    `articles` has each class's own articles, by its id, and may lack any. With a `cache`, prompts
+    are made again only for a class that has changed.
+    """
+    all_names = make_cache_key([c.name for c in classes])
+    keys = {c.wnid: _cache_key(c, articles.get(c.wnid, ()), style, all_names) for c in classes}
+    by_key = cache.get(keys.values()) if cache else {}
+    missing = [c for c in classes if keys[c.wnid] not in by_key]
+    if missing:
+        names = ListNames(classes)
+        made = {
+            keys[c.wnid]: class_prompts(c, articles.get(c.wnid, ()), style, names) for c in missing
+        }
+        by_key |= made
+        if cache:
+            cache.put(made)
+    return _without_shared_titles({wnid: by_key[key] for wnid, key in keys.items()})
+
+
+def _cache_key(c: ImageClass, articles: Sequence[Article], style: Style, all_names: str) -> str:
+    """Return a key for all that a class's prompts depend on. `all_names` is a hash of the list."""
+    texts = [(a.title, crc32(a.text.encode()), len(a.text), a.url) for a in articles]
+    wishes = (style.kind, style.templates, style.replaced.get(c.wnid))
+    return make_cache_key(c, curated_line(c), texts, wishes, all_names)
+
+
+def _without_shared_titles(prompts_by_id: dict[str, Prompts]) -> dict[str, Prompts]:
+    """Leave out each prompt from an article that two classes have: it cannot tell them apart."""
+    uses = Counter(sentence for prompts in prompts_by_id.values() for sentence in prompts)
+    return {
+        wnid: {
+            sentence: source
+            for sentence, source in prompts.items()
+            if uses[sentence] == 1 or source != PromptSource.WIKIPEDIA
+        }
+        for wnid, prompts in prompts_by_id.items()
+    }
+
+
+def class_prompts(
+    c: ImageClass, articles: Sequence[Article], style: Style, names: ListNames | None = None
+) -> Prompts:
     """Return the prompts of the class `c`, each with its source.
 
     `articles` are the class's own, and may be none. `style` has the user's templates and kind, and
-    any sentences of theirs that replace ours.
+    any sentences of theirs that replace ours. `names` are those of the class's whole list.
     """
     if users_prompts := style.replaced.get(c.wnid):
         return dict.fromkeys(users_prompts, PromptSource.USER.value)
     if c.language != "en":
-        return foreign_prompts(c.names[0], style.templates, articles[0] if articles else None)
+        return foreign_prompts(c.name, style.templates, articles[0] if articles else None)
     english = [article for article in articles if language_of(article.language) is ENGLISH]
-    wanted_kinds = shipped_kinds(c)
+    by_kind = prompts_by_kind(c, english, style, names or ListNames())
     prompts: Prompts = {}
-    for kind, sentences in prompts_by_kind(c, english, style).items():
-        if kind in wanted_kinds:
-            for sentence, source in sentences.items():
-                prompts.setdefault(sentence, source)
+    for kind in shipped_kinds(c):
+        for sentence, source in by_kind[kind].items():
+            prompts.setdefault(sentence, source)
     return prompts
 
 
@@ -101,61 +148,64 @@ def foreign_prompts(name: str, templates: Sequence[str], article: Article | None
     return prompts
 
 
-def shipped_kinds(image_class: ImageClass) -> Sequence[str]:
+def shipped_kinds(c: ImageClass) -> Sequence[str]:
     """Return the kinds of prompt that an export gives this class."""
-    if not image_class.is_named_by_list:
+    if line := curated_line(c):
+        return _KINDS_IF_GLOSS_MISLEADS if line.photographs_show else _KINDS_IF_CURATED
+    if not c.is_named_by_list:
         return _KINDS_IF_NAMED_BY_WORDNET
-    if image_class.given and not image_class.given.gloss:
+    if c.given and not c.given.gloss:
         return _KINDS_IF_NAMED_BY_LIST  # Any gloss that it has is only inferred.
     return (*_KINDS_IF_NAMED_BY_LIST, "gloss")
 
 
-def prompts_by_kind(c: ImageClass, articles: Sequence[Article], style: Style) -> dict[str, Prompts]:
+def prompts_by_kind(
+    c: ImageClass, articles: Sequence[Article], style: Style, names: ListNames
+) -> dict[str, Prompts]:
     """Return every kind of prompt for the class `c`, by the kind's name, whether shipped or not.
 
-    `articles` are the class's own, in English. A kind is empty if it has nothing to say.
+    `articles` are the class's own, in English. A kind is empty if it has nothing to say, or if
+    what it would say holds another of the list's `names`.
     """
-    c = _with_tidy_names(c)
-    captions = _read_own_articles(c, articles)
-    name = c.names[0] if c.is_named_by_list else naming.choose_main_name(c, captions)
-    titles = naming.distinct_names((caption.title for caption in captions), excluding=[name])
+
+    def unless_misleading(phrase: str) -> str:
+        return "" if names.names_another_class(phrase, c) else phrase
+
+    name = _fit_for_prompt(c.name)
+    captions = [] if curated_line(c) else _read_own_articles(c, articles)
     # A genus alone, such as "Lagopus", is no name for a caption.
-    titles = [title for title in titles if " " in title or not is_latin(title)]
-    other_names = naming.find_other_names(c, captions, [name, *titles])[:_MAX_OTHER_NAMES]
+    titles = [caption.title for caption in captions]
+    titles = [unless_misleading(t) for t in titles if " " in t or not is_latin(t)]
+    titles = naming.distinct_names(titles, excluding=[name])
+    synonyms = map(unless_misleading, naming.listed_synonyms(c, [name, *titles]))
+    other_names = [_fit_for_prompt(synonym) for synonym in synonyms if synonym][:_MAX_OTHER_NAMES]
+
+    users_kind = (c.given.bracketed or c.given.kind) if c.given else style.kind
+    nearest_kind = "" if curated_line(c) else unless_misleading(naming.nearest_kind(c))
+    plain_kind = users_kind or unless_misleading(naming.everyday_kind(c, captions))
 
     def photo_of(subject: str) -> str:
         """Return "a photo of a zebra", or the same in the user's first template."""
         if style.templates:
             return style.templates[0].replace(GAP, subject).rstrip(". ")
-        return f"a photo of {naming.with_indefinite_article(subject, c, captions)}"
+        return f"a photo of {naming.with_indefinite_article(subject, c, captions, [plain_kind])}"
 
     photo = photo_of(name)
-    named = [template.replace(GAP, name) for template in style.templates] or [f"{photo}."]
+    named = [template.replace(GAP, name) for template in style.templates] or [_ended(photo)]
     also_called = ""
     if other_names:
         also_called = sentence_if_fits(f"{photo}, also called {' or '.join(other_names)}")
-
-    # The gloss goes with the list's own name, which may be all that others know the class by.
-    glossed_name = name if singular_key(name) == singular_key(c.names[0]) else c.names[0]
     definition = plain_definition(without_brackets(c.gloss))
-    with_gloss = sentence_with_clauses(f"{photo_of(glossed_name)}, ", definition)
+    with_gloss = sentence_with_clauses(f"{photo}, ", definition, unless_misleading)
 
-    nearest_kind, everyday_kind = naming.find_kinds(c, captions)
-    users_kind = (c.given.bracketed or c.given.kind) if c.given else style.kind
-    plain_kind = users_kind or everyday_kind
-    # WordNet's nearest kind is often obscure, so it stands in only where the name may mislead.
-    may_mislead = naming.is_ambiguous(name, c) or c.inferred_by == InferredBy.ARTICLE
-    short_kind = plain_kind or (nearest_kind if may_mislead else "")
-
-    name_source = _source_of_names([name], c)
     meaning_source = _source_of_meaning(c)
     kind_source = PromptSource.NAME if users_kind else meaning_source
     return {
-        "name": _label(name_source, named),
-        "bare name": _label(name_source, [sentence_if_fits(name)]),
-        "kind": _label(kind_source, _name_with_kind(name, short_kind)),
+        "name": _label(PromptSource.NAME, named),
+        "bare name": _label(PromptSource.NAME, [sentence_if_fits(name)]),
+        "kind": _label(kind_source, _name_with_kind(name, plain_kind)),
         "title": _label(PromptSource.WIKIPEDIA, [sentence_if_fits(photo_of(t)) for t in titles]),
-        "other names": _label(_source_of_names(other_names, c), [also_called]),
+        "other names": _label(PromptSource.NAME, [also_called]),
         "nearest kind": _label(meaning_source, [_a_type_of(photo, nearest_kind, [name])]),
         "everyday kind": _label(kind_source, [_a_type_of(photo, plain_kind, [name, nearest_kind])]),
         "gloss": _label(meaning_source, [with_gloss]),
@@ -165,18 +215,18 @@ def prompts_by_kind(c: ImageClass, articles: Sequence[Article], style: Style) ->
 def unique_names(classes: Sequence[ImageClass]) -> list[str]:
     """Return a name for each class, so that no two are the same.
 
-    It is the class's first name. Names that repeat, in any letter case, gain their kind, as in
+    It is the class's own name. Names that repeat, in any letter case, gain their kind, as in
     "crane (bird)", or their id if they share that too. No article has a say, so that a decision in
     review never renames a class.
     """
-    names = [image_class.names[0] for image_class in classes]
-    names = _qualify_repeats(classes, names, _kind_or_id)
-    names = _qualify_repeats(classes, names, lambda image_class: image_class.wnid)
+    names = [c.name for c in classes]
+    names = _qualify_repeats(classes, names, kind_or_id)
+    names = _qualify_repeats(classes, names, lambda c: c.wnid)
     # A list may itself hold a name such as "crane (n02012849)".
     unique: dict[str, None] = {}
-    for image_class, name in zip(classes, names, strict=True):
+    for c, name in zip(classes, names, strict=True):
         while name in unique:
-            name += f" ({image_class.wnid})"
+            name += f" ({c.wnid})"
         unique[name] = None
     return list(unique)
 
@@ -184,34 +234,36 @@ def unique_names(classes: Sequence[ImageClass]) -> list[str]:
 def _qualify_repeats(
     classes: Sequence[ImageClass], names: list[str], qualifier: Callable[[ImageClass], str]
 ) -> list[str]:
-    """Return `names`, with each that repeats replaced by its class's "first name (qualifier)"."""
+    """Return `names`, with each that repeats replaced by its class's "name (qualifier)"."""
     counts = Counter(name.casefold() for name in names)
     return [
-        f"{c.names[0]} ({qualifier(c)})" if counts[name.casefold()] > 1 else name
+        f"{c.name} ({qualifier(c)})" if counts[name.casefold()] > 1 else name
         for c, name in zip(classes, names, strict=True)
     ]
 
 
-def _kind_or_id(image_class: ImageClass) -> str:
-    nearest_kind, everyday_kind = naming.find_kinds(image_class, [])
-    return everyday_kind or nearest_kind or image_class.wnid
+def kind_or_id(c: ImageClass) -> str:
+    """Return what tells a class from its namesakes: its everyday kind, its parent, or its id."""
+    return naming.everyday_kind(c, []) or naming.nearest_kind(c) or c.wnid
 
 
-def _with_tidy_names(image_class: ImageClass) -> ImageClass:
-    """Return the class with names that fit a prompt: no underscores, not too long, not empty."""
-    names = []
-    for name in image_class.names[:_MAX_NAMES]:
-        spaced = " ".join(name.replace("_", " ").split())
-        names.append(cut_to_tokens(spaced, _MAX_NAME_TOKENS) or "thing")
-    return replace(image_class, names=tuple(names))
+def _fit_for_prompt(name: str) -> str:
+    """Return a name as a prompt can hold it: with no underscores, not too long and not empty."""
+    spaced = " ".join(name.replace("_", " ").split())
+    return cut_to_tokens(spaced, _MAX_NAME_TOKENS) or "thing"
 
 
-def _read_own_articles(image_class: ImageClass, articles: Sequence[Article]) -> list[CaptionWords]:
+def _ended(sentence: str) -> str:
+    """End a sentence with a full stop, unless its last word has one, as "Urtica dioica L." does."""
+    return sentence.removesuffix(".") + "."
+
+
+def _read_own_articles(c: ImageClass, articles: Sequence[Article]) -> list[CaptionWords]:
     """Return the words of the articles that are about the class itself, and whose titles fit."""
     return [
         caption
         for caption in map(read_caption_words, articles[:_MAX_ARTICLES])
-        if naming.is_about_class(caption.title, image_class)
+        if naming.is_about_class(caption.title, c)
         and estimate_tokens(caption.title) <= _MAX_NAME_TOKENS
     ]
 
@@ -228,22 +280,6 @@ def _source_of_meaning(image_class: ImageClass) -> PromptSource:
     if image_class.meaning or image_class.inferred_by == InferredBy.LIST:
         return PromptSource.WORDNET
     return PromptSource.NAME
-
-
-def _source_of_names(names: Sequence[str], image_class: ImageClass) -> PromptSource:
-    """Return the nearest source that has all these names: the list, WordNet, or an article."""
-    if image_class.given:
-        listed_names = image_class.given.names
-    elif image_class.meaning:
-        listed_names = ()  # All but its first name are WordNet's.
-    else:
-        listed_names = image_class.names
-    wanted = set(map(singular_key, names))
-    if wanted.issubset(map(singular_key, [image_class.names[0], *listed_names])):
-        return PromptSource.NAME
-    if wanted.issubset(map(singular_key, image_class.names)):
-        return PromptSource.WORDNET
-    return PromptSource.WIKIPEDIA
 
 
 def _name_with_kind(name: str, kind: str) -> list[str]:

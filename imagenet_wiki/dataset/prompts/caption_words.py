@@ -1,4 +1,4 @@
-"""The words that an article gives a caption: how its subject's names are written and counted.
+"""The words that an article gives a caption: how its title is written, and if it is counted.
 
 This reads a rendered article, whose whole text shows whether a name keeps its capital and takes
 "a". What the article is about is the matcher's question, which matching/lead.py answers from
@@ -10,11 +10,7 @@ from dataclasses import dataclass
 
 from imagenet_wiki.text import Article
 from imagenet_wiki.text.languages import language_of
-from imagenet_wiki.text.languages.english.captions import (
-    NOT_IN_A_NAME,
-    is_countable,
-    plain_definition,
-)
+from imagenet_wiki.text.languages.english.captions import is_countable, plain_definition
 from imagenet_wiki.text.names import without_brackets
 from imagenet_wiki.text.opening import read_opening
 from imagenet_wiki.text.visual import first_sentence
@@ -25,10 +21,9 @@ _MAX_TEXT_CHARACTERS = 20_000
 # Two words count as one if this many first letters agree, so that "toucans" matches "Toucan".
 _WORD_START_LETTERS = 4
 
-# A name has one to four words. The first starts with two letters, and each other with one.
-_NAME = re.compile(r"[^\W\d_]{2}[\w'’.-]*(?: [^\W\d_][\w'’.-]*){0,3}")
-# A subject that starts with "the", "a" or "an", perhaps after words such as "In music, ".
-_STARTS_WITH_DETERMINER = re.compile(r"(?i)((in|within) [^,]+, )?(the|an?) ")
+# These find a subject that starts with "a" or "an", or with "the", perhaps after "In music, ".
+_STARTS_WITH_A = re.compile(r"(?i)((in|within) [^,]+, )?an? ")
+_STARTS_WITH_THE = re.compile(r"(?i)((in|within) [^,]+, )?the ")
 
 
 @dataclass(frozen=True)
@@ -36,10 +31,9 @@ class CaptionWords:
     """What an article calls its subject, and says that it is, in words fit for a caption."""
 
     title: str  # as it is written within a sentence, without its qualifier
-    names: tuple[str, ...] = ()  # those that the first sentence gives
     definition: str = ""  # a phrase such as "a large working dog"
-    plural: str = ""  # "toucans", if the first sentence starts "Toucans are"
-    is_uncountable: bool = False  # It starts "Archery is", and never speaks of "archeries".
+    # Whether the title takes "a", or None if the article does not show that.
+    is_countable: bool | None = None
 
 
 def read_caption_words(article: Article) -> CaptionWords:
@@ -55,20 +49,14 @@ def read_caption_words(article: Article) -> CaptionWords:
     if not any(_resembles_title(name, title) for name in opening.names()):
         return CaptionWords(title)
 
-    names: tuple[str, ...] = ()
-    # The names are split at "and", but salt and pepper shakers are not also called "salt".
-    if " and " not in title:
-        names = tuple(
-            _case_within_sentence(name, text)
-            for name in opening.names()
-            if _NAME.fullmatch(name) and not NOT_IN_A_NAME.search(name)
-        )
     definition = plain_definition(opening.definition)
-    if opening.number == "plural":
-        plural = next((name for name in names if _resembles_title(name, title)), title)
-        return CaptionWords(title, names, definition, plural=plural)
-    is_counted = _STARTS_WITH_DETERMINER.match(opening.subject) or is_countable(title, text)
-    return CaptionWords(title, names, definition, is_uncountable=not is_counted)
+    if _STARTS_WITH_A.match(opening.subject) or is_countable(title, text):
+        return CaptionWords(title, definition, is_countable=True)
+    if opening.number == "plural":  # "Toucans are" shows nothing of "toucan".
+        return CaptionWords(title, definition)
+    # "The accordion is" speaks of a kind of thing, and "The Eiffel Tower is" of a single one.
+    is_kind = bool(_STARTS_WITH_THE.match(opening.subject)) and title.islower()
+    return CaptionWords(title, definition, is_countable=is_kind)
 
 
 def _case_within_sentence(name: str, text: str) -> str:

@@ -1,6 +1,7 @@
 """Keeping a prompt within a model's limit of tokens, with no tokenizer to ask."""
 
 import re
+from collections.abc import Callable
 
 from imagenet_wiki.text.languages.english.captions import shorter_forms
 
@@ -48,11 +49,14 @@ def sentence_if_fits(text: str) -> str:
     return sentence if estimate_tokens(sentence) <= TOKEN_LIMIT else ""
 
 
-def sentence_with_clauses(start: str, phrase: str) -> str:
-    """Return a sentence of `start` and as many clauses of `phrase` as fit, or "" if none does."""
+def sentence_with_clauses(start: str, phrase: str, may_say: Callable[[str], object] = bool) -> str:
+    """Return a sentence of `start` and as many clauses of `phrase` as fit, or "" if none does.
+
+    Clauses are also left off until `may_say` accepts those that remain.
+    """
     phrase = phrase[: _MAX_CHARACTERS_PER_TOKEN * TOKEN_LIMIT]
     for clauses in (phrase, *shorter_forms(phrase)):
-        if clauses and (sentence := sentence_if_fits(start + clauses)):
+        if may_say(clauses) and (sentence := sentence_if_fits(start + clauses)):
             return sentence
     return ""
 

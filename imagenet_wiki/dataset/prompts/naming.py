@@ -1,35 +1,35 @@
-"""What to call a class in a caption, and what kind of thing to say that it is.
+"""The words for a class in a caption: its other names, its kind, and whether it takes "a".
 
 `captions` holds what each of the class's own articles calls its subject, and may be empty.
-`same(name)` is a key that two spellings of a name share, and its plural too.
 """
 
 import re
 from collections.abc import Iterable, Sequence
 
 from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.classes.curated import curated_line
 from imagenet_wiki.dataset.prompts.caption_words import CaptionWords
+from imagenet_wiki.dataset.prompts.list_names import word_keys
 from imagenet_wiki.text.languages import ENGLISH
-from imagenet_wiki.text.languages.english.captions import EVERYDAY_KINDS, indefinite_article
+from imagenet_wiki.text.languages.english.captions import (
+    COUNTABLE_KINDS,
+    EVERYDAY_KINDS,
+    indefinite_article,
+    may_be_plural_or_mass,
+)
 from imagenet_wiki.text.languages.english.grammar import singular_key
 from imagenet_wiki.text.names import is_latin
 from imagenet_wiki.text.opening import defining_nouns
 
-# A class below one of these takes no "a" or "an": "a photo of judo".
-_UNCOUNTABLE_ANCESTORS = frozenset({"act", "activity", "sport", "liquid", "material"})
 # To call a class "a type of" one of these says nothing.
 _TOO_GENERAL_KINDS = frozenset({
     "entity", "physical entity", "abstraction", "object", "whole", "artifact", "instrumentality",
     "organism", "living thing", "matter", "substance", "solid", "thing", "part", "unit", "act",
     "commodity",
 })  # fmt: skip
-
-# A title that adds more words to a name, or one of these words, is about something else.
-_MAX_ADDED_WORDS = 2
-_JOINING_WORDS = frozenset({"of", "and", "in"})
-
-# This finds "jeans" and "tacos", but not "glass", "octopus", "iris" or "canvas".
-_PLURAL_ENDING = re.compile(r"[^suioa']s$|[^aeiou]os$")
+# A name of only letters, spaces, hyphens and apostrophes. Any other, such as "Cheese, blue" or
+# "Weight limit (3t)", is a label and no noun.
+_PLAIN_NAME = re.compile(r"[^\W\d_](?:[^\W_]|[ '’.-])*")
 
 
 def distinct_names(names: Iterable[str], excluding: Iterable[str] = ()) -> list[str]:
@@ -43,135 +43,90 @@ def distinct_names(names: Iterable[str], excluding: Iterable[str] = ()) -> list[
     return distinct
 
 
-def is_about_class(title: str, image_class: ImageClass) -> bool:
+def is_about_class(title: str, c: ImageClass) -> bool:
     """Say whether an article with this title is about the class, not a broader kind or a list."""
-    if not singular_key(title):
+    key = singular_key(title)
+    if not key:
         return False
-    if _is_class_name(title, image_class):
+    if key in map(singular_key, (c.name, *c.names)):
         return True
-    is_ancestor = singular_key(title) in map(singular_key, _ancestor_names(image_class))
+    is_ancestor = key in map(singular_key, _ancestor_names(c))
     return not is_ancestor and not ENGLISH.pages.overview_title.match(title)
 
 
-def choose_main_name(image_class: ImageClass, captions: Sequence[CaptionWords]) -> str:
-    """Return the best name to call the class by.
+def listed_synonyms(c: ImageClass, already_said: Sequence[str]) -> list[str]:
+    """Return the further names that a class's own list gives it, for "also called".
 
-    That is its article's title, if the title is one of its names, and otherwise its first name.
-    A name that usually means something else gives way to a fuller one: "cairn terrier" for "cairn".
+    WordNet's and Wikipedia's are never used, since no rule can tell "Danaus plexippus" and "wood
+    pussy" from a name that people use. Left out too are the names in `already_said`, Latin names,
+    and the pieces of the class's name that were split off to be looked up.
     """
-    titles = [
-        _prefer_lower_case(caption.title, image_class.names)
-        for caption in captions
-        if _is_class_name(caption.title, image_class) and not is_latin(caption.title)
-    ]
-    preferred = [*titles, image_class.names[0]]
-    for name in preferred:
-        if not is_ambiguous(name, image_class):
-            return name
-    # WordNet does not rank a rare word's meanings by use, so only a name of several words is sure.
-    for name in image_class.names[1:]:
-        if len(_word_keys(name)) > 1 and not is_latin(name) and not is_ambiguous(name, image_class):
-            return name
-    return preferred[0]
-
-
-def find_other_names(
-    image_class: ImageClass, captions: Sequence[CaptionWords], already_said: Sequence[str]
-) -> list[str]:
-    """Return further names for "also called", from the class and from its first article.
-
-    `already_said` has the names that other prompts use, with the main name first. Left out are
-    Latin names, the names of ancestors, those that usually mean something else, and mere parts of
-    the main name.
-    """
-    names = list(image_class.names)
-    if captions:
-        names += captions[0].names
-    main_words = set(_word_keys(already_said[0]))
+    if c.given:
+        names = c.given.names
+    elif c.meaning:
+        return []  # Its names are mixed with WordNet's.
+    else:
+        names = c.names
+    own_words = set(word_keys(c.name))
     return [
         name
-        for name in distinct_names(names, excluding=[*already_said, *_ancestor_names(image_class)])
-        if not is_latin(name)
-        and not is_ambiguous(name, image_class)
-        and not set(_word_keys(name)) < main_words
+        for name in distinct_names(names, excluding=[*already_said, *_ancestor_names(c)])
+        if not is_latin(name) and not set(word_keys(name)) <= own_words
     ]
 
 
-def is_ambiguous(name: str, image_class: ImageClass) -> bool:
-    """Say whether WordNet has a more usual meaning for this name of the class."""
-    senses = zip(image_class.names, image_class.senses, strict=False)
-    rank_by_name = {singular_key(own_name): sense.rank for own_name, sense in senses}
-    return rank_by_name.get(singular_key(name), 1) > 1
+def nearest_kind(c: ImageClass) -> str:
+    """Return the class's parent, such as "equine" for a zebra, or "" if it is not worth saying.
 
-
-def find_kinds(image_class: ImageClass, captions: Sequence[CaptionWords]) -> tuple[str, str]:
-    """Return the class's nearest kind and its everyday kind: "equine" and "mammal" for a zebra.
-
-    Either is "" if there is none worth saying.
+    An inferred parent is never returned: only an everyday kind is sure enough to be said then.
     """
-    kinds = [ancestor.names[0] for ancestor in image_class.ancestors if ancestor.names]
-    nearest = kinds[0] if kinds and kinds[0] not in _TOO_GENERAL_KINDS else ""
+    if c.inferred_by or not c.ancestors:
+        return ""
+    kind = c.ancestors[0].names[0]
+    return "" if kind in _TOO_GENERAL_KINDS else kind
+
+
+def everyday_kind(c: ImageClass, captions: Sequence[CaptionWords]) -> str:
+    """Return the kind that people would caption the class with, such as "mammal", or ""."""
+    kinds = [ancestor.names[0] for ancestor in c.ancestors]
     if not kinds:
         # A class from a bare list has only its definitions to go by.
-        definitions = [image_class.gloss, *(caption.definition for caption in captions)]
+        definitions = [c.gloss, *(caption.definition for caption in captions)]
         kinds = [_defining_noun(definition) for definition in definitions]
-    everyday = next((kind for kind in kinds if kind in EVERYDAY_KINDS), "")
-    return nearest, everyday
+    elif c.group != "plant":
+        kinds = [kind for kind in kinds if kind != "plant"]  # WordNet calls a factory so too.
+    return next((kind for kind in kinds if kind in EVERYDAY_KINDS), "")
 
 
 def with_indefinite_article(
-    name: str, image_class: ImageClass, captions: Sequence[CaptionWords]
+    name: str, c: ImageClass, captions: Sequence[CaptionWords], kinds: Sequence[str]
 ) -> str:
-    """Return "a zebra" or "an okapi", but "jeans" and "Digitalis purpurea" as they are."""
-    if is_latin(name):
-        return name
-    # An animal or a plant can always be counted, however its name ends.
-    if image_class.group == "other" and _is_plural_or_uncountable(name, image_class, captions):
-        return name
-    return f"{indefinite_article(name)} {name}"
+    """Return "a zebra" or "an okapi". A name that is not known to take "a" is returned as it is.
 
-
-def _is_plural_or_uncountable(
-    name: str, image_class: ImageClass, captions: Sequence[CaptionWords]
-) -> bool:
-    """Say whether a name takes no "a", by its ending, the class's ancestors or its own article."""
-    own_captions = [
-        caption for caption in captions if singular_key(caption.title) == singular_key(name)
-    ]
-    main_noun = name.split(" of ")[0].split()[-1]
-    if _PLURAL_ENDING.search(main_noun):
-        return True
-    if main_noun.endswith("s") and any(name == caption.plural for caption in own_captions):
-        return True
-    ancestors = {ancestor.names[0] for ancestor in image_class.ancestors if ancestor.names}
-    if ancestors & _UNCOUNTABLE_ANCESTORS:
-        return True
-    if own_captions:
-        return own_captions[0].is_uncountable
-    # With nothing else to go by, a word in -ing is an activity, as in "playing cello".
-    return not ancestors and "ing " in f"{name} "
-
-
-def _is_class_name(title: str, image_class: ImageClass) -> bool:
-    """Say whether a title is a name of the class, or spells the first out: "rose hip" for "hip"."""
-    if singular_key(title) in map(singular_key, image_class.names):
-        return True
-    name_words = set(_word_keys(image_class.names[0]))
-    title_words = set(_word_keys(title))
-    return (
-        name_words < title_words
-        and len(title_words - name_words) <= _MAX_ADDED_WORDS
-        and not title_words & _JOINING_WORDS
-    )
-
-
-def _prefer_lower_case(title: str, names: Iterable[str]) -> str:
-    """Return the title, or one of `names` that is the same but has lower case sooner.
-
-    Older articles write "the Ostrich", and some lists write "Painted Bunting".
+    `kinds` are those that the class is said to be of, beside its ancestors.
     """
-    # Lower-case letters sort after capitals.
-    return max(name for name in [title, *names] if name.lower() == title.lower())
+    if _is_countable(name, c, captions, kinds):
+        return f"{indefinite_article(name)} {name}"
+    return name
+
+
+def _is_countable(
+    name: str, c: ImageClass, captions: Sequence[CaptionWords], kinds: Sequence[str]
+) -> bool:
+    """Say whether a name of the class is known to be a singular noun that can be counted."""
+    if line := curated_line(c):
+        return not line.is_bare
+    if is_latin(name) or not _PLAIN_NAME.fullmatch(name):
+        return False
+    all_kinds = {*kinds, *(ancestor.names[0] for ancestor in c.ancestors)}
+    if may_be_plural_or_mass(name, is_animal="animal" in all_kinds):
+        return False
+    if "animal" in all_kinds:
+        return True
+    for caption in captions:
+        if singular_key(caption.title) == singular_key(name) and caption.is_countable is not None:
+            return caption.is_countable
+    return not all_kinds.isdisjoint(COUNTABLE_KINDS)
 
 
 def _defining_noun(definition: str) -> str:
@@ -183,10 +138,5 @@ def _defining_noun(definition: str) -> str:
     return "bird" if noun.endswith("bird") else noun  # A songbird or a seabird is a bird.
 
 
-def _ancestor_names(image_class: ImageClass) -> list[str]:
-    return [name for ancestor in image_class.ancestors for name in ancestor.names]
-
-
-def _word_keys(name: str) -> list[str]:
-    """Return the `same` key of each word of a name."""
-    return [key for key in map(singular_key, re.split(r"[ -]", name)) if key]
+def _ancestor_names(c: ImageClass) -> list[str]:
+    return [name for ancestor in c.ancestors for name in ancestor.names]

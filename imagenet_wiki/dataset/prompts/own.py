@@ -7,7 +7,7 @@ from pathlib import Path
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.lookup import classes_called
 from imagenet_wiki.classes.model import WNID
-from imagenet_wiki.dataset.prompts import unique_names
+from imagenet_wiki.dataset.prompts import kind_or_id, unique_names
 from imagenet_wiki.dataset.prompts.length import TOKEN_LIMIT, estimate_tokens
 from imagenet_wiki.dataset.prompts.owners import entry_key, read_owners, write_owners
 from imagenet_wiki.dataset.prompts.style import GAP
@@ -133,7 +133,11 @@ class _Keys:
         classes = self._classes.classes
         found: dict[str, list[ImageClass]] = {}
         for c in classes:
-            found.setdefault(typed_key(f"{c.names[0]} ({stated_kind(c)})"), []).append(c)
+            # A file that an earlier release exported has the first of `names` in its keys.
+            qualifiers = (stated_kind(c), kind_or_id(c), c.wnid)
+            keys = {typed_key(f"{name} ({q})") for name in (c.name, c.names[0]) for q in qualifiers}
+            for key in keys:
+                found.setdefault(key, []).append(c)
         exported = zip(unique_names(classes), classes, strict=True)
         return found | {typed_key(name): [c] for name, c in exported}
 

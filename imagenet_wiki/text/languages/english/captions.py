@@ -6,21 +6,23 @@ A prompt is a short caption for an image-text model, such as "a photo of an okap
 import re
 from collections.abc import Iterator
 
-from imagenet_wiki.text.languages.english.grammar import plurals
+from imagenet_wiki.text.languages.english.grammar import head_phrase, plurals
 
 # People caption photographs with these kinds. WordNet's nearest kind is often a word such as
 # "chordophone".
 _EVERYDAY = """dog cat horse monkey ape whale rodent bird fish shark snake lizard turtle frog
     salamander reptile mammal spider butterfly moth beetle insect crab animal flower tree plant
-    fruit vegetable mushroom fungus cake soup salad dessert dish drink food car truck boat ship
-    aircraft vehicle shop building clothing furniture tool weapon sport"""
+    fruit vegetable mushroom fungus cake soup salad dessert dish drink beverage food car truck boat
+    ship aircraft vehicle shop building clothing furniture tool weapon sport"""
 EVERYDAY_KINDS = frozenset([*_EVERYDAY.split(), "musical instrument"])
-# A phrase that holds such a word, or an adverb, is a piece of a sentence and not a name.
-NOT_IN_A_NAME = re.compile(
-    r"\b(the|an?|in|on|to|for|as|by|from|with|among|also|often|sometimes|simply|other|others|its|their|this"
-    r"|which|that|names?|terms?|words?|plural|singular|English|family|genus|order|species|\w+ally"
-    r"|\w+[^aiofl]ly)\b"
-)
+# Whatever is of one of these kinds can be counted, and so takes "a". A plant or a food may not.
+_COUNTABLE = """person pet dog cat bird fish insect butterfly tree flower vehicle conveyance car
+    aircraft boat ship device implement tool weapon container building garment seat table"""
+COUNTABLE_KINDS = frozenset([*_COUNTABLE.split(), "musical instrument"])
+# "Jeans" and "bananas" end as plurals do, but "glass", "octopus" and "iris" do not.
+_PLURAL_ENDING = re.compile(r"(?i)(?<![sui'’])s$|men$|\b(?:mice|geese|teeth|feet|people|cattle)$")
+# These end the names of what cannot be counted: "clothing", "underwear", "cutlery", "glassware".
+_MASS_ENDING = re.compile(r"(?i)(?:\w{3}ing|wear|ware|\w{3}ery|ment)$")
 _SEVERAL = r"(?:(?:a number of|several|various|numerous|many|certain|different) )"
 # This matches openings that say nothing, such as "the common name for" and "any of several".
 _PADDING = re.compile(
@@ -39,7 +41,7 @@ _TAXONOMY = re.compile(
 # another name, as in "commonly known as…".
 _SAYS_NOTHING = re.compile(
     r"(an? |any |the )?(species|([\w-]+ ){0,3}members?|(sub)?family|genus|)(,|$| th| wh)|[a-z]+s$"
-    r"|(\w+ly |often |sometimes |better |best )*(known (as|by the)|referred to|called) "
+    r"|any \w+$|(\w+ly |often |sometimes |better |best )*(known (as|by the)|referred to|called) "
 )
 # A definition can stop before any of these: strong punctuation, a comma before an adverb, a word
 # such as "which", or a participle such as "used for". "and" or a bare comma could split a list.
@@ -53,8 +55,8 @@ _CLAUSE_START = re.compile(
 # may have lost its verb.
 _UNFINISHED = re.compile(
     r"(?:,|\b(?:a|an|the|of|to|as|on|in|for|by|from|with|at|through|into|and|or|but|that|which|is"
-    r"|are|be|been|has|have|it|its|both|either|also|often|more|most|so|such|made|known|worn"
-    r"|\w{3,}(?:ly|ed)))$"
+    r"|are|be|been|has|have|it|its|both|either|also|often|more|most|so|such|each|made|known"
+    r"|worn|spread|\w{3,}(?:ly|ed)))$"
     r"|\b(?:(?:in|on|by|to|through|from) which|where|when|while|if|because|either|between)\b[^;]*$"
     r"|\b(?:that|which)(?: \w+){1,2}$|;(?: \w+){1,2}$"
 )
@@ -72,6 +74,15 @@ def indefinite_article(name: str) -> str:
     if is_spelt_out:
         return "an" if name[0] in _LETTERS_SAID_WITH_A_VOWEL else "a"
     return "an" if _VOWEL_SOUND.match(name) else "a"
+
+
+def may_be_plural_or_mass(name: str, is_animal: bool = False) -> bool:
+    """Say whether a name's ending suggests that "a" would be wrong before it.
+
+    An animal is never a mass noun, whatever its ending: a bunting and a starling can be counted.
+    """
+    noun = head_phrase(name)
+    return bool(_PLURAL_ENDING.search(noun) or (not is_animal and _MASS_ENDING.search(noun)))
 
 
 def is_countable(name: str, text: str) -> bool:
