@@ -1,12 +1,10 @@
 """All that an export or a file of prompts is made from: articles, meanings, prompts and extras."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from imagenet_wiki.classes import ImageClass
-from imagenet_wiki.dataset.extras import gather
-from imagenet_wiki.dataset.extras.records import Extras
 from imagenet_wiki.dataset.extras.rendering import as_the_wiki_renders
 from imagenet_wiki.dataset.parts import Related, own_articles, parts_chosen
 from imagenet_wiki.dataset.prompts import Prompts, list_prompts
@@ -16,7 +14,7 @@ from imagenet_wiki.decisions.sections import store_section_lengths
 from imagenet_wiki.decisions.status import Choice
 from imagenet_wiki.index.articles import fetch_articles
 from imagenet_wiki.index.catalogue import PROMPTS_CACHE_FILE
-from imagenet_wiki.options import WIKI, BuildOptions
+from imagenet_wiki.options import WIKI
 from imagenet_wiki.support import join_first_few, warn
 from imagenet_wiki.support.disk_cache import DiskCache, code_version
 from imagenet_wiki.text import Article
@@ -60,29 +58,6 @@ def contents_of(
         )
     chosen, sections = parts_chosen(choices, articles)
     return Contents(workspace.described(choices), articles, chosen, skipped | sections, local)
-
-
-def extras_of(
-    workspace: Workspace, contents: Contents, options: BuildOptions
-) -> tuple[Extras, gather.ForeignTexts]:
-    extras, texts = Extras(rendered_locally=contents.rendered_locally), gather.ForeignTexts()
-    client, languages = workspace.client, options.language_codes
-    table = Path(options.langlinks) if options.langlinks else None
-    needs_api = options.facts or (languages and not table)
-    asking = gather.Asking(client, api_of(workspace) if needs_api else "", table)
-    own = {c: found for c in contents.classes if (found := own_articles(contents.chosen[c.wnid]))}
-    if options.facts:
-        titles = sorted({article.title for found in own.values() for article in found})
-        extras = replace(extras, facts=gather.facts_of(asking, titles))
-    if languages:
-        first = {c: found[0] for c, found in own.items()}
-        translations = gather.translations_of(asking, first, languages)
-        gather.say_coverage(translations, len(contents.classes), languages)
-        extras = replace(extras, translations=translations)
-        if options.texts:
-            translations, apis, texts = gather.with_texts(client, translations)
-            extras = replace(extras, translations=translations, apis=apis)
-    return extras, texts
 
 
 def style_of(workspace: Workspace, templates: Sequence[str] = ()) -> Style:

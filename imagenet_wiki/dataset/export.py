@@ -11,8 +11,9 @@ from imagenet_wiki.dataset.addresses import (
     with_addresses_of,
     without_private_addresses,
 )
-from imagenet_wiki.dataset.contents import Contents, contents_of, extras_of, prompts_of, style_of
+from imagenet_wiki.dataset.contents import Contents, contents_of, prompts_of, style_of
 from imagenet_wiki.dataset.diff import how_much_changed
+from imagenet_wiki.dataset.extras.look_up import extras_of
 from imagenet_wiki.dataset.extras.records import Extras
 from imagenet_wiki.dataset.folder import check_folder, reviewed_classes, staged
 from imagenet_wiki.dataset.lock import Lock, revisions_of
