@@ -143,7 +143,7 @@ def _title(lock: Lock) -> str:
     if lock.is_of_our_sets:
         return _IMAGENET_TITLE
     # The lock gives a file as "NAME, sha256 DIGEST", and a folder by its name.
-    list_name = str(lock.options.get("classes", "")).partition(", sha256 ")[0]
+    list_name = str(lock.options.get("classes", "")).partition(", sha256 ")[0] or "a list"
     title = f"Wikipedia articles for the {lock.options.get('kind', '')} classes of {list_name}"
     return " ".join(_UNSAFE_IN_TITLE.sub(" ", title).split())
 

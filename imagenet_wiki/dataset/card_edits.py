@@ -95,7 +95,8 @@ def _apply(edits: _Edits, written: list[str], new_lines: list[str]) -> list[str]
                     merged.append(line)
             continue
         ours = [line for line in ours if line not in carried]
-        if places and all(place in edits.removed for place in places):
+        # A line that we insert is within what the user deleted if both its neighbours are.
+        if all(place in edits.removed for place in places or (start - 1, start)):
             # A line that the user only reworded has old figures, so ours goes beside it.
             theirs = [line for place in places for line in edits.removed[place]]
             ours = [line for line in ours if get_close_matches(line, theirs, 1, _REWORDED)]

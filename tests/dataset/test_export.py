@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import datasets
@@ -52,6 +53,7 @@ def test_both_configs_load(load):
     assert "okapi" in okapi.pop("prompts")[0]
     assert set(okapi.pop("prompt_sources")) == {"name"}
     assert okapi == {
+        "name": "okapi",
         "inferred_by": None,
         "wikidata_ids": [],
         "scientific_name": None,
@@ -100,7 +102,7 @@ def test_a_second_export_is_what_loads_and_keeps_the_users_files(load):
     build({**PAGES, "Okapi": "The '''okapi''' sleeps."})
     assert load()["train"][0]["abstracts"] == ["The okapi sleeps."]
     assert Path("imagenet-wiki/notes.txt").read_text() == "mine"
-    assert len(list(Path("imagenet-wiki").rglob("*.parquet"))) == 3
+    assert len(list(Path("imagenet-wiki").rglob("*.parquet"))) == 4
 
 
 def test_the_same_inputs_give_the_same_bytes():
@@ -123,7 +125,7 @@ def test_a_folder_that_no_export_made_is_refused_before_the_scan(name):
 def test_a_newer_format_is_not_overwritten():
     build()
     card = Path("imagenet-wiki/README.md")
-    card.write_text(card.read_text().replace("format: 3", "format: 99"))
+    card.write_text(card.read_text().replace("format: 4", "format: 99"))
     with pytest.raises(imagenet_wiki.Error, match="newer"):
         imagenet_wiki.export()
 
@@ -153,7 +155,7 @@ def test_the_card_follows_the_source(year, licence):
     card = DatasetCard.load("imagenet-wiki/README.md")
     assert card.data.license == licence
     assert r"\[my\](dump) {{ 7 }}.xml" in card.text
-    assert "| test | 0 | 1 | 0 | 0 | 1 | 0 |" in card.text
+    assert re.search(r"\| test \| 1 \|( 0 \|)+ 1 \| 0 \|", card.text)
 
 
 def test_later_commands_remember_the_build(cli):

@@ -20,6 +20,7 @@ from tests.sources.hosting import about
 
 CARD = Path("imagenet-wiki/README.md")
 RELEASED = sorted((Path(__file__).parents[1] / "released").glob("*/export"))
+TITLE = "Wikipedia articles for the classes of a list"
 SECTION = "## Our lab\n\nWe chose 3 classes.\n\n```python\nprint(1)\n```\n\n"
 
 
@@ -75,9 +76,9 @@ def test_export_and_publish_remember_the_builds_folder_and_options(build, cli):
 def test_edits_of_the_card_outlast_exports_whose_figures_change(cli):
     world.build()
     cli("export")
-    edit("# ImageNet-Wiki\n", "# Five things\n")
+    edit(f"# {TITLE}\n", "# Five things\n")
     edit("## Columns\n", f"{SECTION}## Columns\n")
-    edit("pretty_name: ImageNet-Wiki", "pretty_name: Fünf # ours\ndoi: 10.1/x")
+    edit(f"pretty_name: {TITLE}", "pretty_name: Fünf # ours\ndoi: 10.1/x")
     edit("- Wikipedia covers English", "- Wikipedia favours English")
     edit("\n```bibtex\n@software", "\n```bibtex\n@misc")
     CARD.write_text(CARD.read_text() + "\nThanks.\n", newline="\r\n")
@@ -86,7 +87,7 @@ def test_edits_of_the_card_outlast_exports_whose_figures_change(cli):
         cli("export")
         text = CARD.read_text()
         assert text.count(SECTION) == 1 and text.endswith("\nThanks.\n") and "# ours" in text
-        assert "# Five things\n" in text and "# ImageNet-Wiki" not in text
+        assert "# Five things\n" in text and f"# {TITLE}" not in text
         assert "favours" in text and "covers" not in text
         assert "2 of the classes have text" in text and "1 of the classes" not in text
         metadata = yaml.safe_load(text.split("---\n")[1])
@@ -115,14 +116,14 @@ def test_a_card_of_the_users_own_words_gets_no_scrap_of_ours(cli):
     world.build()
     cli("export")
     prose = "# Mine\n\nAll my own words, José.\n"
-    front = CARD.read_text().partition("# ImageNet-Wiki")[0]
+    front = CARD.read_text().partition(f"# {TITLE}")[0]
     CARD.write_text(front + prose, encoding="cp1252")
     lock = CARD.with_name("imagenet-wiki.lock")
     lock.write_text(lock.read_text(), newline="\r\n")  # as git may check it out
     cli("decide", SORREL, "Sorrel")
     cli("export")
     assert CARD.read_text().partition("\n---\n\n")[2] == prose
-    edit("pretty_name: ImageNet-Wiki", "pretty_name: Birds: a set")
+    edit(f"pretty_name: {TITLE}", "pretty_name: Birds: a set")
     assert "README.md, line 2: the YAML" in cli("export", code=1).stderr
 
 
