@@ -124,13 +124,16 @@ def report(
     around: Sequence[str] = (),
     against: str | None = None,
     apart: StrPath | None = None,
+    names: Mapping[str, str] | None = None,
     force: bool = False,
 ) -> ResultsPage:
     """Gather the runs in the folder `results` into report.md, .tex or .csv there.
 
     `analysis` names the analyses to add, and `around` the classes whose confusions to show.
     `against` is part of the label of the run to compare the others with, by default the best run.
-    `apart` is a file of classes to score separately too. `force` replaces an edited report.
+    If it fits several, each run is compared with the one of its own model. `apart` is a file of
+    classes to score separately too. `names` renames models and texts, as in {"mine:fit": "Ours"}.
+    `force` replaces an edited report.
     """
     _check_choices([format], get_args(Format))
     _check_choices(analysis, get_args(Analysis))
@@ -138,9 +141,10 @@ def report(
     if around:
         analyses.append("confusion")
     subset = read_class_subset(apart) if apart else None
-    options = reports.ReportOptions(analyses, around, against, subset)
+    options = reports.ReportOptions(analyses, around, against, subset, names or {})
     out = Path(results, "report" + reports.SUFFIXES[format])
-    return reports.write_report(reports.read_results(Path(results)), out, options, force=force)
+    rows = reports.read_results(Path(results), names)
+    return reports.write_report(rows, out, options, force=force)
 
 
 def predict(

@@ -16,6 +16,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from imagenet_wiki.benchmarks import plugins, reports
 from imagenet_wiki.benchmarks.experiment import CROSS_VALIDATED, Experiment
 from imagenet_wiki.benchmarks.models import find_model, resolve_settings
+from imagenet_wiki.benchmarks.reports.labels import check_names
 from imagenet_wiki.benchmarks.reports.tables import ClassSubset
 from imagenet_wiki.benchmarks.runs import protocol, tuning
 from imagenet_wiki.benchmarks.runs.bench import Bench
@@ -62,6 +63,7 @@ class Overrides:
     skip: list[str] = field(default_factory=list)  # Skip runs whose label contains one of these.
     seeds: int | None = None
     trials: int | None = None
+    names: dict[str, str] = field(default_factory=dict)  # for models and texts, on the page
 
 
 @dataclass(frozen=True)
@@ -201,10 +203,11 @@ def run_recipes(
     """
     page_paths = [results / (recipe.path.stem + reports.SUFFIXES[format]) for recipe in recipes]
     # A page that is in the way, or a mistyped encoder, must stop us before the first run.
+    setups = []
     for recipe, page_path in zip(recipes, page_paths, strict=True):
         check_replaceable(page_path, reports.FILE_KIND, force)
-        for _, experiment in recipe.runs:
-            describe_setup(bench, experiment)
+        setups += [describe_setup(bench, experiment) for _, experiment in recipe.runs]
+    check_names(setups, overrides.names)
 
     pages = []
     for recipe, page_path in zip(recipes, page_paths, strict=True):
@@ -212,7 +215,7 @@ def run_recipes(
         trials = file.trials if overrides.trials is None else overrides.trials
         rows = _do_runs(bench, recipe, overrides.seeds or file.seeds, trials, results, storage)
         against = None if file.against in recipe.skipped else file.against
-        options = reports.ReportOptions(file.analyses, file.around, against, apart)
+        options = reports.ReportOptions(file.analyses, file.around, against, apart, overrides.names)
         preface = _preface(recipe, trials)
         pages.append(
             reports.write_report(rows, page_path, options, file.title, preface, force).text

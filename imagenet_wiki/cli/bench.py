@@ -103,6 +103,7 @@ def recipe(files: RecipeFiles, **options: Any) -> None:
         skip=options["skip"] or [],
         seeds=options["seeds"],
         trials=options["trials"],
+        names=arguments.parse_pairs(options["names"], "--name"),
     )
     recipes = read_recipes(files, overrides)
     apart = read_class_subset(options["apart"]) if options["apart"] else None
@@ -123,7 +124,13 @@ def recipe(files: RecipeFiles, **options: Any) -> None:
 @o.takes(
     option("--analysis", list[shared.AnalysisName] | None, None, "Add an analysis. Repeatable."),
     option("--around", list[str] | None, None, "Show what this class is confused with.", "CLASS"),
-    option("--against", str | None, None, "Compare with this run, not the best.", "LABEL"),
+    option(
+        "--against",
+        str | None,
+        None,
+        "Compare with this run, not the best. If several fit, each model takes its own.",
+        "LABEL",
+    ),
     shared.REPORT | shared.RESULTS | o.JSON,
 )
 def report(
@@ -133,8 +140,9 @@ def report(
 
     Try: imagenet-wiki bench report --analysis groups
     """
-    from imagenet_wiki.benchmarks import api
+    from imagenet_wiki.benchmarks import api, arguments
 
+    options["names"] = arguments.parse_pairs(options["names"], "--name")
     page = api.report(analysis=analysis or [], around=around or [], **options)
     o.print_result(json, page.figures, page.text.rstrip())
     say(f"Wrote {page.path}")

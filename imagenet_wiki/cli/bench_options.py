@@ -83,6 +83,14 @@ REPORT = (
         "Also score some classes separately: a file of ids, or a table's column marking them.",
         "FILE[:COLUMN]",
     )
+    | o.option(
+        "--name",
+        list[str] | None,
+        None,
+        "Call a model or a text by your own name, as in mine:fit=Ours. Repeatable.",
+        "OLD=NEW",
+        keyword="names",
+    )
     | FORCE
 )
 
@@ -139,7 +147,12 @@ _SETTINGS = _model_option(
 )
 # The options of `bench run` that a search has no use for.
 SCORING = (
-    _model_option("--generalized", bool, False, "Score seen and unseen classes together.")
+    _model_option(
+        "--generalized",
+        bool,
+        False,
+        "Let seen and unseen classes compete, and calibrate between them.",
+    )
     | _model_option(
         "--leave-out",
         Literal["animal", "plant", "other"] | None,

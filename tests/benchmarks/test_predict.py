@@ -6,6 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from imagenet_wiki import benchmarks
+from imagenet_wiki.benchmarks.runs import calibration
 from imagenet_wiki.benchmarks.runs.saved import load_model
 from tests.benchmarks.test_protocol import TRAINED
 from tests.benchmarks.world import write_image_text, write_pictures
@@ -21,13 +22,22 @@ def counted(wnids):
 
 
 @pytest.mark.parametrize("model", TRAINED)
-def test_a_saved_model_predicts_what_its_run_did(world, bench, model):
+def test_a_saved_model_scores_what_its_calibrated_run_did(world, bench, model, monkeypatch):
+    monkeypatch.setattr(calibration, "_ENOUGH_HELD_OUT_CLASSES", 1)  # One fold is quicker.
     run = bench("run", "--model", model, "--save", "model.npz", "--generalized")
+    seen, unseen = run["seen_top5"], run["top5"]
+    assert min(seen, unseen) > 20  # Chance is 7.8.
+    assert run["harmonic_top5"] == pytest.approx(2 * seen * unseen / (seen + unseen), abs=1e-3)
+
     assert all(array.dtype != object for array in np.load("model.npz").values())
     saved = load_model(Path("model.npz"))
-    for wnid, expected in predictions(run).items():
-        best = saved.scores(world.features[world.wnids == wnid]).argmax(1)
-        assert counted([saved.about.classes[i].wnid for i in best]) == expected
+    found = np.array([c.wnid for c in saved.about.classes])[saved.scores(world.features).argmax(1)]
+    percent_right = 100 * (found == world.wnids)
+    calibrated = run["calibrated"]
+    assert saved.about.offset == calibrated["offset"] != 0
+    assert percent_right[world.images_of("validation")].mean() == pytest.approx(calibrated["top1"])
+    seen_right = percent_right[1::5][world.images_of("train")[1::5]]
+    assert seen_right.mean() == pytest.approx(calibrated["seen_top1"], abs=1e-3)
 
 
 def test_a_saved_model_knows_the_classes_that_have_no_pictures(world, bench):

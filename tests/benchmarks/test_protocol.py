@@ -30,7 +30,7 @@ def tasks(monkeypatch):
 
         return replace(find_model(name), fit=fit)
 
-    monkeypatch.setattr("imagenet_wiki.benchmarks.runs.protocol.find_model", spying)
+    monkeypatch.setattr("imagenet_wiki.benchmarks.runs.fitting.find_model", spying)
     return given
 
 
@@ -40,15 +40,6 @@ def test_every_model_learns(world, bench, model):
     assert result["top1"] > 30  # Chance is 6.25.
     assert result["top1"] <= result["top5"] <= result["top10"]
     assert (result["seen_classes"], result["unseen_classes"]) == (48, 16)
-
-
-@pytest.mark.parametrize("model", TRAINED)
-def test_generalized_scores_both_sides_and_their_harmonic_mean(world, bench, tasks, model):
-    result = bench("run", "--model", model, "--generalized")
-    seen, unseen = result["seen_top5"], result["top5"]
-    assert min(seen, unseen) > 20  # Chance is 7.8.
-    assert result["harmonic_top5"] == pytest.approx(2 * seen * unseen / (seen + unseen), abs=1e-3)
-    assert len(tasks[0].images) == 48 * IMAGES * 4 // 5
 
 
 @pytest.mark.parametrize("scaling", ["root", "zscore"])
@@ -70,12 +61,19 @@ def test_unseen_images_reach_neither_training_nor_scaling(
     assert torch.equal(tasks[0].texts, tasks[1].texts)
 
 
-def test_generalized_never_trains_on_the_seen_images_that_it_scores(world, bench, tasks):
+def test_no_test_image_reaches_the_training_or_the_offset_of_a_generalized_run(world, bench, tasks):
     before = bench("run", "--generalized")
+    *rehearsals, real = tasks
+    assert len(real.images) == 48 * IMAGES * 4 // 5
+    assert sum(len(task.texts) - task.seen for task in rehearsals) == 48
+    assert {len(task.texts) for task in rehearsals} == {48}
     world.features[1::5] *= -1
+    world.features[world.images_of("validation")] *= -1
     world.write()
-    assert bench("run", "--generalized")["seen_top5"] < 5 < before["seen_top5"]
-    assert torch.equal(tasks[0].images, tasks[1].images)
+    after = bench("run", "--generalized")
+    assert after["seen_top5"] < 5 < before["seen_top5"]
+    assert torch.equal(tasks[-1].images, real.images)
+    assert after["calibrated"]["offset"] == before["calibrated"]["offset"]
 
 
 def test_holdout_reads_only_training_classes_and_holds_each_out_once(world, bench):
@@ -93,6 +91,7 @@ def test_a_class_without_text_counts_as_zero(world, bench):
     world.write()
     result = bench("run")
     assert (result["seen_classes"], result["unseen_without_text"]) == (45, 4)
+    assert any("0 for 4 of the 16 unseen" in caveat for caveat in result["caveats"])
     assert result["top5"] == pytest.approx(records()[0]["scores"]["with text"]["top5"] * 12 / 16)
 
 

@@ -163,16 +163,20 @@ def test_intervals_are_over_classes_and_comparisons_are_paired(world, bench, cli
     world.write()
     whole, short = bench("run"), bench("run", "--text", "abstract")
     first = by_class(whole)
-    second = [by_class(short).get(wnid, 0) for wnid in first]
+    covered = by_class(short)
+    second = [covered.get(wnid, 0) for wnid in first]
     assert short["top1_interval"] == pytest.approx(
         np.clip(stats.ttest_1samp(second, 0).confidence_interval(), 0, 100), abs=1e-3
     )
-    paired = stats.ttest_rel(list(first.values()), second).confidence_interval()
+    paired = stats.ttest_rel([first[wnid] for wnid in covered], list(covered.values()))
+    paired = paired.confidence_interval()
     row, _ = json.loads(cli("bench", "report", "--against", "abstracts", "--json").stdout)
-    assert row["difference_top1"] == pytest.approx(whole["top1"] - short["top1"], abs=1e-3)
+    assert row["difference_classes"] == 15
+    assert row["difference_top1"] == pytest.approx(np.mean(paired), abs=1e-3)
     assert row["difference_top1_interval"] == pytest.approx(np.clip(paired, -100, 100), abs=1e-3)
     page = cli("bench", "report").stdout
-    assert f" to {-paired.low:+.1f})" in page
+    assert f" to {-paired.low:+.1f})" in page and ") | 15 |" in page
+    assert "GloVe on abstracts: The score is 0 for 1 of the 16" in page
     assert "no run's label" in cli("bench", "report", "--against", "x-ray", code=1).stderr
 
 

@@ -171,7 +171,7 @@ def _find_config(folder: Path, config_name: str) -> dict[str, Any] | None:
 def _read_classes(path: Path, split: str) -> list[ClassRow]:
     """Read the classes in one Parquet file, which all belong to `split`."""
     stored_columns = pq.read_schema(path).names
-    optional = [name for name in _FIELD_BY_OPTIONAL_COLUMN if name in stored_columns]
+    optional = [column for column in _FIELD_BY_OPTIONAL_COLUMN if column in stored_columns]
     return [
         ClassRow(
             wnid=row["wnid"],
@@ -185,9 +185,9 @@ def _read_classes(path: Path, split: str) -> list[ClassRow]:
             abstracts=row["abstracts"],
             visual=row["visual_texts"],
             **{
-                _FIELD_BY_OPTIONAL_COLUMN[name]: row[name]
-                for name in optional
-                if row[name] is not None
+                _FIELD_BY_OPTIONAL_COLUMN[column]: row[column]
+                for column in optional
+                if row[column] is not None
             },
         )
         for row in pq.read_table(path, columns=_REQUIRED_COLUMNS + optional).to_pylist()

@@ -11,8 +11,6 @@ import numpy as np
 from imagenet_wiki.support import Error
 from imagenet_wiki.support.outputs import check_replaceable, writing_output
 
-# The version that we write as the array `format`. A file without that array counts as this version.
-FORMAT = 1
 # What numpy may raise on a damaged file.
 READ_ERRORS = (ValueError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error)
 # numpy's `dtype.kind` of floats, signed integers and unsigned integers.
@@ -34,6 +32,8 @@ class FileKind:
     name: str  # for messages, such as "a features file"
     required: tuple[str, ...]  # the names of the arrays that it must hold
     advice: str  # the sentence that ends each error about such a file
+    # The version that we write as the array `format`. A file without that array counts as 1.
+    format: int = 1
 
     def error(self, path: Path, cause: str) -> Error:
         """Return, for the caller to raise, an Error that says why `path` is not of this kind."""
@@ -72,7 +72,7 @@ class FileKind:
         if not version.isdecimal():
             quoted = version[:_MAX_QUOTED_CHARACTERS]
             raise self.error(path, f"its `format` is {quoted!r}, and not a version number")
-        if len(version) > _MAX_VERSION_DIGITS or int(version) > FORMAT:
+        if len(version) > _MAX_VERSION_DIGITS or int(version) > self.format:
             raise Error(f"{path} is from a newer imagenet-wiki. Upgrade to read it.")
 
     def check_replaceable(self, path: Path, force: bool) -> None:
@@ -82,7 +82,7 @@ class FileKind:
     def write(self, path: Path, arrays: dict[str, Any], force: bool) -> None:
         """Write the arrays and our format. Only with `force` is someone else's file replaced."""
         with writing_output(path, self.name, force) as temporary, temporary.open("wb") as file:
-            np.savez(file, format=FORMAT, **arrays)
+            np.savez(file, format=self.format, **arrays)
 
 
 FEATURES = FileKind(

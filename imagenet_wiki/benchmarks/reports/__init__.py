@@ -4,17 +4,22 @@ A *set-up* is all that decides a run's result except its seed. Each set-up is a 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from imagenet_wiki.benchmarks.reports import page, plots, tables
-from imagenet_wiki.benchmarks.reports.labels import label_setup
+from imagenet_wiki.benchmarks.reports import labels, page, plots, tables
+from imagenet_wiki.benchmarks.reports.baselines import choose_baselines
 from imagenet_wiki.benchmarks.reports.result import Result
-from imagenet_wiki.benchmarks.reports.sections import Analysis, ReportOptions, section_blocks
+from imagenet_wiki.benchmarks.reports.sections import (
+    Analysis,
+    ReportOptions,
+    Section,
+    section_blocks,
+)
 from imagenet_wiki.benchmarks.runs.records import Record, Setup, read_record
-from imagenet_wiki.support import Error, join_first_few
+from imagenet_wiki.support import Error
 from imagenet_wiki.support.outputs import write_outputs
 
 __all__ = [
@@ -32,8 +37,6 @@ Format = Literal["markdown", "latex", "csv"]
 SUFFIXES = {"markdown": ".md", "latex": ".tex", "csv": ".csv"}
 # What a report is called in the note of the files that we wrote, and may therefore replace.
 FILE_KIND = "a report"
-# This much of a set-up's key is added to a label that nothing else tells from another.
-_KEY_CHARACTERS_SHOWN = 6
 
 
 @dataclass(frozen=True)
@@ -46,38 +49,32 @@ class ResultsPage:
     figures: list[dict[str, Any]]  # for each row, all of its numbers by name
 
 
-def read_results(results: Path) -> list[Result]:
-    """Return a labelled row for each set-up that has records in the folder, the best first."""
+def read_results(results: Path, names: Mapping[str, str] | None = None) -> list[Result]:
+    """Return a labelled row for each set-up that has records in the folder, the best first.
+
+    `names` are the user's own names for models and texts.
+    """
     records_by_key: dict[str, list[Record]] = defaultdict(list)
     for path in sorted((results / "runs").glob("[!.]*.json")):
         record = read_record(path)
         records_by_key[record.setup.key].append(record)
     if not records_by_key:
         raise Error(f"{results} holds no runs. `imagenet-wiki bench run` makes some.")
-    labels = _distinct_labels([records[0].setup for records in records_by_key.values()])
-    rows = [
-        Result(label, records, results)
-        for label, records in zip(labels, records_by_key.values(), strict=True)
-    ]
+    unlabelled = [Result("", records, results) for records in records_by_key.values()]
+    labels.check_names([row.setup for row in unlabelled], names or {})
+    rows = []
+    for section in _group_by_section(unlabelled):
+        distinct = labels.distinct_labels([row.setup for row in section], names or {})
+        rows += [replace(row, label=label) for row, label in zip(section, distinct, strict=True)]
     return sorted(rows, key=lambda row: -row.mean())
 
 
-def _distinct_labels(setups: list[Setup]) -> list[str]:
-    """Return, for each set-up, the shortest of its labels that no other in its section shares."""
-    choices = [_possible_labels(setup) for setup in setups]
-    uses_by_section: dict[tuple[object, ...], Counter[str]] = defaultdict(Counter)
-    for setup, labels in zip(setups, choices, strict=True):
-        uses_by_section[_section_key(setup)].update(set(labels))
-    return [
-        min(labels, key=uses_by_section[_section_key(setup)].__getitem__)
-        for setup, labels in zip(setups, choices, strict=True)
-    ]
-
-
-def _possible_labels(setup: Setup) -> list[str]:
-    """Return three labels for a set-up, from the shortest to the most exact."""
-    full = label_setup(setup, full_names=True)
-    return [label_setup(setup), full, f"{full} ({setup.key[:_KEY_CHARACTERS_SHOWN]})"]
+def _group_by_section(rows: list[Result]) -> list[list[Result]]:
+    """Return the rows in groups whose scores can be compared."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[_section_key(row.setup)].append(row)
+    return list(groups.values())
 
 
 def _section_key(setup: Setup) -> tuple[object, ...]:
@@ -99,25 +96,25 @@ def write_report(
     Rows that can be compared share a section. `preface` is the paragraphs under the title. `force`
     replaces files that were edited, or that we did not write.
     """
-    if not options.matching_rows(rows):
-        labels = join_first_few([repr(row.label) for row in rows])
-        raise Error(f"--against {options.against!r} is in no run's label. They are: {labels}.")
     if options.apart and not options.apart.is_scored_in(rows):
         raise Error(f"--apart: no id of {options.apart.name} is of a class that these runs scored.")
 
-    sections: dict[tuple[object, ...], list[Result]] = defaultdict(list)
-    for row in rows:
-        sections[_section_key(row.setup)].append(row)
-    figures = []
-    for row in rows:
-        baseline = options.baseline(sections[_section_key(row.setup)])
-        figures.append(tables.all_figures(row, baseline, options.apart))
+    sections = _make_sections(rows, out.stem, options.against)
+    figures_by_row = {
+        id(row): tables.all_figures(row, baseline, options.apart)
+        for section in sections
+        for row, baseline in zip(section.rows, section.baselines, strict=True)
+    }
+    figures = [figures_by_row[id(row)] for row in rows]
 
     files = {}
     if out.suffix == SUFFIXES["csv"]:
         text = tables.as_csv(figures)
     else:
-        blocks = _page_blocks(list(sections.values()), out.stem, options, title, preface)
+        blocks: list[page.Block] = [page.Prose(title, "#")]
+        blocks += [page.Prose(paragraph) for paragraph in preface if paragraph]
+        for section in sections:
+            blocks += section_blocks(section, options)
         text = (
             page.to_latex(blocks) if out.suffix == SUFFIXES["latex"] else page.to_markdown(blocks)
         )
@@ -126,20 +123,23 @@ def write_report(
     return ResultsPage(out, text, rows, figures)
 
 
-def _page_blocks(
-    sections: list[list[Result]],
-    stem: str,
-    options: ReportOptions,
-    title: str,
-    preface: Sequence[str],
-) -> list[page.Block]:
-    """Return the whole page's prose, tables and plots. The plots' file names start with `stem`."""
-    blocks: list[page.Block] = [page.Prose(title, "#")]
-    blocks += [page.Prose(paragraph) for paragraph in preface if paragraph]
-    for number, rows in enumerate(sections, 1):
-        section_stem = f"{stem}-{number}" if len(sections) > 1 else stem
-        blocks += section_blocks(rows, section_stem, options)
-    return blocks
+def _make_sections(rows: list[Result], stem: str, against: str | None) -> list[Section]:
+    """Group the rows into sections, and choose their baselines. `stem` is the page's file name."""
+    groups = _group_by_section(rows)
+    baselines = choose_baselines(groups, against)
+    label_uses: Counter[str] = Counter()
+    sections = []
+    for index, group in enumerate(groups):
+        # A label is made from the split, so that a paper's references outlast further runs.
+        label = f"{stem}-{group[0].setup.eval}"
+        if group[0].setup.generalized:
+            label += "-generalized"
+        label_uses[label] += 1
+        if label_uses[label] > 1:
+            label += f"-{label_uses[label]}"
+        plots_stem = f"{stem}-{index + 1}" if len(groups) > 1 else stem
+        sections.append(Section(group, baselines[index], plots_stem, label))
+    return sections
 
 
 def _plot_files(blocks: Iterable[page.Block], folder: Path) -> dict[Path, bytes]:

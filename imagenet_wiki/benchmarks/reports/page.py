@@ -35,18 +35,24 @@ class Prose:
     mark: str = ""  # Markdown's prefix: "#" and so on for a heading, or ">" for a warning
 
 
+class Bold(str):
+    """The text of a table's cell that is set in bold."""
+
+
 @dataclass(frozen=True)
 class Table:
     """A table, given as each column's cells under its heading."""
 
     columns: dict[str, list[str]]
-    caption: str = ""  # for LaTeX only, where a table floats away from the prose
+    # These two are for LaTeX only, where a table floats away from the prose.
+    caption: str
+    label: str  # for references, without "tab:"
 
-    def rows(self, escape: Callable[[str], str]) -> list[list[str]]:
-        """Return the headings and then each row, escaped. A column with no content is left out."""
+    def rows(self, format_cell: Callable[[str], str]) -> list[list[str]]:
+        """Return the headings and then each row, formatted. An empty column is left out."""
         columns = {heading: cells for heading, cells in self.columns.items() if any(cells)}
         rows = [tuple(columns), *zip(*columns.values(), strict=True)]
-        return [[escape(cell) for cell in row] for row in rows]
+        return [[format_cell(cell) for cell in row] for row in rows]
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,7 @@ class Plot:
     stem: str  # the name of its .png and its .pdf, without the suffix
     caption: str
     figure: Figure
+    label: str  # for references in LaTeX, without "fig:"
 
 
 Block = Prose | Table | Plot
@@ -76,10 +83,15 @@ def to_markdown(blocks: Iterable[Block]) -> str:
 
 def _markdown_table(table: Table) -> str:
     """Write a table in Markdown, without its caption."""
-    rows = table.rows(escape_markdown)
+    rows = table.rows(_markdown_cell)
     header, *body = ("| " + " | ".join(cells) + " |" for cells in rows)
     rule = "|---" * len(rows[0]) + "|"
     return "\n".join([header, rule, *body])
+
+
+def _markdown_cell(cell: str) -> str:
+    text = escape_markdown(cell)
+    return f"**{text}**" if isinstance(cell, Bold) else text
 
 
 def to_latex(blocks: Iterable[Block]) -> str:
@@ -92,9 +104,12 @@ def to_latex(blocks: Iterable[Block]) -> str:
         caption = rf"\caption{{{_escape_latex(block.caption)}}}"
         if isinstance(block, Plot):
             graphic = _shrink_to_line(rf"\includegraphics{{{block.stem}.pdf}}")
-            parts.append(_latex_float("figure", [graphic, caption]))
+            parts.append(_latex_float("figure", [graphic, caption, _latex_label("fig", block)]))
         else:
-            parts.append(_latex_float("table", [caption, _shrink_to_line(_latex_tabular(block))]))
+            tabular = _shrink_to_line(_latex_tabular(block))
+            # LaTeX's own classes leave no room between a caption and what is below it.
+            lines = [caption, _latex_label("tab", block), r"\smallskip", tabular]
+            parts.append(_latex_float("table", lines))
     return "\n\n".join(parts) + "\n"
 
 
@@ -105,9 +120,19 @@ def _latex_float(environment: str, lines: list[str]) -> str:
     )
 
 
+def _latex_label(prefix: str, block: Table | Plot) -> str:
+    """Write the block's label, with a hyphen for anything that a label may not hold."""
+    return rf"\label{{{prefix}:{re.sub('[^A-Za-z0-9]+', '-', block.label)}}}"
+
+
+def _latex_cell(cell: str) -> str:
+    text = _escape_latex(cell)
+    return rf"\textbf{{{text}}}" if isinstance(cell, Bold) else text
+
+
 def _latex_tabular(table: Table) -> str:
     """Write a table for booktabs, with its first column aligned left and the others right."""
-    rows = table.rows(_escape_latex)
+    rows = table.rows(_latex_cell)
     header, *body = (" & ".join(cells) + r" \\" for cells in rows)
     alignment = "l" + "r" * (len(rows[0]) - 1)
     begin = rf"\begin{{tabular}}{{{alignment}}}"

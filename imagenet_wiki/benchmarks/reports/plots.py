@@ -6,6 +6,7 @@ The sizes here were chosen for looks, and change no number.
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
+from itertools import cycle, product
 from textwrap import fill, wrap
 from typing import Any
 
@@ -26,7 +27,9 @@ _STYLE: Any = {
     "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
 }
 # Colour-blind readers can tell these apart.
-_COLOURS = ("#0072b2", "#009e73", "#e69f00", "#cc79a7")
+_COLOURS = ("#0072b2", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#d55e00", "#000000")
+# Curves take the next of these each time that the colours run out.
+_LINE_STYLES = ("solid", "dashed", "dotted", "dashdot")
 # Without a date or a version in them, the same figure always gives the same bytes.
 _METADATA_BY_SUFFIX: dict[str, Any] = {
     "png": {"Software": "imagenet-wiki"},
@@ -50,6 +53,7 @@ _MIN_PRINTED_PERCENT = 0.5
 _DARK_CELL_PERCENT = 55
 
 _SCATTER_HEIGHT_INCHES = 3.6
+_CURVES_WIDTH_INCHES = 4.5
 
 
 @contextmanager
@@ -106,6 +110,26 @@ def _error_bar(row: Result, subset: str) -> tuple[float, float]:
     if interval is None:
         return 0, 0
     return interval.mean - interval.low, interval.high - interval.mean
+
+
+def plot_curves(rows: list[Result]) -> Figure:
+    """Draw the seen–unseen curve of each calibrated run, and mark where its offset puts it."""
+    styles = cycle(product(_LINE_STYLES, _COLOURS))
+    with _new_plot(_CURVES_WIDTH_INCHES, _SCATTER_HEIGHT_INCHES) as (figure, axes):
+        for row, (line_style, colour) in zip(rows, styles, strict=False):
+            label = fill(f"{row.label}: AUSUC {row.ausuc:.1f}", _LABEL_WRAP_CHARACTERS)
+            axes.plot(*row.curve.T, color=colour, linestyle=line_style, label=label)
+            calibrated = row.mean("calibrated", "top1"), row.mean("calibrated", "seen_top1")
+            axes.plot(*calibrated, "o", color=colour)
+            axes.plot(row.top1, row.mean("seen", "top1"), "x", color=colour, clip_on=False)
+        # These draw nothing, and only explain the marks in the legend.
+        axes.plot([], [], "o", color="grey", label="the offset chosen on held-out classes")
+        axes.plot([], [], "x", color="grey", label="no offset")
+        axes.set(xlabel="top-1 on unseen classes (%)", ylabel="top-1 on seen classes (%)")
+        axes.set_xlim(left=0)
+        axes.set_ylim(bottom=0)
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    return figure
 
 
 def plot_confusion(names: list[str], percentages: np.ndarray) -> Figure:

@@ -3,11 +3,14 @@
 import csv
 import io
 from dataclasses import dataclass
+from math import isnan
 from pathlib import Path
 from typing import Any
 
 from imagenet_wiki.benchmarks.reports import paper
-from imagenet_wiki.benchmarks.reports.result import Interval, Result, confidence_interval
+from imagenet_wiki.benchmarks.reports.intervals import Interval, confidence_interval
+from imagenet_wiki.benchmarks.reports.page import Bold
+from imagenet_wiki.benchmarks.reports.result import Result
 from imagenet_wiki.support import Error, read_table, read_text
 
 # A table, as each column's cells under its heading.
@@ -16,12 +19,28 @@ Columns = dict[str, list[str]]
 # These two name subsets of the unseen classes, as the keys of a record's scores do.
 GROUPS = ("animal", "plant", "other")
 OVERLAP_SUBSETS = ("without same articles", "without a shared article", "without a shared name")
-_METRIC_BY_HEADING = {"top-1": "top1", "top-5": "top5"}
 # In a column that marks classes, these cells count as no mark.
 _UNMARKED_CELLS = ("", "0", "no", "false", "-")
 # A spreadsheet runs a cell that starts with one of these as a formula.
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _FIRST_CSV_COLUMNS = ("run", "split", "generalized", "dataset", "features", "model")
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A score by which runs are compared."""
+
+    heading: str
+    subset: str  # These two are for `Result.mean`,
+    metric: str
+    name: str  # and this is for `Result.interval` and `Result.difference`.
+
+
+TOP1 = Measure("top-1", "unseen", "top1", "top1")
+TOP5 = Measure("top-5", "unseen", "top5", "top5")
+CALIBRATED = Measure(
+    "calibrated harmonic top-1", "calibrated", "harmonic_top1", "calibrated_harmonic_top1"
+)
 
 
 @dataclass(frozen=True)
@@ -71,40 +90,69 @@ def accuracy_table(rows: list[Result]) -> Columns:
         "run": [row.label for row in rows],
         "seeds": [str(len(row.records)) for row in rows],
     }
-    for heading, metric in _METRIC_BY_HEADING.items():
-        columns[heading] = [row.format_mean("unseen", metric) for row in rows]
-        columns[f"{heading} interval"] = [_format_range(row.interval(metric)) for row in rows]
+    for measure in (TOP1, TOP5):
+        columns[measure.heading] = _format_scores(rows, measure)
+        intervals = [row.interval(measure.name) for row in rows]
+        columns[f"{measure.heading} interval"] = list(map(_format_range, intervals))
     columns["top-10"] = [row.format_mean("unseen", "top10") for row in rows]
     if rows[0].setup.generalized:
         for subset in ("seen", "harmonic"):
-            for heading, metric in _METRIC_BY_HEADING.items():
-                columns[f"{subset} {heading}"] = [row.format_mean(subset, metric) for row in rows]
-    without_text = [row.records[0].unseen_without_text for row in rows]
-    if any(without_text):
-        columns["classes without text"] = list(map(str, without_text))
+            for measure in (TOP1, TOP5):
+                cells = [row.format_mean(subset, measure.metric) for row in rows]
+                columns[f"{subset} {measure.heading}"] = cells
+    trained_on = [row.records[0].seen_classes for row in rows]
+    if any(trained_on):
+        columns["classes trained on"] = list(map(str, trained_on))
+    not_covered = [row.records[0].unseen_without_text for row in rows]
+    if any(not_covered):
+        columns["classes not covered"] = list(map(str, not_covered))
     columns["paper's top-1 / top-5"] = [paper.accuracy(row.records[0]) for row in rows]
     return columns
 
 
-def differences_table(rows: list[Result], baseline: Result) -> Columns:
-    """Return each other run's gain over the baseline. One that cannot be paired is left out."""
-    others = [row for row in rows if row is not baseline and row.difference(baseline)]
-    columns = {"run": [row.label for row in others]}
-    for heading, metric in _METRIC_BY_HEADING.items():
-        differences = [row.difference(baseline, metric) for row in others]
-        columns[heading] = [_format_interval(difference, "+z.1f") for difference in differences]
+def calibrated_table(rows: list[Result]) -> Columns:
+    """Return each calibrated run's top-1 with its offset, beside that with none and the best."""
+    return {
+        "run": [row.label for row in rows],
+        "unseen": [row.format_mean("calibrated", "top1") for row in rows],
+        "seen": [row.format_mean("calibrated", "seen_top1") for row in rows],
+        "harmonic": _format_scores(rows, CALIBRATED),
+        "interval": [_format_range(row.interval(CALIBRATED.name)) for row in rows],
+        "offset": [f"{row.mean('calibrated', 'offset'):.3g}" for row in rows],
+        "with no offset": [_format_interval(row.interval("harmonic_top1")) for row in rows],
+        "with the best": [row.format_mean("calibrated", "best_harmonic_top1") for row in rows],
+        "AUSUC": [f"{row.ausuc:.1f}" for row in rows],
+    }
+
+
+def differences_table(pairs: list[tuple[Result, Result]]) -> Columns:
+    """Return the gain of each run over its baseline, and the number of classes that it is over."""
+    columns = {"run": [row.label for row, _ in pairs]}
+    if len({baseline.label for _, baseline in pairs}) > 1:
+        columns["against"] = [baseline.label for _, baseline in pairs]
+    for measure in (TOP1, TOP5):
+        gains = [row.difference(baseline, measure.name) for row, baseline in pairs]
+        columns[measure.heading] = list(map(format_gain, gains))
+    columns["classes"] = [str(gain.classes) if gain else "" for gain in gains]
+    gains = [row.difference(baseline, CALIBRATED.name) for row, baseline in pairs]
+    columns[CALIBRATED.heading] = list(map(format_gain, gains))
+    columns["classes, with the seen"] = [str(gain.classes) if gain else "" for gain in gains]
+    trained_on = [[run.records[0].seen_classes for run in pair] for pair in pairs]
+    if any(own != others for own, others in trained_on):
+        columns["trained on"] = [f"{own} against {others}" for own, others in trained_on]
     return columns
 
 
 def subset_table(rows: list[Result], subset: ClassSubset) -> Columns:
     """Return each run's accuracy on the subset and on the rest. A heading counts its classes."""
     columns = {"run": [row.label for row in rows]}
-    for heading, metric in _METRIC_BY_HEADING.items():
-        intervals_by_row = [subset.intervals(row, metric) for row in rows]
+    for measure in (TOP1, TOP5):
+        intervals_by_row = [subset.intervals(row, measure.metric) for row in rows]
         for side in intervals_by_row[0]:
             intervals = [by_side[side] for by_side in intervals_by_row]
             class_count = max((interval.classes for interval in intervals if interval), default=0)
-            columns[f"{heading}, {side} ({class_count})"] = list(map(_format_interval, intervals))
+            heading = f"{measure.heading}, {side} ({class_count})"
+            columns[heading] = list(map(_format_interval, intervals))
     return columns
 
 
@@ -128,10 +176,10 @@ def overlap_table(rows: list[Result]) -> Columns:
     return columns
 
 
-def all_figures(row: Result, baseline: Result, subset: ClassSubset | None) -> dict[str, Any]:
+def all_figures(row: Result, baseline: Result | None, subset: ClassSubset | None) -> dict[str, Any]:
     """Return every number of one run by name, for `--json` and the CSV.
 
-    They include its difference from `baseline` and, if `subset` is given, its scores on that.
+    They include its difference from any `baseline` and, if `subset` is given, its scores on that.
     """
     setup = row.setup
     figures = {
@@ -142,19 +190,26 @@ def all_figures(row: Result, baseline: Result, subset: ClassSubset | None) -> di
         "features": setup.features.name,
         "model": setup.model,
         **row.summary(),
-        "against": baseline.label,
+        "against": baseline.label if baseline else None,
     }
-    for metric in _METRIC_BY_HEADING.values():
-        intervals = {"difference": row.difference(baseline, metric)}
+    intervals = {}
+    for measure in (TOP1, TOP5, CALIBRATED) if setup.generalized else (TOP1, TOP5):
+        difference = row.difference(baseline, measure.name) if baseline else None
+        intervals[f"difference_{measure.name}"] = difference
+        count_key = (
+            "difference_calibrated_classes" if measure is CALIBRATED else "difference_classes"
+        )
+        figures[count_key] = difference.classes if difference else None
+    for metric in ("top1", "top5"):
         if subset:
-            intervals |= subset.intervals(row, metric)
-        for name, interval in intervals.items():
-            key = f"{name}_{metric}".replace(" ", "_")
-            figures[key] = interval.mean if interval else None
-            figures[f"{key}_interval"] = [interval.low, interval.high] if interval else None
+            for name, interval in subset.intervals(row, metric).items():
+                intervals[f"{name}_{metric}".replace(" ", "_")] = interval
         for name in GROUPS + OVERLAP_SUBSETS:
             if name in row.records[0].scores:
                 figures[f"{name}_{metric}".replace(" ", "_")] = round(row.mean(name, metric), 4)
+    for key, interval in intervals.items():
+        figures[key] = interval.mean if interval else None
+        figures[f"{key}_interval"] = [interval.low, interval.high] if interval else None
     return figures
 
 
@@ -171,9 +226,15 @@ def as_csv(rows: list[dict[str, Any]]) -> str:
 
 
 def _csv_cells(figures: dict[str, Any]) -> dict[str, Any]:
-    """Flatten one run's figures into cells. An `X_interval` becomes `X_low` and `X_high`."""
+    """Flatten one run's figures into cells.
+
+    An `X_interval` becomes `X_low` and `X_high`, and each X of `calibrated` `calibrated_X`.
+    """
     cells = {}
     for name, value in figures.items():
+        if name == "calibrated":
+            cells |= _csv_cells({f"{name}_{key}": each for key, each in (value or {}).items()})
+            continue
         if name.endswith("_interval"):
             low, high = value or ("", "")
             cells[name.replace("_interval", "_low")] = low
@@ -186,6 +247,28 @@ def _csv_cells(figures: dict[str, Any]) -> dict[str, Any]:
             value = f"'{value}"
         cells[name] = value
     return cells
+
+
+def with_best_in_bold(rows: list[Result], measure: Measure) -> list[str]:
+    """Return each run's score as a cell. Those that read as the best are in bold."""
+    scores = [round(row.mean(measure.subset, measure.metric), 1) for row in rows]
+    best = max((score for score in scores if not isnan(score)), default=None)
+    cells = [row.format_mean(measure.subset, measure.metric) for row in rows]
+    return [
+        Bold(cell) if score == best else cell for cell, score in zip(cells, scores, strict=True)
+    ]
+
+
+def _format_scores(rows: list[Result], measure: Measure) -> list[str]:
+    """Return each run's score as a cell, with the best in bold unless it is the only one."""
+    if len(rows) == 1:
+        return [rows[0].format_mean(measure.subset, measure.metric)]
+    return with_best_in_bold(rows, measure)
+
+
+def format_gain(gain: Interval | None) -> str:
+    """Return "+9.1 (+1.2 to +17.0)", or "" if there is no gain to show."""
+    return _format_interval(gain, "+z.1f")
 
 
 def _format_range(interval: Interval | None, number_format: str = ".1f") -> str:

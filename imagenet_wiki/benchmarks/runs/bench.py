@@ -38,7 +38,7 @@ class Bench(Resources):
     # A model that was just saved, under its `protocol.fit_key`, so that scoring need not refit it.
     last_fit: dict[object, Any] = field(default_factory=dict)
     _identities: dict[Input, tuple[str, str]] = field(default_factory=dict)
-    _encodings: dict[tuple[object, ...], Encoding] = field(default_factory=dict)
+    _encodings: dict[tuple[Input, frozenset[str]], Encoding] = field(default_factory=dict)
     _training_images: dict[tuple[object, ...], TrainingImages] = field(default_factory=dict)
 
     def identify(self, spec: Input) -> tuple[str, str]:
@@ -48,8 +48,15 @@ class Bench(Resources):
         return self._identities[spec]
 
     def encode(self, classes: list[ClassRow], spec: Input) -> Encoding:
-        """Return the classes' vectors for one input. The most recently used ones stay in memory."""
-        key = (spec, frozenset(row.wnid for row in classes))
+        """Return the classes' vectors for one input, perhaps with those of further classes.
+
+        The most recently used encodings stay in memory, and serve for any part of their classes.
+        """
+        wnids = frozenset(row.wnid for row in classes)
+        key = (spec, wnids)
+        for kept_spec, kept_wnids in self._encodings:
+            if kept_spec == spec and kept_wnids >= wnids:
+                key = (kept_spec, kept_wnids)
         encoding = self._encodings.pop(key, None)
         if encoding is None:
             _, version = self.identify(spec)
@@ -67,7 +74,7 @@ class Bench(Resources):
 
         `part` says which of a class's images to take. The last set stays on the device.
         """
-        key = (tuple(wnids), part, per_class, scaling)
+        key = (self.features.digest, tuple(wnids), part, per_class, scaling)
         if key not in self._training_images:
             # The old set is dropped first, so that two sets are never held at once.
             self._training_images.clear()

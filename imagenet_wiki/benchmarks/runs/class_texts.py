@@ -5,7 +5,6 @@ text with its encoder. With several inputs, a class's row is their vectors side 
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
@@ -16,14 +15,14 @@ from torch.nn.functional import normalize
 from imagenet_wiki.benchmarks.data.dataset import ClassRow
 from imagenet_wiki.benchmarks.encoders.base import Encoding, Job
 from imagenet_wiki.benchmarks.experiment import Experiment, Input
-from imagenet_wiki.benchmarks.models import find_model
+from imagenet_wiki.benchmarks.models import find_model, resolve_settings
 from imagenet_wiki.benchmarks.models.scaling import TextScaling, scale_texts
 from imagenet_wiki.benchmarks.runs.bench import Bench
 from imagenet_wiki.benchmarks.runs.splits import Split, apply_leave_out
 from imagenet_wiki.support import Error
 
 # A model cannot learn to tell classes apart from fewer.
-_MIN_SEEN_CLASSES = 2
+MIN_SEEN_CLASSES = 2
 
 
 @dataclass(frozen=True)
@@ -38,15 +37,14 @@ class ClassTexts:
     is_image_text: bool = False  # whether any encoder was trained on pictures
 
 
-def encode_classes(
-    bench: Bench, experiment: Experiment, settings: Any, split: Split, seed: int
-) -> ClassTexts:
+def encode_classes(bench: Bench, experiment: Experiment, split: Split, seed: int) -> ClassTexts:
     """Encode and scale the texts of the split's classes, and drop the classes that have none.
 
-    `settings` are the model's. `seed` draws the classes that `--control` leaves out.
+    `seed` draws the classes that `--control` leaves out.
     """
     classes = split.seen + split.unseen
     model = find_model(experiment.model)
+    settings = resolve_settings(experiment)
     if model.encoder:
         job = Job(Input(encoder=model.encoder.kind), "", classes, bench, settings)
         encodings = [model.encoder.encode(job)]
@@ -57,7 +55,7 @@ def encode_classes(
     seen = apply_leave_out([row for row in split.seen if row.wnid in with_text], experiment, seed)
     unseen = [row for row in split.unseen if row.wnid in with_text]
     seen_without_text = [row for row in split.seen if row.wnid not in with_text]
-    min_seen = _MIN_SEEN_CLASSES if model.trains else 0
+    min_seen = MIN_SEEN_CLASSES if model.trains else 0
     if len(seen) < min_seen or not unseen:
         raise Error(
             f"Too few classes have text with words that are known: {len(seen)} seen and "

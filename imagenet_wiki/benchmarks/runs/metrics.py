@@ -7,6 +7,7 @@ from collections import Counter
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 
 # The values of k for which top-k accuracy is measured.
@@ -29,7 +30,7 @@ class Tally:
 
     def __init__(self, candidates: list[str], competing: set[str] | None = None) -> None:
         """Start a count for these class ids. If `competing` is given, only those are predicted."""
-        self._candidates = candidates
+        self.candidates = candidates
         self._column_by_wnid = {wnid: column for column, wnid in enumerate(candidates)}
         self._is_competing = torch.tensor(
             [competing is None or wnid in competing for wnid in candidates]
@@ -48,7 +49,7 @@ class Tally:
         np.add.at(self._hit_counts, truths, ranks[:, None] < TOP_KS)
         winners = scores.masked_fill(~is_competing, -torch.inf).argmax(1).tolist()
         for truth, winner in zip(truths, winners, strict=True):
-            self.predicted[self._candidates[truth]][self._candidates[winner]] += 1
+            self.predicted[self.candidates[truth]][self.candidates[winner]] += 1
 
     def accuracy(self, wnids: list[str]) -> dict[str, float]:
         """Return "top1", "top5" and "top10" in percent, each a mean over these classes.
@@ -62,6 +63,10 @@ class Tally:
         }
 
 
-def harmonic_mean(seen: float, unseen: float) -> float:
-    """Return the harmonic mean of the accuracies on seen and unseen classes, or 0 if both are 0."""
-    return 2 * seen * unseen / (seen + unseen) if seen + unseen else 0.0
+def harmonic_mean(seen: ArrayLike, unseen: ArrayLike) -> np.ndarray:
+    """Return the harmonic mean of the accuracies on seen and unseen classes, or 0 if both are 0.
+
+    Two arrays give the mean of each pair.
+    """
+    total = np.add(seen, unseen)
+    return 2 * np.multiply(seen, unseen) / np.where(total, total, 1)

@@ -4,48 +4,25 @@ The *candidates* are the classes that the model chooses among: the unseen classe
 and, in a *generalised* run, the seen ones too. A *wnid* is a class's id.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import torch
-from torch import Tensor
-
 from imagenet_wiki import __version__
 from imagenet_wiki.benchmarks.data.dataset import ClassRow
 from imagenet_wiki.benchmarks.experiment import Experiment
-from imagenet_wiki.benchmarks.features import Part
-from imagenet_wiki.benchmarks.models import find_model, resolve_settings
-from imagenet_wiki.benchmarks.models.base import DivergenceError, Scorer, Task
-from imagenet_wiki.benchmarks.models.clip import AdaptiveScorer
-from imagenet_wiki.benchmarks.models.scaling import Scaler
+from imagenet_wiki.benchmarks.models import find_model
 from imagenet_wiki.benchmarks.runs import records, splits
 from imagenet_wiki.benchmarks.runs.bench import Bench
-from imagenet_wiki.benchmarks.runs.class_texts import ClassTexts, encode_classes
-from imagenet_wiki.benchmarks.runs.metrics import TOP_KS, Tally, harmonic_mean
-from imagenet_wiki.benchmarks.runs.records import Record, Scores
+from imagenet_wiki.benchmarks.runs.calibration import Offset, choose_offset
+from imagenet_wiki.benchmarks.runs.class_texts import encode_classes
+from imagenet_wiki.benchmarks.runs.fitting import FittedModel, fit, score_blocks
+from imagenet_wiki.benchmarks.runs.generalized import add_generalized_scores, tabulate_both_sides
+from imagenet_wiki.benchmarks.runs.metrics import Tally
+from imagenet_wiki.benchmarks.runs.records import Record, Run, Scores
 from imagenet_wiki.benchmarks.runs.setup import describe_setup, read_tuning_notes
+from imagenet_wiki.benchmarks.runs.stacking import Margins
 from imagenet_wiki.support import Error, say
-
-_OUT_OF_MEMORY_ADVICE = "Make the model smaller, or take fewer images with --images-per-class."
-
-
-@dataclass(frozen=True)
-class FittedModel:
-    """A trained scorer, with what it was trained on."""
-
-    texts: ClassTexts
-    task: Task
-    scaler: Scaler  # Images go through this before the scorer.
-    scorer: Scorer
-
-    @property
-    def candidates(self) -> list[ClassRow]:
-        """Return the class of each of the scorer's columns."""
-        return (self.texts.seen + self.texts.unseen)[self.task.candidates]
 
 
 def run(bench: Bench, experiment: Experiment, seeds: int, results: Path) -> list[Record]:
@@ -62,17 +39,19 @@ def run(bench: Bench, experiment: Experiment, seeds: int, results: Path) -> list
     for seed in range(seeds):
         name = records.run_name(setup, seed)
         path = records.record_path(results, name)
-        if path.exists() and records.classes_path(results, name).exists():
+        record = records.read_record(path) if path.exists() else None
+        if record and records.is_complete(results, record):
             say(f"Seed {seed} is already in {path}")
-            record = records.read_record(path)
             # A search may have chosen these very settings since the run was made.
             if not tuned_on.issubset(record.tuned_on):
                 record.tuned_on = sorted(tuned_on.union(record.tuned_on))
                 records.save_record(results, record)
         else:
-            record, class_rows = evaluate(bench, experiment, seed)
-            record.tuned_on = sorted(tuned_on)
-            records.save_run(results, record, class_rows)
+            noted_before = record.tuned_on if record else []
+            new_run = evaluate(bench, experiment, seed)
+            record = new_run.record
+            record.tuned_on = sorted(tuned_on.union(noted_before))
+            records.save_run(results, new_run)
             say(f"Seed {seed}: top-5 {record.scores['unseen'].top5:.2f}, saved in {path}")
         finished.append(record)
     return finished
@@ -85,49 +64,34 @@ def choose_split(bench: Bench, experiment: Experiment, seed: int) -> splits.Spli
 
 
 def fit_key(experiment: Experiment, split: splits.Split, seed: int) -> object:
-    """Return a key for `Bench.last_fit` that is equal only where `fit` gives the same model."""
+    """Return a key for `Bench.last_fit` that is equal only where `train` gives the same model."""
     return repr(experiment), seed, *(row.wnid for row in split.unseen)
 
 
-def fit(bench: Bench, experiment: Experiment, split: splits.Split, seed: int) -> FittedModel:
-    """Train the experiment's model on the split's seen classes, unless it was just trained."""
+def train(
+    bench: Bench, experiment: Experiment, split: splits.Split, seed: int, calibrate: bool = True
+) -> tuple[FittedModel, Offset | None]:
+    """Train the experiment's model on the split's seen classes, unless it was just trained.
+
+    In a generalised run, also return the offset for its seen classes, if told to `calibrate`.
+    """
     just_saved = bench.last_fit.pop(fit_key(experiment, split, seed), None)
     if just_saved:
         return just_saved
     bench.last_fit.clear()
 
-    settings = resolve_settings(experiment)
-    texts = encode_classes(bench, experiment, settings, split, seed)
-    seen_wnids = _wnids(texts.seen)
-    part = splits.training_part(bench.features, experiment)
-    with bench.compute.reporting_out_of_memory(_OUT_OF_MEMORY_ADVICE):
-        training = bench.training_images(
-            seen_wnids, part, experiment.images_per_class, settings.image_scaling
-        )
-        torch.manual_seed(seed)
-        task = Task(
-            images=training.images,
-            labels=training.labels,
-            texts=texts.vectors,
-            seen=len(seen_wnids),
-            generalized=experiment.generalized,
-            compute=bench.compute,
-            unigram=texts.unigram,
-        )
-        scorer = find_model(experiment.model).fit(task, settings)
-    if not callable(scorer):
-        raise Error(f"{experiment.model} must return a function from images to their scores.")
-    if isinstance(scorer, torch.nn.Module):
-        scorer.eval()
-    return FittedModel(texts, task, training.scaler, scorer)
+    texts = encode_classes(bench, experiment, split, seed)
+    offset = None
+    if experiment.generalized and calibrate:
+        # This comes first, so that two sets of training images are never held at once.
+        offset = choose_offset(bench, experiment, texts, seed)
+    return fit(bench, experiment, texts, seed), offset
 
 
-def evaluate(
-    bench: Bench, experiment: Experiment, seed: int
-) -> tuple[Record, list[dict[str, Any]]]:
+def evaluate(bench: Bench, experiment: Experiment, seed: int, calibrate: bool = True) -> Run:
     """Train and score one seed, without saving anything.
 
-    Return its record, and a row of results for each unseen class that has text.
+    Without `calibrate`, a generalised run gets no offset, which spares it the extra trainings.
     """
     setup = describe_setup(bench, experiment)
     split = choose_split(bench, experiment, seed)
@@ -135,15 +99,12 @@ def evaluate(
         raise splits.no_images_error(
             bench.features, split.without_images, "unseen", experiment.eval
         )
-    fitted = fit(bench, experiment, split, seed)
+    fitted, offset = train(bench, experiment, split, seed, calibrate)
     texts = fitted.texts
 
     tally = Tally(_wnids(fitted.candidates))
-    scores = _score_unseen(bench, fitted, split, tally)
-    if experiment.generalized:
-        scores["seen"] = _score_seen(bench, fitted, experiment, tally)
-        scores["harmonic"] = _harmonic_scores(scores["seen"], scores["unseen"])
-
+    margins = Margins(len(texts.seen)) if experiment.generalized else None
+    scores = _score_unseen(bench, fitted, split, tally, margins)
     without_text = set(_wnids(split.unseen)) - set(_wnids(texts.unseen))
     record = Record(
         version=__version__,
@@ -160,7 +121,14 @@ def evaluate(
         without_text=sorted(without_text),
         image_text=texts.is_image_text,
     )
-    return record, [_class_result(bench, row, experiment, tally) for row in texts.unseen]
+    class_rows = [_class_result(bench, row, experiment, tally) for row in texts.unseen]
+    if margins is None:
+        return Run(record, class_rows)
+
+    seen = _score_seen(bench, fitted, experiment, tally, margins)
+    both_sides = tabulate_both_sides(seen, _wnids(split.unseen), tally, margins, offset)
+    add_generalized_scores(record, _mean_over(tally, seen), both_sides, margins, offset)
+    return Run(record, class_rows, both_sides)
 
 
 def _wnids(rows: list[ClassRow]) -> list[str]:
@@ -168,9 +136,9 @@ def _wnids(rows: list[ClassRow]) -> list[str]:
 
 
 def _score_unseen(
-    bench: Bench, fitted: FittedModel, split: splits.Split, tally: Tally
+    bench: Bench, fitted: FittedModel, split: splits.Split, tally: Tally, margins: Margins | None
 ) -> dict[str, Scores]:
-    """Add the unseen classes' images to `tally`, and return the accuracies over subsets of classes.
+    """Add the unseen classes' images to `tally` and `margins`. Return the accuracies by subset.
 
     The subsets are "unseen" (all of them), "with text", each group such as "animal", and those that
     leave out the classes that share an article or a name with a seen class.
@@ -182,9 +150,11 @@ def _score_unseen(
         name: Tally(_wnids(fitted.candidates), competing={*wnids, *_wnids(texts.seen)})
         for name, wnids in overlap_subsets.items()
     }
-    for block_scores, true_columns in _score_blocks(bench, fitted, _wnids(texts.unseen), "unseen"):
+    for block_scores, true_columns in score_blocks(bench, fitted, _wnids(texts.unseen), "unseen"):
         for each_tally in [tally, *overlap_tallies.values()]:
             each_tally.add(block_scores, true_columns)
+        if margins is not None:
+            margins.add(block_scores, true_columns)
 
     subsets = {"unseen": _wnids(split.unseen), "with text": _wnids(texts.unseen)}
     for row in texts.unseen:
@@ -196,10 +166,12 @@ def _score_unseen(
     return scores
 
 
-def _score_seen(bench: Bench, fitted: FittedModel, experiment: Experiment, tally: Tally) -> Scores:
-    """Add the seen classes' held-out images to `tally`, and return the accuracies over them.
+def _score_seen(
+    bench: Bench, fitted: FittedModel, experiment: Experiment, tally: Tally, margins: Margins
+) -> list[str]:
+    """Add the seen classes' test images to `tally` and `margins`, and return those classes' ids.
 
-    A seen class without text counts as 0.
+    The ids include the seen classes without text, which count as 0.
     """
     part = splits.seen_test_part(bench.features, experiment)
     image_counts = bench.features.counts(part)
@@ -207,60 +179,15 @@ def _score_seen(bench: Bench, fitted: FittedModel, experiment: Experiment, tally
     without_text = [row.wnid for row in fitted.texts.seen_without_text if row.wnid in image_counts]
     if not with_text and not without_text:
         raise Error("--generalized needs seen classes with two images or more.")
-    for scores, true_columns in _score_blocks(bench, fitted, with_text, part):
+    for scores, true_columns in score_blocks(bench, fitted, with_text, part):
         tally.add(scores, true_columns)
-    return _mean_over(tally, with_text + without_text)
+        margins.add(scores, true_columns)
+    return with_text + without_text
 
 
 def _mean_over(tally: Tally, wnids: list[str]) -> Scores:
     """Return the tally's accuracies, averaged over these classes."""
     return Scores(classes=len(wnids), **tally.accuracy(wnids))
-
-
-def _score_blocks(
-    bench: Bench, fitted: FittedModel, wnids: list[str], part: Part
-) -> Iterator[tuple[Tensor, Tensor]]:
-    """Score these classes' images a block at a time, since a test set can outgrow any memory.
-
-    Yield each block's scores (images × candidates), with the column of each image's true class.
-    """
-    device = bench.compute.device
-    column_by_wnid = {row.wnid: column for column, row in enumerate(fitted.candidates)}
-    column_by_label = torch.tensor([column_by_wnid[wnid] for wnid in wnids], device=device)
-    blocks = bench.features.blocks(wnids, part)
-    if isinstance(fitted.scorer, AdaptiveScorer):
-        # This scorer learns from the test images, so it gets them all as one block.
-        image_blocks, label_blocks = zip(*blocks, strict=True)
-        blocks = iter([(np.concatenate(image_blocks), np.concatenate(label_blocks))])
-    for images, labels in blocks:
-        with torch.no_grad(), bench.compute.reporting_out_of_memory(_OUT_OF_MEMORY_ADVICE):
-            scores = fitted.scorer(fitted.scaler(torch.from_numpy(images).to(device)))
-        scores = torch.as_tensor(scores, device=device)
-        _check_scores(scores, len(images), len(column_by_wnid))
-        yield scores, column_by_label[torch.from_numpy(labels).to(device)]
-
-
-def _check_scores(scores: Tensor, image_count: int, candidate_count: int) -> None:
-    """Raise an Error unless there is a finite score for each image and each candidate."""
-    if scores.shape != (image_count, candidate_count):
-        raise Error(
-            f"The model's scores have the shape {tuple(scores.shape)}. It must give a row for "
-            f"each of the {image_count} images, and a column for each of the {candidate_count} "
-            "classes in task.texts[task.candidates]."
-        )
-    if not scores.isfinite().all():
-        raise DivergenceError(
-            "The model's scores are not finite. Lower the learning rate, or scale the features."
-        )
-
-
-def _harmonic_scores(seen: Scores, unseen: Scores) -> Scores:
-    """Return the harmonic mean of the seen and the unseen classes' accuracy, for each top-k."""
-    means = {}
-    for k in TOP_KS:
-        metric = f"top{k}"
-        means[metric] = round(harmonic_mean(getattr(seen, metric), getattr(unseen, metric)), 4)
-    return Scores(classes=seen.classes + unseen.classes, **means)
 
 
 def _class_result(

@@ -6,6 +6,7 @@ Users keep these files, so the fields' names and `Setup.key` must not change. A 
 
 import json
 import re
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,9 @@ from imagenet_wiki.support import Error, atomic_write, write_json
 from imagenet_wiki.support.validation import validate_as
 
 FORMAT = 1
+# A generalised run has this format, which adds `calibrated`, `ausuc`, `curve` and a table of both
+# sides' classes. A generalised run of format 1 has none of them.
+GENERALIZED_FORMAT = 2
 # Our default settings were chosen on splits of ILSVRC that have 250 unseen classes. A run with at
 # least this many of ILSVRC's classes unseen is taken to be one of those, and a smaller one is not.
 _MIN_CLASSES_OF_TUNING_SPLIT = 200
@@ -84,6 +88,20 @@ class Scores(BaseModel):
     top10: float
 
 
+class CalibratedScores(BaseModel):
+    """A generalised run's top-1 accuracies, with an offset taken from the seen classes' scores."""
+
+    top1: float  # on the unseen classes
+    seen_top1: float
+    harmonic_top1: float
+    offset: float
+    # These two are chosen on the test itself, so they are a bound and not a result.
+    best_harmonic_top1: float
+    best_offset: float
+    held_out_classes: int  # how many training classes `offset` was chosen on
+    held_out_in_ilsvrc: int
+
+
 class Record(BaseModel):
     """The result of one set-up with one seed."""
 
@@ -101,10 +119,14 @@ class Record(BaseModel):
     # The scores by subset of the classes. "unseen" is the main result. The rest are the groups, the
     # subsets without overlap and, in a generalised run, "seen" and "harmonic".
     scores: dict[str, Scores]
-    # The first release's records lack the last three fields.
+    # The first release's records lack the next three fields.
     without_text: list[str] = []  # the ids of the unseen classes without text
     image_text: bool = False  # whether an encoder was trained on pictures
     tuned_on: list[str] = []  # the splits on which the settings were chosen
+    # Only a generalised run has the rest.
+    calibrated: CalibratedScores | None = None
+    ausuc: float | None = None  # the area under the seen–unseen curve, in percent
+    curve: list[tuple[float, float]] | None = None  # its points: (unseen top-1, seen top-1)
 
     @property
     def name(self) -> str:
@@ -118,7 +140,9 @@ class Record(BaseModel):
             self._backbone_caveat(),
             self._two_models_caveat(),
             self._tuning_caveat(),
+            self._missing_text_caveat(),
             self._missing_images_caveat(),
+            self._calibration_caveat(),
         ]
         return [caveat for caveat in caveats if caveat]
 
@@ -181,6 +205,37 @@ class Record(BaseModel):
             return "The default settings were chosen on these classes of ILSVRC."
         return None
 
+    def _missing_text_caveat(self) -> str | None:
+        """Return a warning if some unseen classes had no text vector, which lowers the score."""
+        if not self.unseen_without_text:
+            return None
+        return (
+            f"The score is 0 for {self.unseen_without_text} of the {self.scores['unseen'].classes} "
+            "unseen classes, for lack of a text or of any word in it that the encoder knows."
+        )
+
+    def _calibration_caveat(self) -> str | None:
+        """Return a warning if a generalised run has no offset, or chose it on familiar classes."""
+        if not self.setup.generalized:
+            return None
+        if self.format < GENERALIZED_FORMAT:
+            return "The record has no calibrated scores. Repeat the run to add them."
+        if not self.calibrated:
+            return (
+                "There are no calibrated scores: choosing the offset takes three seen classes or "
+                "more, and two training images of a class."
+            )
+        saw = self.setup.backbone_saw
+        held_out = self.calibrated.held_out_classes
+        familiar = held_out if saw in ("21k", "web") else self.calibrated.held_out_in_ilsvrc
+        if not familiar or saw == "none":
+            return None
+        verb = "was trained" if saw in ("ilsvrc", "21k") else "was probably trained"
+        return (
+            f"The backbone {verb} on {familiar} of the {held_out} held-out classes that the offset "
+            "was chosen on, so the offset may suit new classes less well."
+        )
+
     def _missing_images_caveat(self) -> str | None:
         """Return a warning if some unseen classes were left out, which makes the task easier."""
         if not self.unseen_without_images:
@@ -189,6 +244,15 @@ class Record(BaseModel):
             f"{self.unseen_without_images} unseen classes have no images and are left out: "
             f"this is a choice among {self.scores['unseen'].classes}."
         )
+
+
+@dataclass(frozen=True)
+class Run:
+    """All that one run stores."""
+
+    record: Record
+    classes: list[dict[str, Any]]  # as `read_classes` describes them
+    both_sides: list[dict[str, Any]] = field(default_factory=list)  # see `read_both_sides`
 
 
 def _share_classes(tuned_split: str, scored_split: str) -> bool:
@@ -214,20 +278,40 @@ def classes_path(results: Path, name: str) -> Path:
     return results / "classes" / f"{name}.parquet"
 
 
-def save_run(results: Path, record: Record, class_rows: list[dict[str, Any]]) -> None:
-    """Write a run's table of classes and its record into the folder `results`.
+def both_sides_path(results: Path, name: str) -> Path:
+    return results / "generalized" / f"{name}.parquet"
+
+
+def is_complete(results: Path, record: Record) -> bool:
+    """Tell whether the folder `results` has all that the run would write if it were repeated."""
+    if record.setup.generalized:
+        has_table = both_sides_path(results, record.name).exists()
+        if record.format < GENERALIZED_FORMAT or not has_table:
+            return False
+    return classes_path(results, record.name).exists()
+
+
+def save_run(results: Path, run: Run) -> None:
+    """Write a run's tables and its record into the folder `results`.
 
     The record is written last, so a run that has one is finished.
     """
-    with atomic_write(classes_path(results, record.name)) as temporary:
-        table = pa.Table.from_pylist(class_rows, metadata={"format": str(FORMAT)})
-        pq.write_table(table, temporary)
-    save_record(results, record)
+    _write_table(classes_path(results, run.record.name), run.classes)
+    if run.both_sides:
+        _write_table(both_sides_path(results, run.record.name), run.both_sides)
+    save_record(results, run.record)
+
+
+def _write_table(path: Path, rows: list[dict[str, Any]]) -> None:
+    """Write the rows as a Parquet file."""
+    with atomic_write(path) as temporary:
+        pq.write_table(pa.Table.from_pylist(rows, metadata={"format": str(FORMAT)}), temporary)
 
 
 def save_record(results: Path, record: Record) -> None:
     """Write the record as JSON, with its caveats spelt out for whoever opens the file."""
-    values = record.model_dump() | {"caveats": record.caveats}
+    absent = set() if record.format == GENERALIZED_FORMAT else {"calibrated", "ausuc", "curve"}
+    values = record.model_dump(exclude=absent) | {"caveats": record.caveats}
     write_json(record_path(results, record.name), values)
 
 
@@ -237,7 +321,10 @@ def read_record(path: Path) -> Record:
         values = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
         raise Error(f"{path} is not a result record ({error}). Move it away, and retry.") from None
-    if isinstance(values, dict) and values.get("format", FORMAT) != FORMAT:
+    if isinstance(values, dict) and values.get("format", FORMAT) not in (
+        FORMAT,
+        GENERALIZED_FORMAT,
+    ):
         raise Error(f"{path} has format {values['format']}. Upgrade imagenet-wiki to read it.")
     return validate_as(Record, values, f"{path} is not a result record")
 
@@ -247,7 +334,20 @@ def read_classes(results: Path, record: Record) -> list[dict[str, Any]]:
 
     A row has `wnid`, `name`, `group`, `characters`, `top1`, `top5`, `top10` and `predicted`.
     """
-    path = classes_path(results, record.name)
+    return _read_table(classes_path(results, record.name))
+
+
+def read_both_sides(results: Path, record: Record) -> list[dict[str, Any]]:
+    """Read a generalised run's table that has a row for each class scored, seen or unseen.
+
+    A row has `wnid`, `is_seen`, `is_covered` (whether the class had a text vector), `top1`, `top5`,
+    `top10` and `calibrated_top1`.
+    """
+    return _read_table(both_sides_path(results, record.name))
+
+
+def _read_table(path: Path) -> list[dict[str, Any]]:
+    """Read the rows of a Parquet file. Raise an Error if it is damaged."""
     try:
         return pq.read_table(path).to_pylist()
     except pa.ArrowInvalid:

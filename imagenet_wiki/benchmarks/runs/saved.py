@@ -29,12 +29,14 @@ from imagenet_wiki.benchmarks.models.scaling import ImageScaling, Scaler
 from imagenet_wiki.benchmarks.predictions import ClassScore, Prediction
 from imagenet_wiki.benchmarks.runs import protocol
 from imagenet_wiki.benchmarks.runs.bench import Bench
+from imagenet_wiki.benchmarks.runs.fitting import FittedModel
 from imagenet_wiki.benchmarks.runs.splits import Split
 from imagenet_wiki.benchmarks.runtime import Runtime
 from imagenet_wiki.support import Error, format_count, join_first_few, say, warn
 
+# Format 1 lacks `seen_classes` and `offset`.
 MODEL_FILE = npz.FileKind(
-    "a saved model", ("about",), "`imagenet-wiki bench run --save FILE` writes one."
+    "a saved model", ("about",), "`imagenet-wiki bench run --save FILE` writes one.", format=2
 )
 # So few pictures are scored at a time that their scores for 21,000 classes take little memory.
 _PICTURES_PER_BLOCK = 512
@@ -59,6 +61,8 @@ class ModelDescription(BaseModel):
     image_scaling: ImageScaling
     layers: list[str]
     classes: list[SavedClass]  # in the order of the scores
+    seen_classes: int = 0  # So many of the first classes were trained on.
+    offset: float = 0.0  # This is taken from their scores, so that they do not always win.
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,9 @@ class SavedModel:
     @torch.no_grad()
     def scores(self, features: np.ndarray) -> Tensor:
         """Return the scores, images × classes, for features as the backbone gives them."""
-        return self.network(self.scaler(torch.from_numpy(features).float()))
+        scores = self.network(self.scaler(torch.from_numpy(features).float()))
+        scores[:, : self.about.seen_classes] -= self.about.offset
+        return scores
 
 
 def save_model(bench: Bench, experiment: Experiment, path: Path, force: bool) -> None:
@@ -87,13 +93,13 @@ def save_model(bench: Bench, experiment: Experiment, path: Path, force: bool) ->
     scored = protocol.choose_split(bench, experiment, seed=0)
     unseen = sorted(scored.unseen + scored.without_images, key=lambda row: row.wnid)
     split = Split(scored.seen, unseen, without_images=[])
-    fitted = protocol.fit(bench, experiment, split, seed=0)
+    fitted, offset = protocol.train(bench, experiment, split, seed=0)
     if isinstance(fitted.scorer, AdaptiveScorer):
         raise Error(
             "A model with adapt=true cannot be saved. Use `classify --adapt` on the pictures."
         )
     # The run that follows scores this model, and need not train it again.
-    bench.last_fit[protocol.fit_key(experiment, split, seed=0)] = fitted
+    bench.last_fit[protocol.fit_key(experiment, split, seed=0)] = (fitted, offset)
 
     layer_names, arrays = layers.to_arrays(fitted.scorer, fitted.task)
     if not all(np.isfinite(array).all() for array in arrays.values()):
@@ -106,6 +112,8 @@ def save_model(bench: Bench, experiment: Experiment, path: Path, force: bool) ->
             f"{bench.features.name} does not say which network made it, so `bench predict` will "
             "need --backbone."
         )
+    if experiment.generalized and not offset:
+        warn("There is too little to choose an offset on, so the model will favour seen classes.")
     known = {row.wnid for row in fitted.candidates}
     unknown = [row.name for row in unseen if row.wnid not in known]
     if unknown:
@@ -126,6 +134,8 @@ def save_model(bench: Bench, experiment: Experiment, path: Path, force: bool) ->
             SavedClass(wnid=row.wnid, name=row.name, titles=row.titles, urls=row.urls)
             for row in fitted.candidates
         ],
+        seen_classes=len(fitted.texts.seen) if experiment.generalized else 0,
+        offset=offset.value if offset else 0.0,
     )
     arrays["mean"] = fitted.scaler.mean.cpu().numpy()
     arrays["factor"] = fitted.scaler.factor.cpu().numpy()
@@ -135,7 +145,7 @@ def save_model(bench: Bench, experiment: Experiment, path: Path, force: bool) ->
 
 
 def _choose_backbone(
-    bench: Bench, experiment: Experiment, split: Split, fitted: protocol.FittedModel
+    bench: Bench, experiment: Experiment, split: Split, fitted: FittedModel
 ) -> tuple[str, str]:
     """Return the name from which `predict` should load the backbone, or "", and its version."""
     features = bench.features

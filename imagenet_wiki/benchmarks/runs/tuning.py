@@ -93,11 +93,11 @@ def _run_trial(
     trial.set_user_attr("settings", settings)
     candidate = experiment.model_copy(update={"settings": settings})
     try:
-        runs = [evaluate(bench, candidate, seed) for seed in range(seeds)]
+        runs = [evaluate(bench, candidate, seed, calibrate=False) for seed in range(seeds)]
     except DivergenceError as error:
         warn(f"Trial {trial.number}: {error}")
         raise optuna.TrialPruned from None
-    top5 = mean(record.scores["unseen"].top5 for record, _ in runs)
+    top5 = mean(run.record.scores["unseen"].top5 for run in runs)
     remark = "" if trial.params else ", with the defaults"
     say(f"Trial {trial.number}: top-5 {top5:.2f}{remark}")
     return top5
