@@ -16,9 +16,9 @@ from imagenet_wiki.benchmarks.runs import tuning
 def tried(monkeypatch):
     settings, real = [], tuning.evaluate
 
-    def evaluate(bench, experiment, seed):
+    def evaluate(bench, experiment, seed, calibrate):
         settings.append(experiment.settings)
-        return real(bench, experiment, seed)
+        return real(bench, experiment, seed, calibrate)
 
     monkeypatch.setattr(tuning, "evaluate", evaluate)
     return settings
@@ -73,10 +73,10 @@ def test_the_printed_flags_repeat_the_best_trial(world, cli, bench):
 def test_a_trial_that_diverges_does_not_end_the_search(world, bench, monkeypatch):
     real, failures = tuning.evaluate, [DivergenceError("The loss diverged.")]
 
-    def evaluate(*arguments):
+    def evaluate(*arguments, calibrate):
         if failures:
             raise failures.pop()
-        return real(*arguments)
+        return real(*arguments, calibrate)
 
     monkeypatch.setattr(tuning, "evaluate", evaluate)
     assert bench("tune", "--trials", 2)["trials"] == 2
@@ -92,10 +92,10 @@ def test_another_file_is_never_written_to_as_storage(world, bench):
 def test_the_defaults_come_first_and_win_unless_they_are_beaten(world, bench, tried, monkeypatch):
     real = tuning.evaluate
 
-    def evaluate(bench, experiment, seed):
-        record, classes = real(bench, experiment, seed)
-        record.scores["unseen"].top5 = 50.0
-        return record, classes
+    def evaluate(bench, experiment, seed, calibrate):
+        run = real(bench, experiment, seed, calibrate)
+        run.record.scores["unseen"].top5 = 50.0
+        return run
 
     monkeypatch.setattr(tuning, "evaluate", evaluate)
     best = bench("tune", "--trials", 3, "--set", "whitening=1")

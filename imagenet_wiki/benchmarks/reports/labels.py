@@ -85,7 +85,7 @@ def name_models(setups: Sequence[Setup], texts: list[str], names: Mapping[str, s
     for index, possible in enumerate(choices):
         indices_by_model[possible[0]].append(index)
 
-    chosen = {}
+    chosen: dict[int, str] = {}
     for indices in indices_by_model.values():
         for level in range(len(choices[0])):
             if len({(choices[i][level], texts[i]) for i in indices}) == len(indices):

@@ -230,7 +230,7 @@ def _csv_cells(figures: dict[str, Any]) -> dict[str, Any]:
 
     An `X_interval` becomes `X_low` and `X_high`, and each X of `calibrated` `calibrated_X`.
     """
-    cells = {}
+    cells: dict[str, Any] = {}
     for name, value in figures.items():
         if name == "calibrated":
             cells |= _csv_cells({f"{name}_{key}": each for key, each in (value or {}).items()})

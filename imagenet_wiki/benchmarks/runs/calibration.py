@@ -25,7 +25,7 @@ from imagenet_wiki.support import format_count, say
 # less like the real one.
 _FOLD_COUNT = 5
 # Each fold costs a training, so no further one is held out once this many classes have been. On
-# ILSVRC's training classes, the offset of one fold of 145 was within 0.5 points of that of two.
+# splits of ILSVRC with 100 unseen classes, one fold of this size scored within 0.5 points of two.
 _ENOUGH_HELD_OUT_CLASSES = 140
 
 
