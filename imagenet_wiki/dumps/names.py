@@ -92,6 +92,7 @@ def stream_index_names(dump_file: str) -> list[str]:
     """Return the names that a multistream file's index may have, or [] for any other file.
 
     That index is a file published beside the dump, which says which bz2 stream holds each title.
+    The usual name comes first, and callers take the first that exists.
     """
     match = _MULTISTREAM_FILE.fullmatch(dump_file)
     if not match:

@@ -22,6 +22,7 @@ from imagenet_wiki.text.passes.non_prose import drop_closing_sections, drop_tabl
 from imagenet_wiki.text.passes.tags import strip_extension_tags, strip_html_tags
 from imagenet_wiki.text.sections import Section
 from imagenet_wiki.text.site import Site
+from imagenet_wiki.text.variants import resolve_variant_rules
 
 # The group is the word that starts a redirect, such as "#REDIRECT".
 _REDIRECT = re.compile(r"\s*+([#＃][^\s:\[]++)\s*+:?\s*+\[\[")
@@ -63,7 +64,7 @@ def render(
         return Article((), title=title, language=site.language_code)
     hidden = links.namespace_keys((*hidden_namespaces, *site.hidden_namespaces))
     context = RenderContext(CONTROLS.sub("", title), hidden, site.language)
-    sections = _run_passes(text, context)
+    sections = _run_passes(text, context, site.language_code)
     return Article(sections, context.dropped_templates, title, language=site.language_code)
 
 
@@ -83,10 +84,11 @@ def render_page(wikitext: str, title: str, site: Site, revision_id: int = 0) -> 
     return replace(article, url=site.permalink(title, revision_id))
 
 
-def _run_passes(text: str, context: RenderContext) -> tuple[Section, ...]:
+def _run_passes(text: str, context: RenderContext, language_code: str) -> tuple[Section, ...]:
     """Turn a page's wikitext into sections of plain text. `context` collects what is dropped."""
     text = text[:-_CUT_OFF_CHARACTERS] + _CUT_OFF_MARKUP.sub("", text[-_CUT_OFF_CHARACTERS:])
     text = strip_extension_tags(text, context)
+    text = resolve_variant_rules(text, language_code)
     text = _BEHAVIOUR_SWITCH.sub("", text)
     text = context.language.typography.behaviour_switch.sub("", text)
     text = links.resolve_plain_links(text)

@@ -13,6 +13,7 @@ from imagenet_wiki.text.marks import DROPPED
 from imagenet_wiki.text.passes.links import is_hidden_link, namespace_keys
 from imagenet_wiki.text.renderer import render_page
 from imagenet_wiki.text.site import Site
+from imagenet_wiki.text.variants import resolve_variant_rules
 
 _NOT_PROSE = re.compile(
     # A comment, a footnote, a formula, a gallery, or any other tag.
@@ -51,6 +52,7 @@ def rough_text(wikitext: str, site: Site) -> str:
         return DROPPED if is_hidden_link(link[1], hidden_namespaces) else link[1].rpartition("|")[2]
 
     text = _NOT_PROSE.sub(DROPPED, _EMPHASIS.sub("", wikitext))
+    text = resolve_variant_rules(text, site.language_code)
     for _ in range(_TEMPLATE_LEVELS):
         text = _INNERMOST_TEMPLATE.sub(DROPPED, text)
     for _ in range(_LINK_LEVELS):

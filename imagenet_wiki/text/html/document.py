@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from imagenet_wiki.text.limits import MAX_HTML_CHARACTERS, MAX_HTML_NESTING, enforce_limit
 from imagenet_wiki.text.marks import CONTROLS
+from imagenet_wiki.text.variants import NESTING_LEVELS, shown_html
 
 Element = Any  # an element of lxml, which has no type annotations
 
@@ -33,6 +34,7 @@ def read_document(html: str) -> Document:
     if root is None:
         # The HTML has no element and no text.
         root = etree.Element("html")
+    _fill_in_variant_rules(root, parser)
     depth = 0
     for event, _ in etree.iterwalk(root, events=("start", "end")):
         depth += 1 if event == "start" else -1
@@ -48,6 +50,19 @@ def read_document(html: str) -> Document:
         language=str(languages[-1]) if languages else "",
         categories=tuple(dict.fromkeys(map(_category_name, category_links))),
     )
+
+
+def _fill_in_variant_rules(root: Element, parser: Any) -> None:
+    """Put the words of each `-{…}-` rule into its element, which Parsoid has left empty."""
+    from lxml import etree
+
+    for _ in range(NESTING_LEVELS):
+        for element in root.xpath("(//span | //div)[@data-mw-variant][not(node())]"):
+            html = CONTROLS.sub("", shown_html(element.attrib.pop("data-mw-variant")))
+            page = etree.fromstring(f"<div>{html}</div>".encode(errors="replace"), parser)
+            words = page.find("body/div")
+            element.text = words.text
+            element.extend(words)
 
 
 def _category_name(href: str) -> str:

@@ -1,4 +1,7 @@
-"""Work out the text that a link shows: `[[target|label]]`, or `[address label]` to another site."""
+"""Work out the text that a link shows: `[[target|label]]`, or `[address label]` to another site.
+
+DROPPED is an invisible mark that holds the place of removed markup until the last pass.
+"""
 
 import re
 from collections.abc import Iterable
@@ -86,6 +89,7 @@ def resolve_external_links(text: str, context: RenderContext) -> str:
     """Replace each `[address label]` with its label. A link with no label is dropped."""
 
     def label(link: re.Match[str]) -> str:
+        """Return a link's label. Too many that lack their `]` raise `PageTooComplex`."""
         if not link[2]:
             context.count_unclosed()
         return link[1].strip() or DROPPED
