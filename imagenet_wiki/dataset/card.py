@@ -18,6 +18,7 @@ from imagenet_wiki.classes.model import WNID
 from imagenet_wiki.dataset.addresses import is_withheld
 from imagenet_wiki.dataset.card_edits import with_hashes
 from imagenet_wiki.dataset.card_file import OUR_KEY, Card
+from imagenet_wiki.dataset.card_languages import language_metadata
 from imagenet_wiki.dataset.lock import Lock
 from imagenet_wiki.decisions.status import BY_MODEL, BY_PEOPLE, STATUSES, Status, count_statuses
 from imagenet_wiki.matching.result import ChosenBy, Relation
@@ -75,7 +76,7 @@ def _metadata(lock: Lock, lock_digest: str) -> dict[str, Any]:
     return {
         "pretty_name": _title(lock),
         "license": _filled_in(lock.origin.licence, lock),
-        "language": list(dict.fromkeys([lock.site.language_code, *_other_languages(lock)])),
+        **language_metadata([lock.site.language_code, *_other_languages(lock)]),
         "task_categories": ["zero-shot-image-classification"],
         "tags": [tag for tag, applies in tags.items() if applies],
         "size_categories": [_size_category(len(lock.classes))],

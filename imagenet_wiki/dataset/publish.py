@@ -1,5 +1,7 @@
 """Uploading an export to the Hugging Face Hub, in one commit."""
 
+import hashlib
+import os
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,7 +14,9 @@ from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
 from imagenet_wiki.dataset.addresses import without_private_addresses
-from imagenet_wiki.dataset.card_file import CARD, OUR_KEY, read_metadata
+from imagenet_wiki.dataset.card import with_hub_address
+from imagenet_wiki.dataset.card_file import CARD, OUR_KEY, Card, read_metadata
+from imagenet_wiki.dataset.card_languages import check_languages
 from imagenet_wiki.dataset.folder import DATA_FILE, LOCK, has_its_lock, is_intact
 from imagenet_wiki.dataset.lock import read_lock
 from imagenet_wiki.dataset.remembered import remembered_out
@@ -20,11 +24,11 @@ from imagenet_wiki.sources.source import MADE_UP
 from imagenet_wiki.support import (
     DEFAULT_WORK_FOLDER,
     Error,
-    file_digest,
     is_offline,
     read_text,
     say,
     warn,
+    write_text,
 )
 from imagenet_wiki.support.logins import without_secrets
 from imagenet_wiki.work_folder import curation_for
@@ -69,10 +73,16 @@ def publish(
             f"{out} is not a dataset that imagenet-wiki exported. Run `imagenet-wiki build` first, "
             "or name the dataset's folder with --out."
         )
+    check_languages(metadata, out / CARD)
     about = metadata[OUR_KEY]
-    names = CARD, *_data_files(out, metadata), *_lock_file(out, metadata)
-    sizes = {name: (out / name).stat().st_size for name in names}
-    plan = Publication(repository, tag or _default_tag(out, about), sizes)
+    card_on_disk = read_text(out / CARD)
+    address = without_secrets(f"{ENDPOINT}/datasets/{repository}")
+    # The whole file is taken for prose, so that its YAML stays as the user wrote it.
+    card = with_hub_address(Card({}, card_on_disk), address).prose
+    sizes = {CARD: len(card.encode())}
+    for name in (*_data_files(out, metadata), *_lock_file(out, metadata)):
+        sizes[name] = (out / name).stat().st_size
+    plan = Publication(repository, tag or _default_tag(card, about), sizes)
     _say_caveats(out, about)
     if dry_run:
         return plan
@@ -81,7 +91,8 @@ def publish(
     if not hub.get_token():
         raise Error(f"There is no Hugging Face token. {_LOG_IN}")
     try:
-        return _upload(plan, out, private, is_own_tag=tag is not None)
+        _have_card_checked(card, out / CARD)
+        publication = _upload(plan, out, card, private, is_own_tag=tag is not None)
     except HfHubHTTPError as error:
         status = error.response.status_code
         advice = _LOG_IN if status in _UNAUTHORISED_STATUSES else "Run the same command again."
@@ -90,6 +101,17 @@ def publish(
     except (httpx2.HTTPError, OSError, RuntimeError, ValueError) as error:
         cause = " ".join(str(error).split()).rstrip(".")
         raise Error(f"The upload to {ENDPOINT} failed: {cause}.") from None
+    # A card that was edited during the upload stays as it is.
+    if card != card_on_disk and read_text(out / CARD) == card_on_disk:
+        _rewrite_keeping_time(out / CARD, card)
+    return publication
+
+
+def _rewrite_keeping_time(path: Path, text: str) -> None:
+    """Replace a card's text but not its time of change, which says when the export was made."""
+    before = path.stat()
+    write_text(path, text)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
 def _say_caveats(out: Path, about: dict[str, Any]) -> None:
@@ -107,10 +129,22 @@ def _say_caveats(out: Path, about: dict[str, Any]) -> None:
         warn(f"{newer_logs[0]} has changed since this export. To include that, run `export` first.")
 
 
-def _upload(plan: Publication, out: Path, private: bool, is_own_tag: bool) -> Publication:
+def _have_card_checked(card: str, path: Path) -> None:
+    """Raise Error if the Hub refuses a card's text. Asking first leaves no empty repository."""
+    try:
+        hub.DatasetCard(card).validate(repo_type="dataset")
+    except ValueError as error:
+        cause = " ".join(str(error).split())
+        raise Error(f"The Hub refuses the YAML of {path}, so nothing was sent: {cause}") from None
+
+
+def _upload(
+    plan: Publication, out: Path, card: str, private: bool, is_own_tag: bool
+) -> Publication:
     """Create the repository if need be, commit the files and tag them. Return what was done.
 
-    `is_own_tag` says that the user chose the tag, which must then be new.
+    `card` is the text to upload as the card. `is_own_tag` says that the user chose the tag, which
+    must then be new.
     """
     api = hub.HfApi()
     name = plan.repository
@@ -135,7 +169,8 @@ def _upload(plan: Publication, out: Path, private: bool, is_own_tag: bool) -> Pu
     commit = api.create_commit(
         name,
         [
-            *(hub.CommitOperationAdd(path, out / path) for path in plan.files),
+            hub.CommitOperationAdd(CARD, card.encode()),
+            *(hub.CommitOperationAdd(path, out / path) for path in plan.files if path != CARD),
             *map(hub.CommitOperationDelete, stale),
         ],
         commit_message=f"Publish {plan.tag}",
@@ -193,10 +228,10 @@ def _lock_file(out: Path, metadata: dict[str, Any]) -> list[str]:
     return [LOCK]
 
 
-def _default_tag(out: Path, about: dict[str, Any]) -> str:
-    """Return a tag made of the source's name and the card's hash.
+def _default_tag(card: str, about: dict[str, Any]) -> str:
+    """Return a tag made of the source's name and the hash of the card's text.
 
     The card names each data file by its hash, so the card's hash stands for the whole export.
     """
     words = re.findall("[A-Za-z0-9]+", str(about.get("source", ""))[:_TAG_SOURCE_CHARACTERS])
-    return "-".join([*words, file_digest(out / CARD)[:_TAG_HEX_DIGITS]])
+    return "-".join([*words, hashlib.sha256(card.encode()).hexdigest()[:_TAG_HEX_DIGITS]])

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import imagenet_wiki
+from imagenet_wiki.dataset.card_languages import language_metadata
 from tests.dataset.hub import TOKEN, Hub
 from tests.helpers import COMMAND, files_in
 from tests.made_dumps import write_dump
@@ -50,13 +51,15 @@ def publish(run, export):
 
 
 def test_each_version_is_one_tagged_commit_that_replaces_the_last(hub, export, publish):
-    first = files_in(OUT)
+    exported_at = (OUT / "README.md").stat().st_mtime_ns
     (OUT / "notes.txt").write_text("Not for the world.")
     tag = json.loads(publish("lab/data", "--private", "--json").stdout)["tag"]
-    assert hub.files == first and hub.private
+    (OUT / "notes.txt").unlink()
+    assert hub.files == files_in(OUT) and hub.private
+    assert f"{{{hub.url}/datasets/lab/data}}".encode() in hub.files["README.md"]
+    assert (OUT / "README.md").stat().st_mtime_ns == exported_at
     assert tag.startswith("enwiki-20200120-") and hub.tags == {tag: hub.commits[0]}
 
-    (OUT / "notes.txt").unlink()
     hub.files[".gitattributes"] = b"The Hub's own."
     export("A red fox.")
     assert "removed  data/train-" in publish("lab/data", "--tag", "v2").stdout
@@ -102,7 +105,19 @@ def test_a_refusal_is_one_line(publish, name, token, words):
 def test_a_card_that_the_hub_rejects_stops_the_upload(hub, publish):
     hub.card_errors = [{"message": "license must be a known one"}]
     assert "license must be a known one" in publish("lab/data", code=1).stderr
-    assert hub.blobs == {}
+    assert hub.private is None  # No repository was created.
+    assert hub.url not in (OUT / "README.md").read_text()
+
+
+def test_languages_are_listed_as_the_hub_takes_them(export):
+    assert language_metadata(["en", "be-tarask", "be", "zh-yue", "no", "nds-nl", "simple"]) == {
+        "language": ["en", "be", "yue", "nb", "nds"],
+        "language_bcp47": ["be-tarask", "nds-nl", "en-simple"],
+    }
+    card = OUT / "README.md"
+    card.write_text(card.read_text().replace("- en\n", "- en\n- be-tarask\n", 1))
+    with pytest.raises(imagenet_wiki.Error, match="be-tarask under `language:`"):
+        imagenet_wiki.publish("lab/data", dry_run=True)
 
 
 def test_a_dry_run_needs_no_token_and_tells_of_the_authors_list(hub, publish):
