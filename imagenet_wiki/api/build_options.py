@@ -10,21 +10,21 @@ from imagenet_wiki.classes.published import PUBLISHED
 from imagenet_wiki.dataset.folder import check_folder
 from imagenet_wiki.dataset.prompts.style import checked_templates
 from imagenet_wiki.matching.rules import MatchSettings
-from imagenet_wiki.options import FLAGS, LOCAL, NONE, STREAMS, WIKI, BuildOptions, Locked
+from imagenet_wiki.options import FLAGS, LOCAL, NONE, WIKI, BuildOptions, Locked
 from imagenet_wiki.sources.langlinks_table import check_table, table_beside
-from imagenet_wiki.sources.links import UNAVAILABLE, WIKIDATA
+from imagenet_wiki.sources.links import WIKIDATA
 from imagenet_wiki.sources.live import LIVE
 from imagenet_wiki.sources.source import KnownTitles, Source
 from imagenet_wiki.support import Error, StrPath, file_digest, say
 from imagenet_wiki.support.http import Web
-from imagenet_wiki.wiki.rendered import never_fetched
+from imagenet_wiki.wiki.rendered import not_yet_fetched
 from imagenet_wiki.work_folder import check_work_folder, curation_for
 from imagenet_wiki.workspace import Workspace
 
 # The bundled proposals are titles of the English Wikipedia, which the Simple one mostly shares.
 _WIKIS_WITH_PROPOSALS = ("enwiki", "simplewiki")
 # An option that takes a file takes these words too, even if a file has the same name.
-_NOT_FILES = (*SETS, PUBLISHED, WIKIDATA, BUNDLED, NONE, UNAVAILABLE)
+_NOT_FILES = (*SETS, PUBLISHED, WIKIDATA, BUNDLED, NONE)
 _DIGEST_DIGITS = 16  # of a file's SHA-256, in a lock
 # A live build may spend this long on the wiki's own rendering without being asked to.
 _RENDERING_MINUTES = 3
@@ -81,13 +81,12 @@ def fitted_to_source(options: BuildOptions, source: Source) -> BuildOptions:
     takes_evidence = (
         source.has_links and options.correspondences != NONE and options.method != "paper"
     )
-    usual_links = None if takes_evidence and options.route != STREAMS else NONE
     usual_proposals = BUNDLED if takes_evidence and source.wiki in _WIKIS_WITH_PROPOSALS else NONE
     return replace(
         options,
         classes=options.classes or source.classes,
         correspondences=source.list_to_use(options.correspondences),
-        links=usual_links if options.links is None else options.links,
+        links=options.links or NONE,
         proposals=options.proposals or usual_proposals,
     )
 
@@ -143,7 +142,10 @@ def with_text_options(workspace: Workspace) -> Workspace:
 
 
 def _table_of_language_links(workspace: Workspace) -> Path | None:
-    """Return `--langlinks`, or the table beside the dump if the wiki cannot be asked."""
+    """Return the file to read language links from, or None if the wiki is to be asked for them.
+
+    That is `--langlinks`, or offline Wikimedia's NAME-langlinks.sql.gz, if it lies beside the dump.
+    """
     options = workspace.options
     if options.langlinks:
         return Path(options.langlinks)
@@ -158,8 +160,10 @@ def _usual_renderer(workspace: Workspace) -> str:
         return LOCAL
     titles = {title for choice in workspace.choices().values() for title in choice.titles}
     revisions = [page.revision_id for page in workspace.index.choosable(titles).values()]
-    requests = len(never_fetched(workspace.client, workspace.origin.api, revisions))
-    if requests <= workspace.client.budget.requests_within(_RENDERING_MINUTES):
+    requests = len(not_yet_fetched(workspace.client, workspace.origin.api, revisions))
+    client = workspace.client
+    affordable = 0 if client.web.offline else client.pace.per_minute * _RENDERING_MINUTES
+    if requests <= affordable:
         return WIKI
     say(
         f"Rendering with our templates. --render wiki gives Wikipedia's own text, "

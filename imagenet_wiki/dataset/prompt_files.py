@@ -1,6 +1,7 @@
 """`export --prompts`: the prompts as JSON, in English or another language, for other tools."""
 
 import json
+import shlex
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from imagenet_wiki.dataset.extras.look_up import extras_of
 from imagenet_wiki.dataset.prompts import foreign_prompts, unique_names
 from imagenet_wiki.options import ALL_LANGUAGES, parse_language_codes
 from imagenet_wiki.support import Error, join_first_few, say, warn
+from imagenet_wiki.wiki.language_codes import standard_code, wiki_code
 from imagenet_wiki.workspace import Workspace
 
 KEYS = ("name", "wnid")
@@ -19,6 +21,7 @@ CLIP_BENCHMARK = "clip-benchmark"
 FORMATS = (CUPL, CLIP_BENCHMARK)
 
 _ILSVRC_CLASSES = 1000
+_ILSVRC_DATASET = "imagenet1k"  # as CLIP_benchmark calls it
 
 
 @dataclass(frozen=True)
@@ -65,15 +68,25 @@ def prompt_files(
         return {path: _as_json(prompts_by_key)}, len(prompts_by_key)
 
     dataset = _dataset_name(workspace)
-    say(
-        f"Give CLIP_benchmark: --dataset {dataset} --custom_template_file {path} "
-        f"--custom_classname_file {names_file(path)}"
-    )
+    say(_clip_benchmark_advice(dataset, path))
     texts = {
         path: _as_json({dataset: prompts_by_key}),
         names_file(path): _as_json({dataset: list(prompts_by_key)}),
     }
     return texts, len(prompts_by_key)
+
+
+def _clip_benchmark_advice(dataset: str, path: Path) -> str:
+    """Return the options with which CLIP_benchmark reads the prompts in `path`, for the user."""
+    files = ["--custom_template_file", str(path), "--custom_classname_file", str(names_file(path))]
+    if dataset == _ILSVRC_DATASET:
+        return f"Give CLIP_benchmark: {shlex.join(['--dataset', dataset, *files])}"
+    # It refuses a name that it does not know, unless that is a WebDataset's.
+    options = shlex.join(["--dataset", f"wds/{dataset}", "--dataset_root", "FOLDER", *files])
+    return (
+        f"Give CLIP_benchmark: {options}\nFOLDER has your pictures as a WebDataset, with the "
+        "classes numbered in the order of your list."
+    )
 
 
 def _as_json(value: object) -> str:
@@ -86,11 +99,14 @@ def _prompts_in_language(
     """Return the prompts by class id, and the names, of the classes that the language names."""
     code = wanted.language or ""
     options = workspace.options
-    if {code, ALL_LANGUAGES}.isdisjoint(options.language_codes):
+    same_language = (code, standard_code(code), wiki_code(code))
+    if {*same_language, ALL_LANGUAGES}.isdisjoint(options.language_codes):
         raise Error(
             f"The last build did not look up the classes' names in the language `{code}`. "
             f"Build again with `--languages {code}`."
         )
+    # Some languages have two codes. Names are under the build's, which for `all` is the standard.
+    code = next((c for c in same_language if c in options.language_codes), standard_code(code))
     # This is the same question as the build's, so that the cache answers it.
     extras, texts = extras_of(workspace, contents, replace(options, facts=False))
     translations = {
@@ -135,5 +151,5 @@ def _make_unique(names: Mapping[str, str]) -> list[str]:
 def _dataset_name(workspace: Workspace) -> str:
     """Return CLIP_benchmark's name for ILSVRC's classes, or else the stem of the list's file."""
     if [c.label for c in workspace.classes] == list(range(_ILSVRC_CLASSES)):
-        return "imagenet1k"
+        return _ILSVRC_DATASET
     return Path(workspace.locked_options["classes"].partition(", sha256")[0]).stem

@@ -1,11 +1,11 @@
-"""The index of an extract, which takes in more pages from its wiki when they are asked for.
+"""Indexes that take in more pages from a wiki: during a build, and when a reviewer asks.
 
 An extract is a small dump that holds only the pages that a build fetched from a wiki's API.
 """
 
 import threading
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,19 +18,54 @@ from imagenet_wiki.index.rows import Outline, TitleRow
 from imagenet_wiki.index.shards import scan, shard_path
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.sources.on_demand import OnDemand
-from imagenet_wiki.wiki.extract import Extract, Fetched
+from imagenet_wiki.wiki.current import CurrentPages
 
 
-def scratch_index(extract: Extract, pages: Mapping[str, Fetched], folder: Path) -> Index:
-    """Write these pages as a dump into `folder`, which the caller throws away, and index it."""
-    dump = extract.write(pages, folder)
-    place = index_folder(dump, folder)
-    (place / "shards").mkdir(parents=True, exist_ok=True)
-    tasks = list(plan_ranges(dump))
-    for task in tasks:
-        scan(place, task)
-    finish_index(place, [shard_path(place, task.number) for task in tasks])
-    return Index(dump, folder)
+class ScratchIndex:
+    """The index of the pages that a build has gathered so far, in a folder that it throws away.
+
+    Each page is scanned once: those that have come since the last update become a further file.
+    """
+
+    def __init__(self, wiki: CurrentPages, folder: Path):
+        self._wiki = wiki
+        self._folder = folder
+        self._titles: set[str] = set()
+        self._index: Index | None = None
+
+    @property
+    def page_count(self) -> int:
+        """Return how many pages the last update left in the index."""
+        return len(self._titles)
+
+    def updated(self) -> Index:
+        """Return an index of all the wiki's pages so far. An earlier one must not be used again."""
+        pages = self._wiki.known
+        new = {
+            title: page for title, page in pages.items() if page.xml and title not in self._titles
+        }
+        if self._index and not new:
+            return self._index
+        self._titles |= new.keys()
+        dump = self._wiki.extract.write(new, self._folder)
+        if self._index:
+            dump = replace(dump, files=self._index.dump.files + dump.files)
+            # An index's folder is named for its dump's files.
+            self._index.folder.rename(index_folder(dump, self._folder))
+        self._index = _index_quietly(dump, self._folder)
+        return self._index
+
+
+def _index_quietly(dump: Dump, work: Path) -> Index:
+    """Scan a dump's last file, whose others have their shards already, and index the whole."""
+    folder = index_folder(dump, work)
+    (folder / "shards").mkdir(parents=True, exist_ok=True)
+    shard_count = len(list(folder.glob("shards/*.parquet")))
+    for task in plan_ranges(replace(dump, files=dump.files[-1:])):
+        scan(folder, replace(task, number=shard_count, file_number=len(dump.files) - 1))
+        shard_count += 1
+    finish_index(folder, [shard_path(folder, number) for number in range(shard_count)])
+    return Index(dump, work)
 
 
 class GrowingIndex(Index):
@@ -58,7 +93,8 @@ class GrowingIndex(Index):
             present = self.entries(pages)
             new = {title: p for title, p in pages.items() if p.xml and title not in present}
             if new:
-                self._add(scratch_index(self._source.kept, new, Path(self._scratch.name)), new)
+                dump = self._source.kept.write(new, Path(self._scratch.name))
+                self._add(_index_quietly(dump, Path(self._scratch.name)), new)
 
     def ask_wiki(self, query: str) -> list[str]:
         """Search the wiki itself, add the pages that it finds, and return their titles."""

@@ -18,8 +18,9 @@ from imagenet_wiki.decisions.sections import choosable_sections, store_section_l
 from imagenet_wiki.decisions.status import Choice
 from imagenet_wiki.decisions.titles import find_titles
 from imagenet_wiki.index.articles import render_pages
-from imagenet_wiki.matching.result import Candidate, Relation
+from imagenet_wiki.matching.result import Candidate, Match, Relation
 from imagenet_wiki.review import Refusal
+from imagenet_wiki.support.http import WebError
 from imagenet_wiki.text import Article
 from imagenet_wiki.text.sections import find_heading
 from imagenet_wiki.workspace import Workspace
@@ -102,6 +103,22 @@ def search_articles(workspace: Workspace, query: str) -> list[Candidate]:
         if candidate:
             by_label[label_of(candidate)] = candidate
     return list(by_label.values())
+
+
+def rivals_from_wiki(workspace: Workspace, wnid: str) -> list[Candidate]:
+    """Return what a search for its name finds, for a class that was decided before a live build.
+
+    Such a build fetched only the class's own articles, and did not match it. Return nothing for any
+    other class, or if the wiki cannot be asked.
+    """
+    if not workspace.origin.api or workspace.matches[wnid] != Match():
+        return []
+    name = next(c.names[0] for c in workspace.classes if c.wnid == wnid)
+    try:
+        found = search_candidates(workspace.index, name)
+    except WebError:
+        return []
+    return [replace(rival, how=rival.how or "a search for the class's name") for rival in found]
 
 
 def _find_section(workspace: Workspace, title: str, heading: str) -> Candidate | None:

@@ -86,6 +86,7 @@ class History(Source):
         def finish(gathered: GatheredTitles) -> Pages:
             pages = known_pages
             if undecided:
+                api.client.budget.revise(len(gathered.likely))
                 candidates = extract.collect(gathered.likely, fetch)
                 pages = _pages_for_matching(today, gathered.lists) | candidates | known_pages
             _warn_of_older_texts(pages)

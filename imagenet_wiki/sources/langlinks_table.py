@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from imagenet_wiki.support import Error, say
-from imagenet_wiki.wiki.properties import Links
+from imagenet_wiki.wiki.properties import Links, under_both_codes
 
 # A row holds a page's id, a language's code, and the page's title in that language.
 _ROW = re.compile(rb"\((\d+),'([^']*)','((?:[^'\\]|\\.)*+)'\)")
@@ -60,7 +60,7 @@ def read_table_of_links(path: Path, titles: Mapping[int, str]) -> dict[str, Link
         raise Error(f"{path} is damaged or cut short: {error}. Download it again.") from None
     if line.startswith((b"INSERT", b"(")) and not line.rstrip().endswith(b";"):
         raise Error(f"{path} is cut short. Download it again.")
-    return found
+    return {title: under_both_codes(links) for title, links in found.items()}
 
 
 def _open(path: Path) -> BinaryIO | gzip.GzipFile:

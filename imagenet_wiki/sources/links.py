@@ -16,7 +16,7 @@ from imagenet_wiki.wiki.client import WikiClient
 from imagenet_wiki.wiki.wikidata import linked_titles
 
 WIKIDATA = "wikidata"
-# A lock file says this if nobody asked for links, and Wikidata's were not to be had.
+# A lock file of an earlier release says this where Wikidata's links were not to be had.
 UNAVAILABLE = "unavailable"
 
 
@@ -29,30 +29,25 @@ def load_links(
 ) -> tuple[Correspondences, str | Path]:
     """Return the linked titles by class id, and what a lock file records as their source.
 
-    `option` is the value of `--links`. None is the default, which takes Wikidata's links to `wiki`
-    if they are to be had, and if any is for one of the `undecided` class ids.
+    `option` is the value of `--links`. Of Wikidata's links, those to `wiki` are taken.
     """
-    if option == NONE:
+    if option is None or option == NONE:
         return {}, NONE
-    if option is not None and option != WIKIDATA:
+    if option != WIKIDATA:
         return _read_links(option, classes), option
     items_by_class = {
         c.wnid: wikidata_items()[c.synset] for c in classes if c.synset in wikidata_items()
     }
-    if option is None and items_by_class.keys().isdisjoint(undecided):
-        return {}, NONE
     if not items_by_class:
         warn("--links wikidata is not used: it has links only for classes that are given by wnid.")
     all_items = sorted({item for items in items_by_class.values() for item in items})
     try:
         titles = linked_titles(client, all_items, wiki)
     except Unanswered as error:
-        failure = f"Wikidata's links could not be fetched: {error.cause}."
-        if option == WIKIDATA:
-            raise Error(f"{failure} Try again later, or build with --links none.") from None
-        if not client.web.offline:
-            warn(f"{failure} Going on without them, which the lock file records.")
-        return {}, UNAVAILABLE
+        raise Error(
+            f"Wikidata's links could not be fetched: {error.cause}. Try again later, or build "
+            "with --links none."
+        ) from None
     links = {}
     for wnid, items in items_by_class.items():
         linked = tuple(filter(None, (titles[item] for item in items)))

@@ -1,7 +1,9 @@
 """`--dump enwiki-live`: the pages that a list's classes may need, from the wiki as it is today."""
 
+import math
 import re
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -25,8 +27,6 @@ LIVE = "live"
 
 # Pages are reused for so long, since a card says that all are of one day.
 _FRESH_SECONDS = 24 * 3600
-# The estimate allows this many for the site's own data, and for batches that are not full.
-_FURTHER_REQUESTS = 10
 _DESCRIPTION = """\
 The text is from the MediaWiki API of $wiki, as it stood on $date (UTC) or within a day of it, and
 not from a dump. The column `revision_ids` names each revision, and `urls` leads to it."""
@@ -52,9 +52,9 @@ class Live(Source):
             return self._from_cache(known)
         url = options.api or usual_api(self.wiki)
         extract = extract_to_fill(self.name, LIVE, url, 0 if options.refresh else _FRESH_SECONDS)
-        say(f"Gathering candidates from {url}. What is fetched is kept for 24 hours.")
-        with_titles = len(known.titles) // TITLES_PER_REQUEST
-        requests = int(known.allowance(known.wnids)) + with_titles + _FURTHER_REQUESTS
+        say(f"Fetching the articles from {url}. What is fetched is kept for 24 hours.")
+        for_known_titles = len(known.titles) / TITLES_PER_REQUEST
+        requests = math.ceil(for_known_titles + known.allowance(_classes_to_match(known)))
         return ApiRoute(url, [extract], partial(self._start, known, url), requests)
 
     def _from_cache(self, known: KnownTitles) -> ApiRoute:
@@ -74,20 +74,29 @@ class Live(Source):
         )
 
     def _start(self, known: KnownTitles, url: str, extract: Extract) -> Gathering:
-        """Ask for the candidates of every class to be gathered into `extract`."""
+        """Fetch the known titles into `extract`, and ask for the other classes' candidates."""
         api = self.context.client.api(url)
         begin_extract(extract, api, self.wiki)
         if not extract.api:
             raise Error(f"{extract.folder} is damaged.")
         wiki = CurrentPages(api, extract)
+        wiki.add(known.titles)
+        absent = extract.absences(known.titles, wiki.pages)
 
-        def finish(_: GatheredTitles) -> Pages:
-            # Known titles come last, so that no class's candidates follow from its own answer.
-            wiki.add(known.titles)
+        def finish(gathered: GatheredTitles) -> Pages:
             origin = Origin(self.name, LIVE, extract.day, _DESCRIPTION, api=url)
-            return Pages(extract.write(wiki.known), origin, gathered_for=frozenset(known.wnids))
+            return Pages(extract.write(wiki.known), origin, gathered_for=gathered.wnids)
 
-        return Gathering(wiki, known.wnids, finish)
+        return Gathering(wiki, _classes_to_match(known, absent), finish)
+
+
+def _classes_to_match(known: KnownTitles, absent: Collection[str] = ()) -> list[str]:
+    """Return the ids of the classes that need candidates, if the `absent` titles have no page."""
+    wnids = known.undecided(absent)
+    if known.has_audit:
+        # An audit compares people's decisions with the matcher's choices for the same classes.
+        wnids += replace(known, reviewed={}).undecided(absent)
+    return list(dict.fromkeys(wnids))
 
 
 def recognise(given: str | Path, context: SourceContext) -> Source | None:

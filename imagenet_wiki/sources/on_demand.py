@@ -1,7 +1,7 @@
 """Further pages for a finished build whose source was an API: those that a reviewer asks for."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from imagenet_wiki.sources.history import today_of
 from imagenet_wiki.sources.live import LIVE
@@ -26,6 +26,10 @@ class OnDemand:
     cached: Extract  # the build's own, which a later build reads, unless the cache was deleted
     kept: Extract  # in the work folder, for the exports of this build
 
+    def __post_init__(self) -> None:
+        # A reviewer would rather hear of an outage than sit through it.
+        self.api = replace(self.api, waits_out_outages=False)
+
     def pages_at(self, titles: Iterable[str]) -> dict[str, Fetched]:
         """Return the pages at these titles, and those that they redirect to.
 
@@ -45,8 +49,10 @@ class OnDemand:
         today = extract if self.origin.kind == LIVE else today_of(extract)
         with explaining_failures(self.api.url):
             begin_extract(today, self.api, self.site.name)
-            articles, completions = CurrentPages(self.api, today).search(query, query)
-        titles = completions[:_RESULTS_OF_EACH_KIND] + articles[:_RESULTS_OF_EACH_KIND]
+            result = CurrentPages(self.api, today).search(query, query)
+        titles = (
+            result.completions[:_RESULTS_OF_EACH_KIND] + result.articles[:_RESULTS_OF_EACH_KIND]
+        )
         return list(dict.fromkeys(titles))
 
     def _kept_with_header(self) -> Extract:

@@ -5,7 +5,7 @@ is, the pages end up as a dump on disk, with an `Origin` that says where they ar
 """
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
@@ -22,8 +22,11 @@ from imagenet_wiki.wiki.client import WikiClient
 from imagenet_wiki.wiki.current import CurrentPages
 from imagenet_wiki.wiki.extract import Extract
 
-# A class with a proposal is granted this many requests for its candidates, and any other one.
-_REQUESTS_WITH_A_PROPOSAL = 0.14
+# A class with a proposal is granted this many requests for its candidates, and any other one. That
+# is one and a half titles: most such classes need only the proposed one, which many share.
+_REQUESTS_WITH_A_PROPOSAL = 0.029
+# Each step of the gathering takes a whole request, however few classes are left for it.
+_REQUESTS_FOR_ANY_LIST = 4
 
 ONLY_CHOSEN = (
     "This build holds only the articles that were chosen before: others need a whole dump."
@@ -73,21 +76,25 @@ class KnownTitles:
     links: Correspondences = field(default_factory=dict)  # only evidence, which decides nothing
     links_from: str | Path = NONE  # their source, for the lock file
     proposals: Proposals = field(default_factory=dict)  # the same
+    # For a class that the list gives no article, this has the title that `--broader` takes.
+    nearest: Mapping[str, str] = field(default_factory=dict)
+    has_audit: bool = False  # whether some reviews are answers of `review --audit`
 
     @property
     def titles(self) -> list[str]:
-        """Return every title that the list or a review gives one of the classes, sorted.
+        """Return every title that the list, a review or `nearest` gives a class, sorted.
 
         A listed title that a review overrode is among them, since an undo needs it again.
         """
-        titles: set[str] = set()
+        titles = set(self.nearest.values())
         for wnid in self.wnids:
             titles.update(self.published.get(wnid, ()), self.reviewed.get(wnid, ()))
         return sorted(titles)
 
     def allowance(self, wnids: Sequence[str]) -> float:
         """Return how many requests gathering these classes' candidates from an API may take."""
-        return sum(_REQUESTS_WITH_A_PROPOSAL if wnid in self.proposals else 1 for wnid in wnids)
+        by_class = (_REQUESTS_WITH_A_PROPOSAL if wnid in self.proposals else 1 for wnid in wnids)
+        return _REQUESTS_FOR_ANY_LIST + sum(by_class)
 
     def undecided(self, absent: Collection[str] = ()) -> list[str]:
         """Return the ids of the classes left to the matcher, if the `absent` titles are gone."""
@@ -150,6 +157,7 @@ class Pages:
 class GatheredTitles:
     """The titles of today that the gathering of candidates found to bear on some classes."""
 
+    wnids: frozenset[str] = frozenset()  # the ids of those classes
     likely: Sequence[str] = ()  # the best few candidates of each class
     lists: Sequence[str] = ()  # the disambiguation pages
 
@@ -159,7 +167,8 @@ class Gathering:
     """A source's request that its caller gather candidates, before it can give its pages."""
 
     wiki: CurrentPages  # The caller adds to this the pages that the classes may need.
-    wnids: Sequence[str]  # the ids of those classes
+    # These are the ids of those classes. The caller adds any whose listed page in `wiki` is wrong.
+    wnids: Sequence[str]
     finish: Callable[[GatheredTitles], Pages]  # The caller then gives this what it found.
 
 

@@ -6,8 +6,9 @@ an interrupted run resumes, and a repeated one can be offline.
 
 import math
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from multiprocessing.pool import ThreadPool
 from typing import Any, NamedTuple
 
 from imagenet_wiki.support import Error, cache_folder, join_first_few, progress
@@ -75,11 +76,13 @@ class AnswerCache:
         fetch: Callable[[list[str]], Mapping[str, Any]],
         batch_size: int,
         is_faulty: Callable[[Any], bool] = lambda _: False,
+        threads: int = 1,
     ) -> dict[str, Any]:
         """Return a value for every key, or raise `Unanswered`.
 
         `fetch` asks the API about up to `batch_size` keys, and returns a value for each. A cached
-        value that `is_faulty` is asked for again, and serves only offline.
+        value that `is_faulty` is asked for again, and serves only offline. So many `threads`
+        call `fetch` at once.
         """
         keys = list(dict.fromkeys(keys))
         values = self.fresh(question, keys)
@@ -96,7 +99,7 @@ class AnswerCache:
             message = f"The cache {cause}. Run the same command once without it."
             raise Unanswered(message, f"the cache {cause}")
         try:
-            return values | self._fetch_and_store(question, missing, fetch, batch_size)
+            return values | self._fetch_and_store(question, missing, fetch, batch_size, threads)
         except WebError as error:
             cause = str(error)
         except (LookupError, TypeError, AttributeError) as error:
@@ -110,18 +113,30 @@ class AnswerCache:
         keys: list[str],
         fetch: Callable[[list[str]], Mapping[str, Any]],
         batch_size: int,
+        threads: int,
     ) -> dict[str, Any]:
         """Fetch the keys' values a batch at a time, store each batch, and return them all."""
         values: dict[str, Any] = {}
+        batches = [keys[start : start + batch_size] for start in range(0, len(keys), batch_size)]
         with progress.bar(f"Fetching {question.subject} ({len(keys):,})", len(keys)) as advance:
-            for start in range(0, len(keys), batch_size):
-                batch = keys[start : start + batch_size]
-                answers = fetch(batch)
+            for batch, answers in _fetch_in_threads(fetch, batches, threads):
                 values |= {key: answers[key] for key in batch}
                 now = time.time()
                 self._store.put({_entry_name(question, key): (now, values[key]) for key in batch})
                 advance(len(batch))
         return values
+
+
+def _fetch_in_threads(
+    fetch: Callable[[list[str]], Mapping[str, Any]], batches: list[list[str]], threads: int
+) -> Iterator[tuple[list[str], Mapping[str, Any]]]:
+    """Yield each batch with its answers, as they come. A failure stops those that are to come."""
+    if threads == 1:
+        yield from ((batch, fetch(batch)) for batch in batches)
+        return
+    # Unlike those of concurrent.futures, these threads do not hold up a Ctrl-C while they wait.
+    with ThreadPool(threads) as pool:
+        yield from pool.imap_unordered(lambda batch: (batch, fetch(batch)), batches)
 
 
 def _entry_name(question: Question, key: str) -> str:

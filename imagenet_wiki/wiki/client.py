@@ -7,16 +7,27 @@ long result comes in several, each with a `continue` that says how to ask for th
 
 import json
 import re
-import time
-from collections.abc import Callable, Iterator
+import threading
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 from urllib.parse import urljoin
 
+import httpx2
+
 from imagenet_wiki.support import Error, join_first_few
-from imagenet_wiki.support.http import TryAgain, Web, WebError, retry_after, retrying
+from imagenet_wiki.support.http import (
+    Outage,
+    ServerTimer,
+    TooManyRequests,
+    TryAgain,
+    Web,
+    WebError,
+    retry_after,
+    retrying,
+)
 from imagenet_wiki.text.site import Site
 from imagenet_wiki.wiki.cache import AnswerCache
 from imagenet_wiki.wiki.limits import Budget, Pace
@@ -52,6 +63,10 @@ class ApiError(WebError):
         self.code = code
 
 
+class AnswerTooLarge(WebError):
+    """An answer was over the wiki's limit and cannot be continued, so less must be asked for."""
+
+
 class WikiClient:
     """All that the requests of one command share. `refresh` asks again for what is cached."""
 
@@ -60,6 +75,8 @@ class WikiClient:
         self.pace = Pace(web)
         self.budget = Budget(web)
         self.cache = AnswerCache(web.offline, refresh)
+        # Wikimedia's robot policy allows one request to the Action API at a time.
+        self.action_api_lock = threading.Lock()
         self._apis: dict[str, Api] = {}
 
     def api(self, url: str) -> "Api":
@@ -75,6 +92,7 @@ class Api:
 
     client: WikiClient
     url: str
+    waits_out_outages: bool = True
 
     def request(self, parameters: dict[str, str], find_missing: FindMissing) -> dict[str, Any]:
         """Make one request in its turn, and return the wiki's whole answer.
@@ -82,8 +100,16 @@ class Api:
         It is made again while the wiki is busy, or its answer has a warning or lacks something.
         """
         self.client.budget.before_request()
-        self.client.pace.wait_for_turn(self.url)
         return retrying(lambda: self._attempt({**_DEFAULT_PARAMETERS, **parameters}, find_missing))
+
+    def read_rest(self, path: str, headers: Mapping[str, str]) -> str:
+        """Return the text at a path of the wiki's REST API, which lies beside its api.php.
+
+        Several threads may call this at once.
+        """
+        self.client.budget.before_request()
+        url = urljoin(self.url, f"rest.php/{path}")
+        return retrying(lambda: self._send(url, headers=headers).text)
 
     def query(self, *required: str, **parameters: str) -> dict[str, Any]:
         """Return the first batch of a query: the answer's `query`, with its `continue` added.
@@ -150,13 +176,16 @@ class Api:
 
     def _attempt(self, parameters: dict[str, str], find_missing: FindMissing) -> dict[str, Any]:
         """Send a request once and return the answer. Raise `TryAgain` if a retry might help."""
-        started = time.monotonic()
-        with self.client.web.request(self.url, params=parameters) as response:
+        timer = ServerTimer()
+        with self.client.action_api_lock:
             try:
-                answer = dict(json.loads(response.read()))
-            except (ValueError, TypeError):
-                raise TryAgain(f"{self.url} did not answer in JSON, as an api.php does") from None
-        self.client.pace.note_answer(self.url, time.monotonic() - started)
+                response = self._send(self.url, parameters, timer=timer)
+            finally:
+                self.client.pace.note_time_served(self.url, timer.seconds)
+        try:
+            answer = dict(json.loads(response.content))
+        except (ValueError, TypeError):
+            raise TryAgain(f"{self.url} did not answer in JSON, as an api.php does") from None
         if error := answer.get("error"):
             failure = ApiError(self.url, error.get("code", ""), error.get("info", ""))
             wait = retry_after(response)
@@ -165,11 +194,36 @@ class Api:
             if _PASSING_FAILURE_CODE.fullmatch(failure.code):
                 raise TryAgain(str(failure), wait)
             raise failure
+        if "result" in (answer.get("warnings") or {}) and "continue" not in answer:
+            raise AnswerTooLarge(f"{self.url} cut its answer short, since it was too large")
         if warnings := _serious_warnings(answer):
             raise TryAgain(f"{self.url} may have left something out: it warns {warnings[0]!r}")
         if missing := find_missing(answer):
             raise TryAgain(f"{self.url} left out of its answer: {join_first_few(missing, 3)}")
         return answer
+
+    def _send(
+        self,
+        url: str,
+        parameters: Mapping[str, str] | None = None,
+        headers: Mapping[str, str] | None = None,
+        timer: ServerTimer | None = None,
+    ) -> httpx2.Response:
+        """Send one request when its turn has come, and return the response with its body read."""
+        pace = self.client.pace
+        pace.wait_for_turn(url)
+        try:
+            with self.client.web.request(url, "GET", headers, parameters, timer) as response:
+                response.read()
+        except TooManyRequests as refusal:
+            pace.note_refusal(url, refusal.wait)
+            raise
+        except Outage as outage:
+            if self.waits_out_outages:
+                raise
+            raise WebError(str(outage)) from None
+        pace.note_answer(url)
+        return response
 
 
 def _serious_warnings(answer: dict[str, Any]) -> list[str]:
@@ -177,7 +231,7 @@ def _serious_warnings(answer: dict[str, Any]) -> list[str]:
     lines = []
     for module, warnings in (answer.get("warnings") or {}).items():
         # An answer that is too large says so under `result`, and is continued.
-        if module == "result" and "continue" in answer:
+        if module == "result":
             continue
         for text in warnings.values():
             lines += text.splitlines()

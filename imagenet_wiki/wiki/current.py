@@ -6,13 +6,13 @@ An extract is the folder in the cache that holds every page and search result fe
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
-from imagenet_wiki.support import join_first_few
+from imagenet_wiki.support import join_first_few, progress
 from imagenet_wiki.support.http import TryAgain, retrying
 from imagenet_wiki.text.rough import redirect_target
 from imagenet_wiki.text.site import ARTICLE, CATEGORY, Page
@@ -40,6 +40,14 @@ _SEARCH_RESULTS = 8
 _TITLE_COMPLETIONS = 20
 
 
+class SearchResult(NamedTuple):
+    """The titles that one search has found. Their pages have not been fetched."""
+
+    articles: list[str]  # that have the words, the best first
+    redirects: list[list[str]]  # to those articles, each as its title, target and section
+    completions: list[str]  # that start as the query does
+
+
 @dataclass
 class CurrentPages:
     """The pages that one build has asked a wiki for.
@@ -57,65 +65,85 @@ class CurrentPages:
 
     @property
     def known(self) -> dict[str, Fetched]:
-        """Return the pages that were asked for, and the redirects that searches found, by title."""
-        return self._redirects | self.pages
+        """Return the pages that were asked for, and the redirects to them that searches found."""
+        redirects = {t: page for t, page in self._redirects.items() if page.redirect in self.pages}
+        return redirects | self.pages
 
-    def add(self, titles: Iterable[str]) -> None:
-        """Fetch the pages at these titles, and those that they redirect to."""
-        new = set(map(self.extract.site.normalise, titles)) - self.pages.keys()
-        if not new:
-            return
-        found = self.extract.collect(new, self.fetch)
-        redirect_targets = found.keys() - new - self.pages.keys()
-        self.requests += math.ceil(len(new) / TITLES_PER_REQUEST)
-        self.requests += math.ceil(len(redirect_targets) / TITLES_PER_REQUEST)
-        self.pages |= found
+    def not_yet_added(self, titles: Iterable[str]) -> list[str]:
+        """Return those of the titles that have not been asked for: normalised, once, in order."""
+        normalised = dict.fromkeys(map(self.extract.site.normalise, titles))
+        return [title for title in normalised if title not in self.pages]
 
-    def search(self, words: str, start: str) -> tuple[list[str], list[str]]:
-        """Return the titles of the articles that have these words, and the titles that start so.
+    def add(self, titles: Iterable[str], activity: str = "Fetching pages") -> None:
+        """Fetch the pages at these titles, and those that they redirect to.
 
-        The articles are added, with the redirects that lead to them. All this costs one request.
+        `activity` names the progress bar, which is shown if that takes more than one request.
         """
+        new = self.not_yet_added(titles)
+        self.requests += math.ceil(len(new) / TITLES_PER_REQUEST)
+        self.pages |= self.extract.collect(new, partial(self.fetch, activity=activity))
+
+    def search(self, words: str, start: str) -> SearchResult:
+        """Find the articles that have these words, and the titles that start so, in one request."""
         # Quotes, hyphens, colons and capitals are a search engine's operators.
         words = " ".join(re.findall(r"\w+", words.lower()))[:_MAX_SEARCH_CHARACTERS]
         start = _ILLEGAL_IN_TITLE.sub(" ", start).strip()[:_MAX_SEARCH_CHARACTERS]
         if not (words and start):
-            return [], []
+            return SearchResult([], [], [])
         question = json.dumps([words, start])
         result = self.extract.remembered(question, lambda: self._search_wiki(words, start))
         self.can_search = result["searched"]
         self.requests += 1
-        self.pages |= self.extract.collect(result["articles"], self.fetch)
         for title, target, section in result["redirects"]:
-            link = f"{target}#{section}" if section else target
-            page = Page(title, ARTICLE, 0, 0, "", target, f"#REDIRECT [[{link}]]")
-            self._redirects[title] = fetched(page)
-        return result["articles"], result["completions"]
+            self._redirects[title] = _redirect_page(title, target, section)
+        return SearchResult(result["articles"], result["redirects"], result["completions"])
 
-    def fetch(self, titles: list[str]) -> Iterator[tuple[str, Fetched]]:
-        """Ask the wiki for these titles in batches, and yield each with what stands there."""
-        site = self.extract.site
-        usable = [t for t in titles if is_title(t) and site.namespace_of(t) in (ARTICLE, CATEGORY)]
+    def fetch(self, titles: list[str], activity: str = "") -> Iterator[tuple[str, Fetched]]:
+        """Ask the wiki for these titles in batches, and yield each with what stands there.
+
+        The pages that they redirect to come in the same answers, and are yielded as well.
+        """
+        usable = [title for title in titles if self._is_usable(title)]
         for title in set(titles).difference(usable):
             yield title, NO_TITLE
-        for batch in _split_into_batches(usable):
-            while batch:
-                answered = retrying(partial(self._fetch_some, batch))
+        if not activity or len(usable) <= TITLES_PER_REQUEST:
+            yield from self._fetch_in_batches(usable, lambda _: None)
+            return
+        with progress.bar(f"{activity} ({len(usable):,})", len(usable)) as advance:
+            yield from self._fetch_in_batches(usable, advance)
+
+    def _is_usable(self, title: str) -> bool:
+        """Say whether a title could be that of an article or a category."""
+        return is_title(title) and self.extract.site.namespace_of(title) in (ARTICLE, CATEGORY)
+
+    def _fetch_in_batches(
+        self, titles: list[str], advance: Callable[[float], None]
+    ) -> Iterator[tuple[str, Fetched]]:
+        """Yield what the wiki has at each title, and tell `advance` how many have been done."""
+        for batch in _split_into_batches(titles):
+            lacking = batch
+            while lacking:
+                answered = retrying(partial(self._fetch_some, lacking))
                 yield from answered.items()
-                batch = [title for title in batch if title not in answered]
+                lacking = [title for title in lacking if title not in answered]
+            advance(len(batch))
 
     def _fetch_some(self, titles: list[str]) -> dict[str, Fetched]:
-        """Return what stands at each title that the wiki answers for. Raise `TryAgain` if none.
+        """Return what stands at the titles that the wiki answers for, and where they redirect to.
 
-        A title counts as absent only if the wiki says so, and not if it says nothing of it.
+        A title counts as absent only if the wiki says so, and not if it says nothing of it. Raise
+        `TryAgain` if it answers for none.
         """
-        query = {"titles": "|".join(titles), "prop": "revisions", **WITH_TEXT}
+        query = {"titles": "|".join(titles), "redirects": "1", "prop": "revisions", **WITH_TEXT}
         found: dict[str, Fetched] = {}
         renamed: dict[str, str] = {}
         for batch in self.api.batches(query, only="rvcontinue"):
             absent = [page for page in batch.get("pages", []) if page.keys() & _NO_PAGE_KEYS]
             found |= {page["title"]: _NO_PAGE for page in absent + batch.get("interwiki", [])}
             found |= self._pages_in(batch)
+            for step in batch.get("redirects", []):
+                title = step["from"]
+                found[title] = _redirect_page(title, step["to"], step.get("tofragment", ""))
             for name in batch.get("normalized", []):
                 given = unquote(name["from"]) if name.get("fromencoded") else name["from"]
                 renamed[given] = name["to"]
@@ -129,10 +157,10 @@ class CurrentPages:
                 answered[title] = found[final_title]
         if not answered:
             raise TryAgain(f"{self.api.url} left out of its answer: {join_first_few(titles, 3)}")
-        return answered
+        return {title: page for title, page in found.items() if self._is_usable(title)} | answered
 
     def _search_wiki(self, words: str, start: str) -> dict[str, Any]:
-        """Search the wiki's text and complete a title in one request, and save the pages found.
+        """Search the wiki's text and complete a title in one request, which asks for no text.
 
         Return the titles of the articles, their redirects and the completions, ready for JSON.
         """
@@ -154,20 +182,17 @@ class CurrentPages:
         if self.api.is_on_sqlite:
             # SQLite takes 200 times as long over a search that names a namespace.
             search["gsrnamespace"] = "*"
-        both_with_texts = search | completion | WITH_TEXT | {"prop": "revisions|redirects"}
         has_searched = True
         try:
-            first = self.api.query("prefixsearch", **both_with_texts)
+            first = self.api.query("prefixsearch", **search, **completion)
         except ApiError as error:
             if not re.fullmatch(r"search-\w+-disabled", error.code):
                 raise
             has_searched = False
             first = self.api.query("prefixsearch", **completion)
 
-        first["pages"] = [page for page in first.get("pages", []) if page["ns"] == ARTICLE]
-        for title, page in self._pages_in(first).items():
-            self.extract.save(title, page)
-        by_rank = sorted(first["pages"], key=lambda page: page.get("index", 0))
+        articles = [page for page in first.get("pages", []) if page["ns"] == ARTICLE]
+        by_rank = sorted(articles, key=lambda page: page.get("index", 0))
         batches = self.api.batches(search, only="rdcontinue", first=first)
         return {
             "searched": has_searched,
@@ -202,6 +227,12 @@ def is_title(text: str) -> bool:
 def text_of(revision: dict[str, Any]) -> str | None:
     """Return the wikitext in the API's record of a revision, or None if it has none."""
     return revision.get("slots", {}).get("main", {}).get("content")
+
+
+def _redirect_page(title: str, target: str, section: str) -> Fetched:
+    """Return a page for a redirect of which the wiki has told us, without its text or its ids."""
+    link = f"{target}#{section}" if section else target
+    return fetched(Page(title, ARTICLE, 0, 0, "", target, f"#REDIRECT [[{link}]]"))
 
 
 def _redirects_in(batch: dict[str, Any]) -> Iterator[list[str]]:

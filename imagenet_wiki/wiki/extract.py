@@ -100,7 +100,8 @@ class Extract:
     def collect(self, titles: Iterable[str], fetch: Fetch) -> dict[str, Fetched]:
         """Return the pages at `titles` and those that they redirect to, by normalised title.
 
-        Those that are not saved yet are fetched with `fetch`, and saved.
+        Those that are not saved yet are fetched with `fetch`, and saved. It may yield further
+        pages, such as the targets of redirects, which then need no request of their own.
         """
         pages: dict[str, Fetched] = {}
         needed = set(map(self.site.normalise, titles))
@@ -114,7 +115,8 @@ class Extract:
             if lacking:
                 for title, page in fetch(lacking):
                     self.save(title, page)
-                    pages[title] = page
+                    if title in needed:
+                        pages[title] = page
             needed = {page.redirect for page in pages.values() if page.redirect} - asked
         return pages
 

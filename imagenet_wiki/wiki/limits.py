@@ -1,29 +1,37 @@
 """Wikimedia's limits on requests: keeping to their pace, and telling the user what they cost.
 
-The limits hold over all of Wikimedia's wikis together. They are far higher for a client that names
-a contact, which is the user's email address or URL.
+The limits hold over all of Wikimedia's wikis and both of its APIs together. They are far higher for
+a client that names a contact, which is the user's email address or URL.
 """
 
+import math
 import sys
-import time
+import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from imagenet_wiki.support import Error, http, say, warn
+from imagenet_wiki.support import Error, format_count, http, say, warn
 from imagenet_wiki.support.http import CONTACT, Web, checked_contact
 
-# These two are Wikimedia's own limits.
+# These are Wikimedia's own limits.
 _PER_MINUTE_WITHOUT_CONTACT = 10
 _PER_MINUTE_WITH_CONTACT = 200
-# Requests are made one at a time and an answer takes about a second, so the limit is not reached.
-_USUAL_PER_MINUTE_WITH_CONTACT = 60
-# Wikimedia's robot policy asks for this pause after a request that took this long.
+REST_REQUESTS_AT_ONCE = 3
+# We use this share of a limit, since requests do not arrive as evenly as they are sent.
+_SHARE_OF_LIMIT = 0.95
+# Wikimedia's robot policy asks for this pause after its Action API took this long to serve one.
 _SLOW_SECONDS = 1
 _PAUSE_AFTER_SLOW_SECONDS = 5
+# Wikimedia counts by the clock's minutes, so any 60 seconds can hold two minutes' requests.
+_MOST_ANSWERS_WITHOUT_CONTACT = 2 * _PER_MINUTE_WITHOUT_CONTACT
+
 # So few requests take a minute even without a contact, which is not worth a question.
 _FEW_REQUESTS = 10
+# The estimate is first corrected once the pace has shown itself, and then at longer intervals.
+_SECONDS_TO_FIRST_CORRECTION = 30
+_SECONDS_BETWEEN_CORRECTIONS = 120
 
 
 def is_wikimedia(url: str) -> bool:
@@ -31,77 +39,155 @@ def is_wikimedia(url: str) -> bool:
     return (urlsplit(url).hostname or "").endswith((".wikipedia.org", ".wikidata.org"))
 
 
-@dataclass
 class Pace:
-    """Spaces the requests to Wikimedia. A wiki that is hosted elsewhere is asked without pauses."""
+    """Spaces all threads' requests to Wikimedia. A wiki elsewhere is asked without pauses."""
 
-    web: Web
-    _last_start: float | None = None
-    _was_slow: bool = False
+    def __init__(self, web: Web):
+        self._web = web
+        self._lock = threading.Lock()
+        self._queue = threading.Lock()
+        self._next_turn = -math.inf  # when the next request may start, by `http.clock`
+        self._answer_times: deque[float] = deque(maxlen=_MOST_ANSWERS_WITHOUT_CONTACT + 1)
+        # This is None until Wikimedia's answers have shown it.
+        self._is_contact_recognised: bool | None = None
+
+    @property
+    def per_minute(self) -> float:
+        """Return how many requests we allow ourselves in a minute."""
+        if self._web.contact and self._is_contact_recognised is not False:
+            return _PER_MINUTE_WITH_CONTACT * _SHARE_OF_LIMIT
+        return _PER_MINUTE_WITHOUT_CONTACT * _SHARE_OF_LIMIT
 
     def wait_for_turn(self, url: str) -> None:
-        """Sleep until the next request to this address is allowed."""
-        if not is_wikimedia(url) or self.web.offline:
+        """Sleep until a request to this address is allowed, and count it as started."""
+        if not is_wikimedia(url) or self._web.offline:
             return
-        if self._last_start is not None:
-            limit = _PER_MINUTE_WITH_CONTACT if self.web.contact else _PER_MINUTE_WITHOUT_CONTACT
-            seconds_left = self._last_start + 60 / limit - time.monotonic()
-            http.pause(max(seconds_left, _PAUSE_AFTER_SLOW_SECONDS if self._was_slow else 0))
-        self._last_start = time.monotonic()
+        # The threads queue here, so that each sees the turn that the one before it has taken.
+        with self._queue:
+            turn = -math.inf
+            # During a pause, another thread may be told that all must wait longer.
+            while self._next_turn > max(turn, http.clock()):
+                turn = self._next_turn
+                http.pause(max(0, turn - http.clock()))
+            self._hold_back(60 / self.per_minute)
 
-    def note_answer(self, url: str, seconds: float) -> None:
-        """Remember whether Wikimedia was slow to answer, so that the next request waits longer."""
-        if is_wikimedia(url):
-            self._was_slow = seconds > _SLOW_SECONDS
+    def note_answer(self, url: str) -> None:
+        """Count an answer. More in a minute than the lower limit allows prove the contact good."""
+        if not is_wikimedia(url):
+            return
+        with self._lock:
+            times = self._answer_times
+            times.append(http.clock())
+            if len(times) == times.maxlen and times[-1] - times[0] < 60:
+                self._is_contact_recognised = True
+
+    def note_time_served(self, url: str, seconds: float) -> None:
+        """Make the next request wait, if the Action API was slow to serve this one."""
+        if is_wikimedia(url) and seconds > _SLOW_SECONDS:
+            self._hold_back(_PAUSE_AFTER_SLOW_SECONDS)
+
+    def note_refusal(self, url: str, wait: float | None) -> None:
+        """Take note of a 429, which asks all threads to `wait` so many seconds.
+
+        If it comes before the contact has proved good, Wikimedia counts us as having none. Its
+        pattern for an email address misses some real ones, such as li@163.com.
+        """
+        if not is_wikimedia(url):
+            return
+        with self._lock:
+            is_news = bool(self._web.contact) and self._is_contact_recognised is None
+            if is_news:
+                self._is_contact_recognised = False
+        self._hold_back(min(wait or 60 / self.per_minute, http.LONGEST_WAIT_SECONDS))
+        if is_news:
+            warn(
+                f"Wikimedia does not seem to recognise the contact {self._web.contact}, so we slow "
+                f"down to {_PER_MINUTE_WITHOUT_CONTACT} requests a minute. To go 20 times as fast, "
+                "stop and give --contact the URL of a page of yours. What was fetched is kept."
+            )
+
+    def _hold_back(self, seconds: float) -> None:
+        """Let no request start within this time."""
+        with self._lock:
+            self._next_turn = max(self._next_turn, http.clock() + seconds)
 
 
-@dataclass
 class Budget:
-    """The number of requests that a task expects, which the user is told before the first."""
+    """The requests that a task still expects to make, and how long the user must wait for them."""
 
-    web: Web
-    _unannounced: int = 0
+    def __init__(self, web: Web):
+        self._web = web
+        self._lock = threading.Lock()
+        self._is_announced = True
+        self._start_task(0)
 
     @contextmanager
     def expecting(self, requests: int) -> Iterator[None]:
         """Announce this many requests at the block's first one, and nothing if it makes none."""
-        self._unannounced = requests
+        self._start_task(requests)
         try:
             yield
         finally:
-            self._unannounced = 0
+            self._start_task(0)
+
+    def revise(self, requests: int) -> None:
+        """Set the number of requests that are still to come, since the task knows more by now."""
+        self._left = requests
 
     def before_request(self) -> None:
-        """Announce the expected requests, unless that has been done."""
-        requests = self._unannounced
-        self._unannounced = 0
-        if requests and not self.web.offline:
-            self.announce(requests)
+        """Count a request. Announce the task at its first, and later correct the estimate."""
+        with self._lock:
+            self.announce()
+            if http.clock() >= self._next_correction and self._left > _FEW_REQUESTS:
+                self._say_time_left()
+            self._made += 1
+            self._left -= 1
 
-    def announce(self, requests: int) -> None:
-        """Say how long this many requests take, and ask once for a contact if there is none."""
-        say(
-            f"This takes up to about {requests:,} requests. At Wikimedia's limits that is "
-            f"{_duration(requests / _PER_MINUTE_WITHOUT_CONTACT)} without a contact, and "
-            f"{_duration(requests / _USUAL_PER_MINUTE_WITH_CONTACT)} with one."
-        )
-        if self.web.contact or self.web.has_asked_for_contact:
+    def announce(self) -> None:
+        """Say once how long the task's requests take, and ask for a contact if there is none."""
+        if self._is_announced or self._web.offline:
             return
-        self.web.has_asked_for_contact = True
+        self._is_announced = True
+        without_contact = self._left / (_PER_MINUTE_WITHOUT_CONTACT * _SHARE_OF_LIMIT)
+        with_contact = self._left / (_PER_MINUTE_WITH_CONTACT * _SHARE_OF_LIMIT)
+        say(
+            f"This takes up to about {format_count(self._left, 'request')}. At Wikimedia's limits "
+            f"that is {_duration(without_contact)} without a contact, and "
+            f"{_duration(with_contact)} with one, or longer if the wiki is slow."
+        )
+        self._ask_for_contact()
+        self._started_at = http.clock()
+        self._next_correction = self._started_at + _SECONDS_TO_FIRST_CORRECTION
+
+    def _start_task(self, requests: int) -> None:
+        """Forget the last task. One of 0 requests stands for no task, and is never announced."""
+        self._left = requests
+        self._made = 0
+        self._is_announced = requests == 0
+        self._started_at = 0.0
+        self._next_correction = math.inf
+
+    def _ask_for_contact(self) -> None:
+        """Explain what a contact is, and read one in a terminal, unless that has been done."""
+        if self._web.contact or self._web.has_asked_for_contact:
+            return
+        self._web.has_asked_for_contact = True
         say(
             "A contact is your email address or URL, which the wiki's operators see with each "
             f"request. Give it with --contact, or in {CONTACT}."
         )
-        if requests > _FEW_REQUESTS and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
-            self.web.contact = _read_contact_from_terminal()
+        if self._left > _FEW_REQUESTS and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
+            self._web.contact = _read_contact_from_terminal()
 
-    def requests_within(self, minutes: int) -> int:
-        """Return about how many requests can be made in this time."""
-        if self.web.offline:
-            return 0
-        if self.web.contact:
-            return minutes * _USUAL_PER_MINUTE_WITH_CONTACT
-        return minutes * _PER_MINUTE_WITHOUT_CONTACT
+    def _say_time_left(self) -> None:
+        """Say how long the rest takes at the pace of the task's requests so far."""
+        now = http.clock()
+        self._next_correction = now + _SECONDS_BETWEEN_CORRECTIONS
+        minutes_per_request = (now - self._started_at) / 60 / max(self._made, 1)
+        say(
+            f"Up to about {self._left:,} requests are left. At the pace so far, that is "
+            f"{_duration(self._left * minutes_per_request)}."
+        )
 
 
 def _read_contact_from_terminal() -> str:

@@ -5,20 +5,24 @@ Each function takes the `url` of the wiki's api.php, follows redirects, and cach
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from imagenet_wiki.options import ALL_LANGUAGES
 from imagenet_wiki.support import join_first_few
 from imagenet_wiki.support.http import TryAgain, WebError, retrying
 from imagenet_wiki.wiki.cache import Question
 from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, Api, WikiClient
+from imagenet_wiki.wiki.language_codes import standard_code, wiki_code
 
 # For more languages than this, it takes fewer requests to ask for all of a page's links.
 _MAX_LANGUAGES_ASKED_SINGLY = 6
 # Under these keys, an answer says which other title it took for one that was asked for.
 _RENAMING_KEYS = ("normalized", "converted", "redirects")
+# Wikimedia makes thumbnails only in a few widths. This one is ample for any image model.
+THUMBNAIL_PIXELS = 960
 
-Links = dict[str, tuple[str, str]]  # by language: the title, and the address of that page
+# By a language's code, this has the title there, and the address of that page.
+Links = dict[str, tuple[str, str]]
 # A page has one record in each batch of an answer that was continued.
 PageRecords = list[dict[str, Any]]
 
@@ -31,7 +35,10 @@ class CurrentRevision(NamedTuple):
 def language_links(
     client: WikiClient, url: str, titles: Sequence[str], languages: Sequence[str]
 ) -> dict[str, Links]:
-    """Return each title's links to its counterparts in these languages, and maybe in others."""
+    """Return each title's links to its counterparts in these languages, and maybe in others.
+
+    A language that has two codes may be asked for by either, and its link comes under both.
+    """
 
     def read_links(records: PageRecords) -> Links:
         links = {}
@@ -43,14 +50,20 @@ def language_links(
     if ALL_LANGUAGES in languages or len(languages) > _MAX_LANGUAGES_ASKED_SINGLY:
         languages = [ALL_LANGUAGES]
     links_by_title: dict[str, Links] = {title: {} for title in titles}
-    for code in languages:
+    for code in map(wiki_code, languages):
         query = {"prop": "langlinks", "lllimit": "max", "llprop": "url"}
         if code != ALL_LANGUAGES:
             query["lllang"] = code
         found = _look_up(client, Question(url, f"links to {code}"), titles, query, read_links)
         for title, links in found.items():
-            links_by_title[title] |= links
+            links_by_title[title] |= under_both_codes(links)
     return links_by_title
+
+
+def under_both_codes(links: Links) -> Links:
+    """Return the links with each under its language's standard code, and under its wiki's too."""
+    standard = {standard_code(code): link for code, link in links.items()}
+    return standard | {wiki_code(code): link for code, link in standard.items()}
 
 
 def wikidata_ids(client: WikiClient, url: str, titles: Iterable[str]) -> dict[str, str]:
@@ -64,16 +77,27 @@ def wikidata_ids(client: WikiClient, url: str, titles: Iterable[str]) -> dict[st
 
 
 def lead_pictures(client: WikiClient, url: str, titles: Iterable[str]) -> dict[str, str]:
-    """Return the address of the picture that heads each article, for those that have one.
+    """Return the address of a thumbnail of the picture that heads each article that has one.
 
-    A wiki without the extension PageImages gives none.
+    A drawing's is a PNG. A wiki without the extension PageImages gives none.
     """
 
     def read_address(records: PageRecords) -> str:
-        return "".join(record.get("original", {}).get("source", "") for record in records)
+        address = "".join(record.get("thumbnail", {}).get("source", "") for record in records)
+        return _without_tracking(address)
 
-    query = {"prop": "pageimages", "piprop": "original", "pilimit": "max"}
-    return _look_up(client, Question(url, "lead pictures"), titles, query, read_address)
+    query = {"prop": "pageimages", "piprop": "thumbnail", "pilimit": "max"}
+    query["pithumbsize"] = str(THUMBNAIL_PIXELS)
+    return _look_up(
+        client, Question(url, "thumbnails of lead pictures"), titles, query, read_address
+    )
+
+
+def _without_tracking(address: str) -> str:
+    """Return an address without the `utm_` parameters by which Wikimedia counts visits."""
+    parts = urlsplit(address)
+    kept = [parameter for parameter in parts.query.split("&") if not parameter.startswith("utm_")]
+    return parts._replace(query="&".join(kept)).geturl()
 
 
 def current_revisions(

@@ -8,7 +8,8 @@ from urllib.parse import quote
 
 from imagenet_wiki.support import say, warn
 from imagenet_wiki.wiki.cache import FRESH_DAYS, SECONDS_PER_DAY, CachedAnswer, Question, Unanswered
-from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, WikiClient
+from imagenet_wiki.wiki.client import TITLES_PER_REQUEST, AnswerTooLarge, WikiClient
+from imagenet_wiki.wiki.properties import THUMBNAIL_PIXELS
 
 WIKIDATA_API = "https://www.wikidata.org/w/api.php"
 # These badges mark a link to a redirect: the item is only a part of some other article.
@@ -30,7 +31,8 @@ _TAXON_RANK = "P105"
 _PARENT_TAXON = "P171"
 _COMMON_NAME = "P1843"
 _PICTURE = "P18"
-_COMMONS_FILE_URL = "https://commons.wikimedia.org/wiki/Special:FilePath/"
+# This leads to a thumbnail of the file, which for a drawing is a PNG.
+_THUMBNAIL_URL = "https://commons.wikimedia.org/wiki/Special:FilePath/{file}?width={pixels}"
 
 
 class Item(NamedTuple):
@@ -41,13 +43,14 @@ class Item(NamedTuple):
     scientific_name: str
     rank: str  # the id of the rank's item
     parent: str  # the id of the parent taxon's item
-    picture: str  # its address
+    picture: str  # the address of its thumbnail
 
 
 def fetch_items(client: WikiClient, ids: Iterable[str], with_names: bool = True) -> dict[str, Item]:
     """Return the item of each id that has one. `with_names` also asks for labels and aliases."""
     props = "labels|aliases|claims" if with_names else "claims"
-    question = Question(_api_url(client), "Wikidata's items" if with_names else "Wikidata's taxa")
+    subject = "Wikidata's names and facts" if with_names else "Wikidata's taxa"
+    question = Question(_api_url(client), subject)
 
     def fetch(batch: list[str]) -> dict[str, Any]:
         # The cache keeps plain tuples, which outlast a change to this module.
@@ -144,7 +147,15 @@ def _get_entities(client: WikiClient, ids: list[str], **wanted: str) -> dict[str
     def find_missing(answer: dict[str, Any]) -> list[str]:
         return sorted(set(ids) - _entities(answer).keys())
 
-    return _entities(client.api(_api_url(client)).request(query, find_missing))
+    try:
+        return _entities(client.api(_api_url(client)).request(query, find_missing))
+    except AnswerTooLarge:
+        # Wikidata cannot continue an answer, and one country's item alone has half a megabyte.
+        if len(ids) == 1:
+            raise
+    middle = len(ids) // 2
+    first_half = _get_entities(client, ids[:middle], **wanted)
+    return first_half | _get_entities(client, ids[middle:], **wanted)
 
 
 def _entities(answer: dict[str, Any]) -> dict[str, dict[str, Any]]:
@@ -174,8 +185,13 @@ def _read_item(entity: dict[str, Any]) -> Item:
         scientific_name=first_value(_TAXON_NAME) or "",
         rank=_item_id(first_value(_TAXON_RANK)),
         parent=_item_id(first_value(_PARENT_TAXON)),
-        picture=_COMMONS_FILE_URL + quote(picture.replace(" ", "_")) if picture else "",
+        picture=_thumbnail_url(picture) if picture else "",
     )
+
+
+def _thumbnail_url(file: str) -> str:
+    """Return the address of a thumbnail of the file of this name at Wikimedia Commons."""
+    return _THUMBNAIL_URL.format(file=quote(file.replace(" ", "_")), pixels=THUMBNAIL_PIXELS)
 
 
 def _item_id(value: dict[str, Any] | None) -> str:

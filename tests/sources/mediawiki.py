@@ -8,6 +8,8 @@ import subprocess
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
+from urllib.error import HTTPError
+from urllib.parse import urljoin
 from urllib.request import urlopen
 
 from tests.helpers import require
@@ -18,6 +20,7 @@ HOME = Path("/usr/share/mediawiki")
 _SETTINGS = """
 $wgPingback = false;
 $wgUseInstantCommons = false;
+$wgRestPath = '/rest.php';
 $wgJobRunRate = 0;
 $wgMainCacheType = CACHE_NONE;
 $wgLocalisationCacheConf['store'] = 'array';
@@ -97,5 +100,10 @@ class Proxy(Server):
         fault = self.faults.get(len(self.requests))
         if isinstance(fault, Reply):
             return fault
-        with urlopen(f"{self.api}?{request.query}") as answer:
-            return Reply(200, answer.read(), cut_after=fault)
+        _, is_rest, route = request.path.partition("/rest.php")
+        url = urljoin(self.api, f"rest.php{route}") if is_rest else f"{self.api}?{request.query}"
+        try:
+            with urlopen(url) as answer:
+                return Reply(200, answer.read(), cut_after=fault)
+        except HTTPError as error:
+            return Reply(error.code, error.read(), {"Content-Type": error.headers["Content-Type"]})

@@ -5,7 +5,6 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from imagenet_wiki.wiki import limits
 from tests.sources.hosting import NAME, known, rows
 from tests.sources.server import Reply, Server, running
 
@@ -137,18 +136,3 @@ def test_the_wikis_address_follows_from_its_name(cli, server):
 def test_a_refusal_hints_at_the_contact(wiki, build):
     wiki.scripted = [Reply(403, b"")]
     assert "IMAGENET_WIKI_CONTACT" in build(code=1, fox="Fox")
-
-
-def test_wikimedia_gets_a_longer_pause_after_a_slow_answer(wiki, build, pauses, monkeypatch):
-    monkeypatch.setattr(limits, "is_wikimedia", lambda url: True)
-    monkeypatch.setattr(limits, "_SLOW_SECONDS", 0)
-    monkeypatch.setenv("IMAGENET_WIKI_CONTACT", "me@example.org")
-    build(fox="Fox")
-    assert pauses == [5]
-
-
-def test_without_a_contact_the_cost_is_stated_and_the_limit_kept(wiki, build, pauses, monkeypatch):
-    monkeypatch.setattr(limits, "is_wikimedia", lambda url: True)
-    message = build(fox="Fox")
-    assert "without a contact" in message and "--contact" in message
-    assert pauses == [pytest.approx(6, abs=1)]

@@ -35,10 +35,10 @@ def test_a_file_is_announced_with_its_size_and_fetched_once(server, fetch, capsy
 
 
 def test_the_user_agent_names_us_and_the_contact(server, fetch, monkeypatch):
-    monkeypatch.setenv("IMAGENET_WIKI_CONTACT", "lab@example.org")
+    monkeypatch.setenv("IMAGENET_WIKI_CONTACT", "lab@lab.ac.uk")
     fetch()
     agent = server.requests[0].headers["User-Agent"]
-    assert agent.startswith("imagenet-wiki/") and "lab@example.org" in agent
+    assert agent.startswith("imagenet-wiki/") and "lab@lab.ac.uk" in agent
 
 
 def test_any_number_of_drops_is_survived_while_there_is_progress(server, fetch):
@@ -87,7 +87,7 @@ def test_server_errors_are_retried_ever_more_slowly(server, fetch, pauses):
     server.faults["/file"] = [Reply(503)] * 100
     with pytest.raises(Error, match="503"):
         fetch()
-    assert pauses == [0.5, 1, 2, 4]
+    assert pauses == [5, 10, 20, 40, 80, 160, 320]
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,8 @@ class Spoiler(Proxy):
 
     def answer(self, request):
         reply = super().answer(request)
+        if "rest.php" in request.path:
+            return reply
         query = {name: values[0] for name, values in parse_qs(request.query).items()}
         spoiled = self.spoil(query, json.loads(reply.body))
         return Reply(200, json.dumps(spoiled).encode()) if spoiled else reply
@@ -125,10 +127,10 @@ def test_a_searchs_redirects_are_read_to_their_end(build, proxy):
 
 
 def test_the_review_keeps_the_builds_contact(cli, build, proxy):
-    build("--contact", "me@example.org")
+    build("--contact", "me@lab.ac.uk")
     proxy.requests.clear()
     cli("review", "mallard", input="/boils water\nq\n")
-    assert {"me@example.org" in r.headers["User-Agent"] for r in proxy.requests} == {True}
+    assert {"me@lab.ac.uk" in r.headers["User-Agent"] for r in proxy.requests} == {True}
 
 
 def test_refresh_asks_again_and_offline_says_when_it_takes_older_pages(build, proxy):
@@ -172,7 +174,7 @@ def test_the_cache_is_safe_to_delete(cli, build):
 
 
 def test_an_unsearched_class_is_not_said_to_have_candidates_that_it_lacks(build, monkeypatch):
-    monkeypatch.setattr(gathering, "_search", lambda _, unsure, __: unsure)
+    monkeypatch.setattr(gathering._Gatherer, "_requests_left", lambda _: 0)
     said = " ".join(build().stderr.split())
     assert "and have no candidate (" in said
     assert "snark" in said.partition("and have no candidate")[2].partition(".")[0]

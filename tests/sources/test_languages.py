@@ -13,7 +13,7 @@ from imagenet_wiki.dataset.extras.names import NameEvidence, name_in
 from imagenet_wiki.wiki.wikidata import Item
 from tests import made_dumps
 from tests.sources.mediawiki import MediaWiki, Proxy
-from tests.sources.server import Reply, Server, running
+from tests.sources.server import Reply, running
 
 B = "'" * 3
 ENGLISH = {
@@ -61,14 +61,12 @@ def taxon(name, rank, parent):
     return {"claims": {"P225": [claim(name)], "P105": [claim({"id": rank})], "P171": parents}}
 
 
-class WithWikidata(Server):
+class WithWikidata(Proxy):
     """The wiki as Wikipedia would answer, with an item for the tench, and Wikidata itself."""
 
-    def __init__(self, api):
-        super().__init__()
-        self.api = api
-
     def answer(self, request):
+        if "rest.php" in request.path:
+            return super().answer(request)
         if ids := parse_qs(request.query).get("ids"):
             tench = taxon("Tinca tinca", "Q7432", "Q2") | {"aliases": {"es": [{"value": "Tenca"}]}}
             tench["labels"] = {"es": {"value": "Tinca tinca"}, "it": {"value": "tinca"}}
@@ -104,7 +102,8 @@ def build(cli, wikis, pauses):
 
 def test_a_short_live_build_is_rendered_by_the_wiki(build, cli, monkeypatch):
     said = build().stderr
-    assert "one article a request" in said and "(2): Samovar, Teapot" in said
+    assert "one article a request" in said and "(1): Samovar" in said
+    assert rows()[1]["texts"] == ["A teapot is a pot for brewing tea."]
     assert "2 litres" in rows()[2]["texts"][0]
     assert rows()[0]["texts"] == ["The tench (Tinca tinca) is a species of fish of still waters."]
     cli("export", "--offline", "--best-guess")
@@ -129,7 +128,8 @@ def test_names_texts_and_prompts_resume_and_are_rebuilt(build, cli, wikis, monke
             "No class has a name in xx"
             in build("--languages", "fr,xx", "--texts", api=proxy.url).stderr
         )
-        assert sum("action=parse" in r.query for r in proxy.requests) == 3 + 1
+        # The failure may take with it the two requests that ran beside it.
+        assert 3 + 1 <= sum("rest.php" in r.path for r in proxy.requests) <= 3 + 3
         assert names() == {("tench", "fr"): "tanche", ("teapot", "fr"): "théière"}
         tench = rows("languages")[0]
         assert tench["abstract"].endswith("Verte.") and tench["text"].endswith("Longue.")
@@ -159,7 +159,7 @@ def test_wikidata_gives_common_names_and_facts(build, cli, wikis, monkeypatch):
     tench, teapot, _ = rows()
     assert (tench["wikidata_ids"], tench["scientific_name"]) == (["Q1"], "Tinca tinca")
     assert (tench["taxonomy"]["genus"], teapot["taxonomy"]) == ("Tinca", None)
-    assert tench["image_urls"][0].endswith("/A_tench.jpg")
+    assert tench["image_urls"][0].endswith("/A_tench.jpg?width=960")
     card = Path("imagenet-wiki/README.md").read_text()
     assert "CC0" in card and "has a licence of its" in card
 
@@ -168,7 +168,7 @@ def test_a_table_of_links_needs_no_network(cli):
     made_dumps.write_dump("dump.xml", {title: ENGLISH[title] for title in ("Tench", "Teapot")})
     Path("list.txt").write_text("tench\nteapot\n")
     sql = r"INSERT INTO `langlinks` VALUES (1,'fr','Tanche d\'étang'),(9,'fr','Autre'),"
-    sql += "(1,'es','Tinca tinca');"
+    sql += "(1,'no','Suter'),(1,'be-x-old','Лінь'),(1,'es','Tinca tinca');"
     Path("links.sql.gz").write_bytes(gzip.compress(sql.encode()))
     options = (
         "--dump",
@@ -181,7 +181,12 @@ def test_a_table_of_links_needs_no_network(cli):
         "all",
     )
     cli("build", *options, "--langlinks", "links.sql.gz")
-    assert names() == {("tench", "es"): "Tinca tinca", ("tench", "fr"): "tanche d'étang"}
+    wanted = {"be-tarask": "лінь", "es": "Tinca tinca", "fr": "tanche d'étang", "nb": "suter"}
+    assert names() == {("tench", code): name for code, name in wanted.items()}
+    cli("export", "--prompts", "no.json", "--language", "no", "--offline")
+    assert json.loads(Path("no.json").read_bytes()) == {"suter": ["suter"]}
+    said = cli("export", "--prompts", "en.json", "--format", "clip-benchmark", "--offline").stderr
+    assert "--dataset wds/list --dataset_root" in said
     Path("links.sql").write_text(sql[:-20])
     assert "cut short" in cli("build", *options, "--langlinks", "links.sql", code=1).stderr
     assert "no langlinks table" in cli("build", *options, "--langlinks", "list.txt", code=1).stderr
@@ -223,6 +228,26 @@ def test_a_name_is_as_its_language_writes_it(code, title, label, name):
     )
 
 
+def test_a_taxon_with_one_label_for_all_languages_keeps_its_common_name():
+    item = Item({"mul": "Tinca tinca"}, {"es": ["Tenca"]}, "Tinca tinca", "", "", "")
+    evidence = NameEvidence(frozenset(["Tinca tinca"]), "", frozenset(), frozenset())
+    assert [name_in(code, "", item, evidence) for code in ("es", "fr")] == ["tenca", ""]
+
+
+@pytest.mark.parametrize(
+    ("title", "label", "is_living"),
+    [
+        ("Panthera tigris", "", False),
+        ("Panthera tigris", "panthera tigris", True),
+        ("Panthera tigris altaica", "", True),
+    ],
+)
+def test_a_scientific_name_keeps_its_capital(title, label, is_living):
+    text = "The tiger (Panthera tigris) is a large cat."
+    evidence = NameEvidence(frozenset(), text, frozenset(["tiger"]), frozenset(), is_living)
+    assert name_in("es", title, Item({"es": label}, {}, "", "", "", ""), evidence) == title
+
+
 class WithLuaErrors(Proxy):
     """The next `errors` renderings of the tench have one in the place of its template."""
 
@@ -230,7 +255,7 @@ class WithLuaErrors(Proxy):
 
     def answer(self, request):
         reply = super().answer(request)
-        if self.errors and b"still waters" in reply.body and "action=parse" in request.query:
+        if self.errors and b"still waters" in reply.body and "rest.php" in request.path:
             self.errors -= 1
             error = b"<strong class='error'><span class='scribunto-error'>No time.</span></strong>"
             return Reply(200, reply.body.replace(b"still waters", error))

@@ -72,7 +72,9 @@ def test_agreement_settles_a_class_and_disagreement_goes_to_review(cli, wikidata
     assert statuses() == ["automatic", "automatic", "pending"] and not wikidata.requests
     alone = cli("evaluate", "--against", "list.csv", "--json").stdout
 
-    listed = "--correspondences", "list.csv", "--proposals", "none"
+    cli(*BUILD, "--correspondences", "list.csv")
+    assert not wikidata.requests  # Links are not asked for by default.
+    listed = "--correspondences", "list.csv", "--proposals", "none", "--links", "wikidata"
     cli(*BUILD, *listed)
     assert statuses() == ["automatic", "pending", "automatic"]
     assert "a link names Wild yak" in cli("show", "yak").stdout
@@ -94,15 +96,10 @@ def test_any_list_serves_as_links(cli, wikidata):
     assert "neither" in cli(*BUILD, "--correspondences", "none", "--links", "x", code=1).stderr
 
 
-def test_links_that_are_not_to_be_had_stop_the_build_or_are_recorded_as_such(
-    cli, wikidata, monkeypatch
-):
+def test_links_that_are_not_to_be_had_stop_the_build(cli, wikidata, monkeypatch):
     monkeypatch.setattr(wikidata, "answer", lambda _: Reply(503))
     message = cli(*BUILD, "--correspondences", "none", "--links", "wikidata", code=1).stderr
     assert "--links none" in message and "503" in message
-    Path("titles.csv").write_text("n02119022, Red fox\n")
-    assert "503" in cli(*BUILD, "--correspondences", "titles.csv").stderr
-    assert "| `links` | unavailable |" in card() and "list of links" not in card()
 
 
 LINKED = (*BUILD, "--correspondences", "none", "--links", "wikidata")

@@ -32,9 +32,9 @@ def test_a_class_list_needs_no_dump(cli, birds_wiki, server, monkeypatch, tmp_pa
 
     with birds_wiki.serving() as url, running(Proxy(url)) as proxy:
         build = ("build", "--dump", "enwiki-live", *options, "--api", proxy.url)
-        message = cli(*build, "--contact", "me@example.org").stderr
+        message = cli(*build, "--contact", "me@lab.ac.uk").stderr
         assert "without a contact" in message
-        assert all("me@example.org" in r.headers["User-Agent"] for r in proxy.requests)
+        assert all("me@lab.ac.uk" in r.headers["User-Agent"] for r in proxy.requests)
         assert any("gsrsearch=snark+insource+x+bird&" in r.query for r in proxy.requests)
         for bird in BIRDS[:6]:
             for column in ("titles", "texts", "revision_ids"):
@@ -69,14 +69,16 @@ def test_a_class_list_needs_no_dump(cli, birds_wiki, server, monkeypatch, tmp_pa
 
 
 def test_a_terminal_is_asked_for_a_contact(monkeypatch, capsys):
-    answers = iter(["nobody\n", "me@example.org\n"])
+    answers = iter(["nobody\n", "me@lab.ac.uk\n"])
     terminal = {"isatty": lambda _: True, "readline": lambda _: next(answers)}
     monkeypatch.delenv("IMAGENET_WIKI_CONTACT", raising=False)
     monkeypatch.setattr("sys.stdin", type("Terminal", (), terminal)())
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
-    Budget(web := Web()).announce(1500)
-    assert web.contact == "me@example.org"
-    assert "2.5 hours without a contact, and 25 minutes with one" in capsys.readouterr().err
+    budget = Budget(web := Web())
+    with budget.expecting(1500):
+        budget.announce()
+    assert web.contact == "me@lab.ac.uk"
+    assert "2.6 hours without a contact, and 8 minutes with one" in capsys.readouterr().err
 
 
 def test_a_large_download_for_a_short_list_names_the_live_source(cli, server, monkeypatch):

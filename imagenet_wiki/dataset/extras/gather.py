@@ -16,6 +16,7 @@ from imagenet_wiki.support import join_first_few, say, warn
 from imagenet_wiki.text import Article
 from imagenet_wiki.wiki import properties, wikidata
 from imagenet_wiki.wiki.client import WikiClient
+from imagenet_wiki.wiki.language_codes import standard_code, wiki_code
 
 Translations = dict[str, dict[str, Translation]]  # by class id, and then by language
 ForeignTexts = dict[tuple[str, int], Article]  # by language and revision id
@@ -32,9 +33,6 @@ class HomeWiki:
     client: WikiClient
     api: str  # the address of its api.php
     table: Path | None  # its table of language links, which is then read in the place of any API
-
-
-Asking = HomeWiki  # dataset/contents.py still uses this name.
 
 
 def facts_of(wiki: HomeWiki, titles: Sequence[str]) -> dict[str, Facts]:
@@ -70,7 +68,7 @@ def translations_of(
     """
     links, items = _links_and_items(wiki, list(articles.values()), languages)
     if ALL_LANGUAGES in languages:
-        linked_languages = {code for of_title in links.values() for code in of_title}
+        linked_languages = {standard_code(code) for of_title in links.values() for code in of_title}
         languages = sorted(linked_languages - {_SIMPLE_ENGLISH})
 
     translations: Translations = {}
@@ -105,7 +103,8 @@ def _links_and_items(
 
 def _wikipedia_url(code: str, title: str) -> str:
     """Return the address of an article in the Wikipedia of this language."""
-    return f"https://{code}.wikipedia.org/wiki/{quote(title.replace(' ', '_'), safe='/:(),')}"
+    path = quote(title.replace(" ", "_"), safe="/:(),")
+    return f"https://{wiki_code(code)}.wikipedia.org/wiki/{path}"
 
 
 def with_texts(

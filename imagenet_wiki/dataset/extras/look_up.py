@@ -6,7 +6,7 @@ from pathlib import Path
 from imagenet_wiki.dataset.contents import Contents, api_of
 from imagenet_wiki.dataset.extras import gather
 from imagenet_wiki.dataset.extras.records import Extras
-from imagenet_wiki.dataset.writing import own_articles
+from imagenet_wiki.dataset.parts import own_articles
 from imagenet_wiki.options import BuildOptions
 from imagenet_wiki.workspace import Workspace
 

@@ -9,21 +9,19 @@ from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.dataset.prompts.caption_words import read_caption_words
 from imagenet_wiki.text import Article
 from imagenet_wiki.text.names import is_latin, name_key
+from imagenet_wiki.wiki.language_codes import standard_code
 from imagenet_wiki.wiki.wikidata import Item
 
-# Wikidata's codes for the languages whose Wikipedia has another. The first with a label is used.
+# Wikidata has several codes for these languages. The first that has a label is used.
 _LABEL_CODES = {
     "zh": ("zh-hans", "zh-cn", "zh"),
-    "no": ("nb", "no"),
-    "zh-yue": ("yue",),
-    "als": ("gsw",),
-    "zh-min-nan": ("nan",),
-    "zh-classical": ("lzh",),
-    "be-x-old": ("be-tarask",),
+    "nb": ("nb", "no"),
     "bh": ("bho",),
 }
+# Under this code, Wikidata has the label that stands in for every language's own.
+_ALL_LANGUAGES_CODE = "mul"
 # German and its dialects give every noun a capital.
-_CAPITALISING_LANGUAGES = {"de", "lb", "als", "bar", "nds", "ksh", "pfl", "frr", "stq", "pdc"}
+_CAPITALISING_LANGUAGES = {"de", "lb", "gsw", "bar", "nds", "ksh", "pfl", "frr", "stq", "pdc"}
 # In Turkish and its relatives, the small letter of I has no dot.
 _DOTLESS_I_LANGUAGES = {"tr", "az", "crh", "gag", "kaa"}
 _TURKISH_SMALL_LETTERS = {"I": "ı", "İ": "i"}
@@ -38,25 +36,30 @@ class NameEvidence:
     """What a class and its article show of which names are scientific, and which are proper."""
 
     scientific_names: frozenset[str]
-    text: str  # of a living thing's article, in which a scientific name would stand; else ""
+    text: str  # of its article, in which a scientific name would stand
     common_name_keys: frozenset[str]  # the `name_key` of each of its other names
     proper_words: frozenset[str]  # the words of its title that keep their capital in a sentence
+    is_living: bool = True  # whether the class is known to be an animal, a plant or the like
 
     def is_scientific(self, name: str) -> bool:
         """Say whether a title or label in another language is a scientific name."""
         if name in self.scientific_names:
             return True
-        if not self.text:
-            return False
-        if _FAMILY_OR_ORDER.fullmatch(name):
+        if self.is_living and _FAMILY_OR_ORDER.fullmatch(name):
             return True
         if not _SHAPED_LIKE_GENUS_OR_SPECIES.fullmatch(name):
             return False
         if name_key(name) in self.common_name_keys:
             return False
+        if not self.is_living:
+            # A bare name such as "tiger" may be a living thing all the same. But the article on a
+            # dish may have its French name too, so the name must also end as Latin ones do.
+            return is_latin(name) and name in self.text
+        # A subspecies is often written short, as in "P. t. tigris", but its species in full.
+        species = " ".join(name.split()[:2]) if is_latin(name) else name
         # A genus is followed by an epithet somewhere, and a French word seldom is.
         epithet = "" if " " in name else " [a-z]{4}"
-        return bool(re.search(rf"[ (]{name}\b{epithet}", self.text))
+        return bool(re.search(rf"[ (]{species}\b{epithet}", self.text))
 
 
 def read_name_evidence(c: ImageClass, article: Article, item: Item | None) -> NameEvidence:
@@ -70,9 +73,10 @@ def read_name_evidence(c: ImageClass, article: Article, item: Item | None) -> Na
     proper_words = [] if is_latin(title) else [word for word in title.split() if word[0].isupper()]
     return NameEvidence(
         scientific_names=frozenset(scientific),
-        text=article.text if is_living else "",
+        text=article.text,
         common_name_keys=frozenset(name_key(name) for name in names if name not in scientific),
         proper_words=frozenset(proper_words),
+        is_living=is_living,
     )
 
 
@@ -81,12 +85,13 @@ def name_in(code: str, title: str, item: Item | None, evidence: NameEvidence) ->
 
     `title` is that of its article in the language. A common name wins over a scientific one.
     """
+    code = standard_code(code)
     label, other_names = _names_in_wikidata(item, code) if item else ("", [])
     title = _QUALIFIER.sub("", title).strip()
     label = _QUALIFIER.sub("", label).strip()
     if label.lower() == title.lower():
         # A title has a capital whatever the language's custom, and a label mostly has not.
-        title = ""
+        title = label = title if evidence.is_scientific(title) else label
     main_names = [name for name in (title, label) if name]
     if not main_names:
         return ""
@@ -98,11 +103,14 @@ def name_in(code: str, title: str, item: Item | None, evidence: NameEvidence) ->
 
 
 def _names_in_wikidata(item: Item, code: str) -> tuple[str, list[str]]:
-    """Return an item's label in the language of this Wikipedia, or "", and its other names."""
+    """Return an item's label in a language, or "", and its other names."""
     codes = _LABEL_CODES.get(code, (code,))
     labels = [item.labels[label_code] for label_code in codes if label_code in item.labels]
     other_names = [name for label_code in codes for name in item.other_names.get(label_code, ())]
-    return labels[0] if labels else "", other_names
+    if labels:
+        return labels[0], other_names
+    # A taxon's stand-in is its scientific name, which alone does not make it named in a language.
+    return item.labels.get(_ALL_LANGUAGES_CODE, "") if other_names else "", other_names
 
 
 def _as_within_sentence(name: str, code: str, evidence: NameEvidence) -> str:

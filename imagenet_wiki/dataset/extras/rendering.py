@@ -1,6 +1,7 @@
 """Articles from their wiki's own HTML."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 
 from imagenet_wiki.support import say
@@ -25,18 +26,18 @@ def as_the_wiki_renders(
     if only_cached:
         for revision in not_yet_fetched(client, url, by_revision):
             del by_revision[revision]
-    _say_cost(client, {url: list(by_revision)})
     rendered = {}
-    for revision, page in fetch_html(client, url, by_revision):
-        ours = by_revision[revision]
-        # Another wiki's revision of that number would be another page.
-        if page is None or (page.title != ours.title and page.page_id != ours.page_id):
-            continue
-        theirs = _read_article(page.html, ours.title, ours.language)
-        if theirs and not _is_worse(theirs, ours):
-            rendered[ours.title] = replace(
-                ours, sections=theirs.sections, dropped_templates=theirs.dropped_templates
-            )
+    with _announcing_cost(client, {url: list(by_revision)}):
+        for revision, page in fetch_html(client, url, by_revision):
+            ours = by_revision[revision]
+            # Another wiki's revision of that number would be another page.
+            if page is None or (page.title != ours.title and page.page_id != ours.page_id):
+                continue
+            theirs = _read_article(page.html, ours.title, ours.language)
+            if theirs and not _is_worse(theirs, ours):
+                rendered[ours.title] = replace(
+                    ours, sections=theirs.sections, dropped_templates=theirs.dropped_templates
+                )
     return {**articles, **rendered}, sorted(articles.keys() - rendered.keys())
 
 
@@ -56,20 +57,24 @@ def foreign_articles(
 
     `apis` has each wiki's api.php, and `revisions` the ids to fetch from it, both by language.
     """
-    _say_cost(client, {apis[code]: ids for code, ids in revisions.items()})
-    for code, ids in revisions.items():
-        for revision, page in fetch_html(client, apis[code], ids, _VARIANTS.get(code, "")):
-            article = _read_article(page.html, page.title, code) if page else None
-            if article:
-                yield (code, revision), article
+    with _announcing_cost(client, {apis[code]: ids for code, ids in revisions.items()}):
+        for code, ids in revisions.items():
+            for revision, page in fetch_html(client, apis[code], ids, _VARIANTS.get(code, "")):
+                article = _read_article(page.html, page.title, code) if page else None
+                if article:
+                    yield (code, revision), article
 
 
-def _say_cost(client: WikiClient, revisions: Mapping[str, list[int]]) -> None:
-    """Tell the user how many requests these revisions need. They are by their wiki's api.php."""
+@contextmanager
+def _announcing_cost(client: WikiClient, revisions: Mapping[str, list[int]]) -> Iterator[None]:
+    """Tell the user how long the block takes to fetch these revisions, which are by api.php."""
     requests = sum(len(not_yet_fetched(client, url, ids)) for url, ids in revisions.items())
-    if requests and not client.web.offline:
-        say("The wiki renders one article a request. What has been fetched is kept.")
-        client.budget.announce(requests)
+    with client.budget.expecting(requests):
+        if requests and not client.web.offline:
+            say("The wiki renders one article a request. What has been fetched is kept.")
+            # This may ask for a contact, which must not be left to one of the fetching threads.
+            client.budget.announce()
+        yield
 
 
 def _read_article(html: str, title: str, language: str) -> Article | None:
