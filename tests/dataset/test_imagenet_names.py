@@ -61,7 +61,7 @@ def test_the_1000_have_prompts_of_their_own_that_name_no_other_class():
         assert c.name in next(iter(prompts[c.wnid]))
         rest = " ".join(prompts[c.wnid]).replace(c.name, "").lower()
         assert not re.findall(rf"\b(?:{any_name})\b", rest.replace(c.name.lower(), "")), c.name
-    assert list(prompts[classes[836].wnid]) == ["a photo of dark glasses."]
+    assert list(prompts[classes[836].wnid]) == ["a photo of dark glasses.", "dark glasses."]
 
 
 def test_broader_takes_the_nearest_article_and_says_whose_choice_it_is(three_classes):

@@ -46,9 +46,9 @@ _KINDS_IF_NAMED_BY_LIST = ("name", "bare name", "kind", "title", "other names")
 _KINDS_IF_NAMED_BY_WORDNET = ("name", "title", "nearest kind", "everyday kind", "gloss")
 # A curated name needs neither a title nor WordNet's parent to say what it means. The parent is
 # often obscure or false: "a green mamba, a type of black mamba".
-_KINDS_IF_CURATED = ("name", "everyday kind", "gloss")
+_KINDS_IF_CURATED = ("name", "bare name", "everyday kind", "gloss")
 # Where the photographs do not show what WordNet means, its kinds mislead as much as its gloss.
-_KINDS_IF_GLOSS_MISLEADS = ("name",)
+_KINDS_IF_GLOSS_MISLEADS = ("name", "bare name")
 
 # An aside in round brackets, which may be the full-width ones of Chinese and Japanese.
 _ASIDE = re.compile(r" ?[(（][^()（）]*[)）]")
