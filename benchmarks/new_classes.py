@@ -18,7 +18,7 @@ from torch.nn.functional import normalize
 
 import imagenet_wiki
 from imagenet_wiki.benchmarks import arguments, plugins
-from imagenet_wiki.benchmarks.data.words import inverse_document_frequencies, words
+from imagenet_wiki.benchmarks.data.words import inverse_document_frequencies, split_words
 from imagenet_wiki.benchmarks.experiment import Experiment, Input
 from imagenet_wiki.benchmarks.models.base import Scorer, Task
 from imagenet_wiki.benchmarks.models.linear import RidgeSettings, fit_ridge
@@ -26,22 +26,25 @@ from imagenet_wiki.benchmarks.recipes import Overrides, read_recipes
 from imagenet_wiki.benchmarks.reports import Result
 from imagenet_wiki.benchmarks.runs import protocol
 from imagenet_wiki.index.articles import fetch_articles
-from imagenet_wiki.text import Article, visual
+from imagenet_wiki.text import Article
+from imagenet_wiki.text.languages import language_of
 
 SEEDS = 6
+ENGLISH = language_of("en")
 Weighted = Iterable[tuple[str, float]]  # pieces of text, and what each of their words counts
 
 
 def by_section(article: Article) -> Weighted:
     for section in article.sections:
-        is_visual = not section.heading or visual._VISUAL_HEADING.search(section.heading)
-        is_unrelated = visual._UNRELATED_HEADING.search(section.heading)
+        is_visual = not section.heading or ENGLISH.visual.visual_heading.search(section.heading)
+        is_unrelated = ENGLISH.visual.unrelated_heading.search(section.heading)
         yield " ".join(section.paragraphs), 3 if is_visual else 0.3 if is_unrelated else 1
 
 
 def by_sentence(article: Article) -> Weighted:
-    sentences = visual._SENTENCE_END.split(article.text)
-    return ((sentence, 1 + min(visual._looks(sentence), 3)) for sentence in sentences)
+    for sentence in ENGLISH.grammar.sentences(article.text):
+        looks = ENGLISH.visual.looks.intersection(split_words(sentence[:1].lower() + sentence[1:]))
+        yield sentence, 1 + min(len(looks), 3)
 
 
 def write_tfidf(path: Path, pieces: dict[str, Weighted]) -> str:
@@ -49,7 +52,8 @@ def write_tfidf(path: Path, pieces: dict[str, Weighted]) -> str:
     documents = {wnid: Counter[str]() for wnid in pieces}
     for wnid, texts in pieces.items():
         for text, weight in texts:
-            documents[wnid].update({w: n * weight for w, n in Counter(words(text.lower())).items()})
+            counts = Counter(split_words(text.lower()))
+            documents[wnid].update({word: count * weight for word, count in counts.items()})
     documents = {wnid: counts for wnid, counts in documents.items() if counts}
     idf = inverse_document_frequencies(documents.values())
     shared = sorted((w for w in idf if idf[w] < log(len(documents) + 1)), key=lambda w: (idf[w], w))
@@ -86,7 +90,7 @@ def texts_to_try(work: Path) -> dict[str, dict[str, Weighted]]:
         "sentences": read(own, by_sentence),
         "ancestors' articles": read(above, lambda article: [(article.text, 1)]),
         "ancestors' names": {
-            c.wnid: [("".join(words(a.names[0])), 1) for a in c.ancestors]
+            c.wnid: [("".join(split_words(a.names[0])), 1) for a in c.ancestors]
             for c in workspace.classes
         },
     }
@@ -117,7 +121,7 @@ def main() -> None:
     path = Path(__file__).parent / "recipes" / "new-classes.toml"
     [recipe] = read_recipes([path], Overrides(glove, {"eval": "subtrees"}))
     (_, chosen), (_, four_texts) = recipe.runs[:2]
-    bench = arguments.bench(options.data / "zsl" / "features.npz", vars(options))
+    bench = arguments.open_bench(options.data / "zsl" / "features.npz", vars(options))
 
     def changed(**fields: object) -> Experiment:
         return chosen.model_copy(update=fields)

@@ -62,9 +62,12 @@ def test_the_table_for_a_paper_has_each_models_own_gain_under_the_users_names(wo
 def test_runs_that_would_share_a_cell_get_rows_of_their_own_and_many_texts_go_down(world):
     for text in ("article", "abstract", "gloss", "visual"):
         run("ridge", text)
-    run("ridge", "article", settings={"penalty": 5})
-    page = benchmarks.report(names={"Ridge (penalty 5)": "Smooth"}).text
-    assert re.search(r"^\| text \|.* Smooth \|", page, re.MULTILINE)
+    for text in ("article", "gloss"):
+        run("ridge", text, settings={"penalty": 5})
+    run("eszsl", "article")
     page = benchmarks.report(names={"Ridge": "Ours"}).text
-    assert re.search(r"^\| text \|.* Ours \(penalty 5\) \|", page, re.MULTILINE)
+    heading = re.search(r"^\| text \|.*", page, re.MULTILINE)[0]
+    assert "| Ours |" in heading and "| Ours (penalty 5) |" in heading and "ESZSL" not in heading
     assert "| Ours, GloVe on articles (penalty 5) |" in page
+    rows = benchmarks.report(format="csv", names={"Ridge (penalty 5)": "Smooth"}).rows
+    assert {"Smooth, GloVe on articles", "Ridge, GloVe on articles"} <= {row.label for row in rows}

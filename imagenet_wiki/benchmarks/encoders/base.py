@@ -25,7 +25,11 @@ class Resources(Runtime):
     _prompt_files: dict[str, dict[str, list[str]]] = field(default_factory=dict)
 
     def texts(self, row: ClassRow, source: str) -> list[str]:
-        """Return a class's texts for `--text SOURCE`, which is a kind of text or a prompt file."""
+        """Return a class's texts for `--text SOURCE`.
+
+        `source` is the path of a file of prompts if it ends in .json. Otherwise it is "article",
+        "abstract", "visual", "prompts", "names", "gloss" or "names+gloss".
+        """
         if not is_prompt_file(source):
             return row.texts(source)
         if source not in self._prompt_files:

@@ -65,7 +65,7 @@ def _find_class(results: dict[str, ClassResult], label: str) -> ClassResult:
     for result in results.values():
         if label.lower() in (result.wnid.lower(), result.name.lower()):
             return result
-    raise Error(f"{label!r} is not the wnid or first name of an unseen class with text.")
+    raise Error(f"{label!r} is not the id or name of an unseen class with text.")
 
 
 def _confusions(results: dict[str, ClassResult], centre: ClassResult) -> Counter[str]:

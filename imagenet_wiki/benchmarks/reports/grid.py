@@ -113,26 +113,33 @@ def arrange(rows: list[Result], names: Mapping[str, str], preferred: list[Result
     """Arrange the rows by model and text, under the user's `names` where there are any.
 
     The text that gains are over is that of the `preferred` rows, or else class names, or else the
-    one that scores worst.
+    one that the most models were run on. Of equals, it is the one that scores worst.
     """
     setups = [row.setup for row in rows]
     texts = labels.name_texts(setups, names)
     models = labels.name_models(setups, texts, names)
+    runs = dict(zip(zip(models, texts, strict=True), rows, strict=True))
+    if len(set(texts)) > _MAX_TEXTS_ACROSS:
+        # In so large a table, a model with one text would be a long line of dashes.
+        runs = {
+            (model, text): row for (model, text), row in runs.items() if models.count(model) > 1
+        }
     rows_by_model = defaultdict(list)
     rows_by_text = defaultdict(list)
-    for row, model, text in zip(rows, models, texts, strict=True):
+    for (model, text), row in runs.items():
         rows_by_model[model].append(row)
         rows_by_text[text].append(row)
 
-    def text_order(text: str) -> tuple[bool, bool, tuple[bool, float]]:
+    def text_order(text: str) -> tuple[bool, bool, int, tuple[bool, float]]:
         """Return a sort key that puts first the text that gains should be over."""
-        runs = rows_by_text[text]
-        is_preferred = any(run in preferred for run in runs)
-        is_names = [spec.text for spec in runs[0].setup.inputs] == ["names"]
-        return not is_preferred, not is_names, best_row(runs).rank_key
+        on_text = rows_by_text[text]
+        is_preferred = any(row in preferred for row in on_text)
+        is_names = [spec.text for spec in on_text[0].setup.inputs] == ["names"]
+        # The more models were run on a text, the more of them get a gain.
+        return not is_preferred, not is_names, -len(on_text), best_row(on_text).rank_key
 
     return Grid(
         models=sorted(rows_by_model, key=lambda model: best_row(rows_by_model[model]).rank_key),
         texts=sorted(rows_by_text, key=text_order),
-        runs=dict(zip(zip(models, texts, strict=True), rows, strict=True)),
+        runs=runs,
     )

@@ -105,7 +105,10 @@ def plot_top5(rows: list[Result], subsets: Sequence[str] = ("unseen",)) -> Figur
 
 
 def _error_bar(row: Result, subset: str) -> tuple[float, float]:
-    """Return how far the 95% interval reaches below and above the mean, or zeros without one."""
+    """Return how many points the 95% interval of top-5 reaches below and above the mean.
+
+    The interval is over classes, not seeds. Only the subset "unseen" has one, and others get zeros.
+    """
     interval = row.interval() if subset == "unseen" else None
     if interval is None:
         return 0, 0

@@ -31,9 +31,9 @@ class Measure:
     """A score by which runs are compared."""
 
     heading: str
-    subset: str  # These two are for `Result.mean`,
-    metric: str
-    name: str  # and this is for `Result.interval` and `Result.difference`.
+    subset: str  # "unseen" or "calibrated", as `Result.mean` takes it
+    metric: str  # the field of that subset's scores
+    name: str  # as `Result.interval` and `Result.difference` take it
 
 
 TOP1 = Measure("top-1", "unseen", "top1", "top1")
@@ -55,7 +55,11 @@ class ClassSubset:
         return any(self.wnids & row.by_class("top5").keys() for row in rows)
 
     def intervals(self, row: Result, metric: str) -> dict[str, Interval | None]:
-        """Return the run's accuracy on these classes as NAME, and on the rest as "not NAME"."""
+        """Return the run's accuracy on these unseen classes as NAME, and the rest's as "not NAME".
+
+        Each is the mean of the classes' `metric` ("top1" or "top5") in percent, with a 95% interval
+        by Student's t over the classes. It is None for fewer than two classes.
+        """
         accuracies = row.by_class(metric)
         inside = [value for wnid, value in accuracies.items() if wnid in self.wnids]
         outside = [value for wnid, value in accuracies.items() if wnid not in self.wnids]

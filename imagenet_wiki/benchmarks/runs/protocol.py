@@ -1,7 +1,8 @@
 """One run: train a model on the seen classes' images, and then score it on the unseen classes'.
 
 The *candidates* are the classes that the model chooses among: the unseen classes that have text
-and, in a *generalised* run, the seen ones too. A *wnid* is a class's id.
+and, in a *generalised* run, the seen ones too. A *wnid* is a class's id. The *offset* is what a
+generalised run takes from the seen classes' scores, and stacking.py explains it and its *margins*.
 """
 
 from datetime import UTC, datetime
