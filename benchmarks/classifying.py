@@ -3,14 +3,22 @@
 python -m benchmarks.classifying DATA [--work DIR] [--choosing]
 """
 
-from dataclasses import dataclass
+import argparse
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from torch import Tensor
 
-from benchmarks.suite import Labelled, arguments, datasets
-from imagenet_wiki.classifier.chances import chances, everyday_vectors
+from benchmarks.suite import CHOOSING, REPORTED, arguments
+from imagenet_wiki.api.class_sources import ClassSource, open_classes
+from imagenet_wiki.classifier.examples import Examples
+from imagenet_wiki.classifier.feature_files import read_feature_file
+from imagenet_wiki.classifier.predictor import encode_classes
+from imagenet_wiki.classifier.probabilities import compute_probabilities
+from imagenet_wiki.classifier.text_scores import TextVectors
+from imagenet_wiki.classifier.towers import Towers
+from imagenet_wiki.support import progress
 
 # Each figure on a subset of the pictures is the mean over this many random subsets.
 DRAWS = 10
@@ -25,27 +33,45 @@ class Answers(NamedTuple):
     best: np.ndarray  # the index of the likeliest class
     confidence: np.ndarray  # that class's probability
     none: np.ndarray  # the probability of "none of these"
+    is_none: np.ndarray  # whether that is the answer
 
 
 @dataclass(frozen=True)
-class Classifier:
-    """`classify` with a fixed list of classes."""
+class LabelledPictures:
+    """One dataset of the suite, with its classes as `classify` has them by their names alone."""
 
-    classes: Tensor  # a vector for each class
-    everyday: Tensor  # a vector for each thing that counts as "none of these"
-    scale: float  # from a cosine to a logit
+    name: str
+    texts: TextVectors
+    features: np.ndarray
+    labels: np.ndarray
 
-    def answer(self, features: np.ndarray, adapt: bool = False) -> Answers:
-        """Classify pictures by their features, all together."""
-        [result] = chances(features, self.classes, self.everyday, self.scale, adapt)
-        confidence, best = result.classes.max(1)
-        return Answers(best.numpy(), confidence.numpy(), result.none.numpy())
 
-    def adapting_gain(self, features: np.ndarray, labels: np.ndarray) -> float:
-        """Return the points of top-1 accuracy that `--adapt` adds on these pictures."""
-        with_adapting = self.answer(features, adapt=True).best == labels
-        without = self.answer(features).best == labels
-        return 100 * (with_adapting.mean() - without.mean())
+def read_suite(options: argparse.Namespace, towers: Towers) -> Iterator[LabelledPictures]:
+    """Yield the datasets that every choice was made on and, unless `--choosing`, the others."""
+    for name, kind in (CHOOSING if options.choosing else CHOOSING | REPORTED).items():
+        folder = options.data / "suite" / name
+        with progress.silenced():
+            classes = open_classes(ClassSource(folder / "classes.txt", kind=kind)).dataset
+        ids = [row.wnid for row in classes.classes]
+        file = read_feature_file(folder / "features.npz")
+        labels = np.array([ids.index(label) for label in file.labels])
+        yield LabelledPictures(name, encode_classes(towers, classes), file.features, labels)
+
+
+def answer(
+    features: np.ndarray, texts: TextVectors, examples: Examples | None = None, adapt: bool = False
+) -> Answers:
+    """Classify pictures by their features, all together."""
+    [result] = compute_probabilities(features, texts, examples, adapt)
+    confidence, best = result.classes.max(1)
+    return Answers(best.numpy(), confidence.numpy(), result.none.numpy(), result.is_none.numpy())
+
+
+def adapting_gain(data: LabelledPictures, rows: np.ndarray | slice) -> float:
+    """Return the points of top-1 accuracy that `--adapt` adds on the pictures in these rows."""
+    with_adapting = answer(data.features[rows], data.texts, adapt=True).best == data.labels[rows]
+    without = answer(data.features[rows], data.texts).best == data.labels[rows]
+    return 100 * (with_adapting.mean() - without.mean())
 
 
 def draw_subsets(labels: np.ndarray, seed: int) -> dict[str, np.ndarray]:
@@ -87,47 +113,45 @@ def percent_turned_away(none_of_strangers: np.ndarray, none_of_members: np.ndarr
     return 100 * (none_of_strangers > np.quantile(none_of_members, KEPT_SHARE)).mean()
 
 
-def measure(data: Labelled, classifier: Classifier, strangers: np.ndarray) -> dict[str, float]:
+def measure(data: LabelledPictures, strangers: np.ndarray) -> dict[str, float]:
     """Return one dataset's figures by name. `strangers` are the features of the other datasets."""
-    features = data.features
     labels = data.labels
-    answers = classifier.answer(features)
+    answers = answer(data.features, data.texts)
     figures = {
         "top-1": 100 * (answers.best == labels).mean(),
-        "--adapt, all classes": classifier.adapting_gain(features, labels),
+        "--adapt, all classes": adapting_gain(data, slice(None)),
     }
     draws = [draw_subsets(labels, seed) for seed in range(DRAWS)]
     for kind in draws[0]:
-        subsets = [draw[kind] for draw in draws]
-        gains = [classifier.adapting_gain(features[rows], labels[rows]) for rows in subsets]
-        figures[f"--adapt, {kind}"] = np.mean(gains)
+        figures[f"--adapt, {kind}"] = np.mean([adapting_gain(data, draw[kind]) for draw in draws])
 
-    none_of_strangers = classifier.answer(strangers).none
-    every_other_class = Classifier(classifier.classes[::2], classifier.everyday, classifier.scale)
-    none_with_half = every_other_class.answer(features).none
+    adapted = answer(data.features, data.texts, adapt=True)
+    of_strangers = answer(strangers, data.texts)
+    every_other_class = replace(data.texts, classes=data.texts.classes[::2])
+    none_with_half = answer(data.features, every_other_class).none
     is_listed = labels % 2 == 0
     return figures | {
         "calibration error": calibration_error(answers, labels),
-        "the same, --adapt": calibration_error(classifier.answer(features, adapt=True), labels),
-        "own pictures called none": 100 * (answers.none > 0.5).mean(),
-        "other datasets' called none": 100 * (none_of_strangers > 0.5).mean(),
-        "those turned away at 95% kept": percent_turned_away(none_of_strangers, answers.none),
+        "the same, --adapt": calibration_error(adapted, labels),
+        "own pictures called none": 100 * answers.is_none.mean(),
+        "other datasets' called none": 100 * of_strangers.is_none.mean(),
+        "those turned away at 95% kept": percent_turned_away(of_strangers.none, answers.none),
         "its own absent half, likewise": percent_turned_away(
             none_with_half[~is_listed], none_with_half[is_listed]
         ),
     }
 
 
-def main() -> None:
-    """Print a table with a row for each figure, and a column for each dataset."""
-    options, towers = arguments(__doc__)
-    everyday = everyday_vectors(towers)
-    suite = list(datasets(options))
+def print_table(
+    description: str, measure: Callable[[LabelledPictures, np.ndarray], dict[str, float]]
+) -> None:
+    """Read the arguments, and print a row for each figure, with a column for each dataset."""
+    options, towers = arguments(description)
+    suite = list(read_suite(options, towers))
     columns = []
     for data in suite:
-        classifier = Classifier(data.vectors(towers), everyday, towers.scale())
         strangers = np.vstack([other.features for other in suite if other is not data])
-        columns.append(measure(data, classifier, strangers))
+        columns.append(measure(data, strangers))
     print(f"| | {' | '.join(data.name for data in suite)} | mean |")
     for name in columns[0]:
         values = [column[name] for column in columns]
@@ -136,4 +160,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    print_table(__doc__, measure)

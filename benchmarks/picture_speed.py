@@ -18,7 +18,7 @@ from transformers.models.auto.image_processing_auto import AutoImageProcessor
 from imagenet_wiki.benchmarks.features.backbone import Backbone
 from imagenet_wiki.benchmarks.features.extract import extract
 from imagenet_wiki.benchmarks.runtime import open_runtime
-from imagenet_wiki.classifier.run import DEFAULT_MODEL
+from imagenet_wiki.classifier.towers import DEFAULT_MODEL
 from imagenet_wiki.support import progress
 
 # A camera's 12 megapixels.

@@ -1,6 +1,7 @@
 # The public names. Type checkers read this file, and so does lazy_loader in __init__.py.
 from . import text as text
 from .api.building import build as build
+from .api.classifying import Classifier as Classifier
 from .api.classifying import classify as classify
 from .api.deciding import accept_above as accept_above
 from .api.deciding import decide as decide

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from imagenet_wiki.classifier import run
+from imagenet_wiki.classifier import towers
 from tests.benchmarks.world import write_image_text, write_pictures
 from tests.helpers import REPOSITORY
 
@@ -52,10 +52,10 @@ def test_reproducing_the_paper(cli, monkeypatch):
 
 
 def test_classifying_photographs(cli, monkeypatch):
-    monkeypatch.setattr(run, "DEFAULT_MODEL", str(write_image_text(Path("model"), "Siglip")))
+    monkeypatch.setattr(towers, "DEFAULT_MODEL", str(write_image_text(Path("model"), "Siglip")))
     write_pictures([{"wnid": "emu"}, {"wnid": "comma"}], count=10)
     Path("wildlife.txt").write_text("emu\ncomma\nluna moth\n")
-    done = follow(cli, monkeypatch, "classify", {"holiday/": "images"})
+    done = follow(cli, monkeypatch, "classify", {"holiday/": "images", "examples/": "images"})
     assert "images/comma/1.png" in done[0][0] and "Accuracy: " in done[1][0]
     assert Path("results.html").read_text().count("<article") == 20
     assert len(Path("results.csv").read_text().splitlines()) == 21

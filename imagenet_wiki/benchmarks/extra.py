@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from imagenet_wiki.support import Error
 
-_EXTRA_MODULES = ("torch", "transformers", "optuna", "scipy", "h5py", "PIL")
+_EXTRA_MODULES = ("torch", "transformers", "optuna", "scipy", "h5py", "PIL", "pillow_heif")
 
 
 def require_extra(command: str) -> None:

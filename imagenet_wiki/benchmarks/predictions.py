@@ -35,14 +35,11 @@ class ClassScore:
 class Prediction:
     """The best classes for one picture, or the reason why it has none."""
 
-    image: Path  # such as `features.npz#0` for the first row of a features file
+    image: Path  # such as `features.npz#0` for the first row of a features file, or `picture#0`
     classes: list[ClassScore] = field(default_factory=list)  # the best first
     error: str | None = None  # why the picture could not be read
     none_of_these: float = 0.0  # classify only: the probability that it shows no listed class
     truth: str | None = None  # classify only: the class that its folder is named after
-    is_right: bool | None = None  # classify only: whether `truth` is the best class
-
-    @property
-    def is_none(self) -> bool:
-        """Tell whether the picture more likely than not shows none of the listed classes."""
-        return self.none_of_these > 0.5
+    is_right: bool | None = None  # classify only: whether `answer` is the class `truth`
+    # classify only: the id of the best class, or None if "none of these" is likelier than that
+    answer: str | None = None

@@ -1,9 +1,11 @@
 import base64
 import csv
 import json
+import os
 import re
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,11 +14,13 @@ from PIL import Image
 from torch.nn.functional import normalize
 
 import imagenet_wiki
+from imagenet_wiki.api import building, class_sources
+from imagenet_wiki.api.class_sources import ClassSource, open_classes
 from imagenet_wiki.benchmarks import extra
 from imagenet_wiki.benchmarks.features import backbone
 from imagenet_wiki.benchmarks.hub import Hub
 from imagenet_wiki.benchmarks.models.adapt import adapt_scores, split_into_groups
-from imagenet_wiki.classifier.chances import chances
+from imagenet_wiki.classifier.explain import Explainer
 from tests.benchmarks.world import write_image_text, write_pictures, write_resnet
 from tests.made_dumps import write_dump
 
@@ -64,7 +68,8 @@ def test_one_command_builds_explains_and_then_starts_at_once(classify, monkeypat
 
 def test_the_json_has_the_keys_that_the_manual_shows(classify):
     [first, *_] = json.loads(classify("--json").stdout)
-    assert list(first) == ["image", "classes", "error", "none_of_these", "truth", "is_right"]
+    keys = ["image", "classes", "error", "none_of_these", "truth", "is_right", "answer"]
+    assert list(first) == keys
     keys = ["wnid", "name", "score", "titles", "urls", "probability", "sentences"]
     assert list(first["classes"][0]) == keys
 
@@ -125,7 +130,7 @@ def test_what_cannot_serve_is_named(classify, monkeypatch):
 def test_imagenet_needs_no_wiki(classify, cli, siglip):
     done = cli("classify", "images/zebra", "--model", siglip, "--top", 1000, "--json")
     names = {c["name"] for c in json.loads(done.stdout)[0]["classes"]}
-    assert {"tench", "rose hip"} <= names and "--dump enwiki-live" in done.stderr
+    assert {"tench", "rose hip"} <= names
 
 
 def clusters(present, each=12):
@@ -147,12 +152,6 @@ def test_adapting_helps_and_does_not_invent_absent_classes(present, gain):
     assert sorted(n for group in split_into_groups(12_000, 1000) for n in range(12_000)[group]) == [
         *range(12_000)
     ]
-
-
-def test_a_picture_of_an_everyday_thing_is_none_of_these():
-    classes, everyday = torch.eye(3)[:2], torch.eye(3)[2:]
-    [found] = chances(np.eye(3, dtype=np.float32), classes, everyday, 100, adapt=False)
-    assert found.none.round().tolist() == [0, 0, 1] and found.classes[2].sum() < 0.01
 
 
 def test_bench_run_adapts_too(world, bench, cli, siglip):
@@ -192,4 +191,50 @@ def test_another_lists_decisions_and_prompts_are_not_used(classify, cli):
     result = classify("--dump", "dump.xml", "--json")
     [zebra] = [c for c in json.loads(result.stdout)[0]["classes"] if c["name"] == "zebra"]
     assert zebra["titles"] == ["Zebra"]
-    assert "prompts of 0 classes" in result.stderr and "prompts of 0" in classify().stderr
+    for messages in (result.stderr, classify().stderr):
+        assert "another list's classes are not used" in messages and "replaces" not in messages
+
+
+@pytest.fixture
+def builds(monkeypatch):
+    """Record each build's source and known titles. The wiki's pages come from dump.xml."""
+    asked, build = [], building.build
+
+    def record(dump, **options):
+        asked.append((dump, options["correspondences"]))
+        return build("dump.xml", **options | {"correspondences": "none", "offline": True})
+
+    monkeypatch.setattr(building, "build", record)
+    return asked
+
+
+def test_a_wiki_is_asked_only_for_articles_and_its_answer_expires(classify, builds):
+    def export(**options):
+        return open_classes(ClassSource("names.csv", **options)).export
+
+    assert export() is None and export(explain=True, offline=True) is None and not builds
+    live = export(explain=True)
+    assert export(explain=True) == live and builds == [("enwiki-live", "published")]
+    os.utime(live / "imagenet-wiki.lock", (0, 0))
+    assert export(explain=True, offline=True) == live and len(builds) == 1
+    assert export(explain=True) == export(explain=True) == live and len(builds) == 2
+    assert export(dump="dump.xml", offline=True) != export(dump="dump.xml")
+    assert builds[2:] == [("dump.xml", "none"), ("dump.xml", "published")]
+
+
+def test_a_dataset_has_its_language_and_the_rule_for_many_classes(classify, cli, monkeypatch):
+    text = "Das '''Zebra''' ist ein Pferd, das seit dem 19. Jahrhundert in Zoos lebt."
+    write_dump(dump := Path("de.xml"), {"Zebra": text})
+    dump.write_text(dump.read_text().replace("<mediawiki ", '<mediawiki xml:lang="de" '))
+    Path("de.txt").write_text("Zebra\n")
+    Path("titles.csv").write_text("id,title\nZebra,Zebra\n")
+    options = "--classes", "de.txt", "--correspondences", "titles.csv", "--workers", 1
+    cli("build", "--dump", dump, *options, "--offline")
+    [row] = open_classes(ClassSource(dataset=Path("imagenet-wiki"))).dataset.classes
+    towers = SimpleNamespace(vectors=lambda texts, what: np.ones((len(texts), 2)))
+    explainer = Explainer(Path("imagenet-wiki"), [row], towers)
+    [sentence] = explainer.best_sentences(row.wnid, np.ones(2), np.ones(2))
+    assert sentence.text == text.replace("'", "") and len(row.prompts) > 1
+    monkeypatch.setattr(class_sources, "_MAX_CLASSES_WITH_ALL_PROMPTS", 0)
+    [row] = open_classes(ClassSource(dataset=Path("imagenet-wiki"))).dataset.classes
+    assert len(row.prompts) == 1
