@@ -4,7 +4,8 @@
 
 It needs chromium. The real command serves a finished build, and its decisions go to a temporary
 log, so a key's time includes the write to disk. A time in the page runs from the event to the
-first frame after the answer is drawn.
+first frame after the answer is drawn. The page ignores an answer within 0.4 seconds of a class's
+appearing, so `--pause` must be longer than that.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from pathlib import Path
 from imagenet_wiki.decisions.entries import CHOOSE
 from imagenet_wiki.decisions.pages import to_chosen_page
 from imagenet_wiki.workspace import open_workspace
-from tests.review.browser import Server, chromium, open_page
+from tests.review.browser import ServerProcess, chromium, open_page
 
 # The start is timed this many times. The keys and the table are timed on the last server.
 SERVER_STARTS = 5
@@ -129,7 +130,7 @@ def main(work: Path, images: Path | None, decided: int, keys: int, pause: float)
         for start_number in range(1, SERVER_STARTS + 1):
             page.goto("about:blank")
             started = time.perf_counter()
-            with Server(*options) as server:
+            with ServerProcess(*options) as server:
                 page.goto(server.address)
                 page.wait_for_function("() => document.querySelector('.class h1')", polling=10)
                 start_times.append(1000 * (time.perf_counter() - started))
@@ -151,5 +152,5 @@ if __name__ == "__main__":
     parser.add_argument("--images", type=Path)
     parser.add_argument("--decided", type=int, default=0, help="decisions in the log beforehand")
     parser.add_argument("--keys", type=int, default=200)
-    parser.add_argument("--pause", type=float, default=0.3, help="seconds between two keys")
+    parser.add_argument("--pause", type=float, default=0.5, help="seconds between two keys")
     main(**vars(parser.parse_args()))

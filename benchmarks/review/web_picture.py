@@ -14,9 +14,11 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageOps
 
 import imagenet_wiki
-from tests.review.browser import Server, chromium, open_page
+from tests.review.browser import ServerProcess, chromium, open_page
 
 SORREL = "n02389026"
+# The page ignores an answer that comes before a class can have been read.
+READING_MS = 1000
 # These are the colours of the sky, the ground and the horse's coat in each picture.
 COLORS = [
     ("#cfe4f5", "#9cc27e", "#b0602c"),
@@ -52,9 +54,13 @@ def capture() -> Image.Image:
         imagenet_wiki.build("sample", offline=True, workers=1)
         draw_horses(Path("photos", SORREL))
         options = ["--offline", "--images", "photos", "--reviewer", "you"]
-        with Server("zebra", SORREL, "crane", "cosy", *options) as server, chromium() as browser:
+        with (
+            ServerProcess("zebra", SORREL, "crane", "cosy", *options) as server,
+            chromium() as browser,
+        ):
             page = open_page(browser, server.address, 1200, 560, device_scale_factor=1.5)
             page.wait_for_selector(".candidate")
+            page.wait_for_timeout(READING_MS)
             page.keyboard.press("1")
             page.wait_for_function("() => document.querySelector('.photos :last-child')?.complete")
             return Image.open(BytesIO(page.screenshot()))

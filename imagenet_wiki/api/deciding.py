@@ -102,7 +102,7 @@ def undo_decision(
     log = workspace.log()
     decisions = log.decisions(image_class.wnid)
     if not decisions:
-        raise Error(f"{log.path} has no decision on {image_class.names[0]} ({image_class.wnid}).")
+        raise Error(f"{log.path} has no decision on {image_class.name} ({image_class.wnid}).")
     in_force = decisions[-1]
     log.append([workspace.author(reviewer).record(UNDO, image_class, replaces=[in_force])])
     return in_force.written

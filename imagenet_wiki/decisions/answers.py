@@ -19,7 +19,7 @@ from imagenet_wiki.decisions.identity import ClassIdentity, ClassList, article_s
 from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.decisions.pages import ChosenPage, parse_page, to_chosen_page
 from imagenet_wiki.decisions.status import Choice, Status
-from imagenet_wiki.decisions.titles import find_titles, resolve_typed_pages
+from imagenet_wiki.decisions.titles import find_titles, replace_section_sign, resolve_typed_pages
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import Candidate
 from imagenet_wiki.sources.source import Origin
@@ -91,7 +91,8 @@ def check_answers(
     `origin` describes that dump. Raise Error if a class, title or section is unknown, or if two
     answers for one class differ. For a file, the message lists the first bad rows together.
     """
-    page_by_text = {text: parse_page(text) for answer in answers for text in answer.titles or ()}
+    texts = {text for answer in answers for text in answer.titles or ()}
+    page_by_text = {text: parse_page(replace_section_sign(index, text)) for text in texts}
     targets = find_titles(index, {page.title for page in page_by_text.values()})
     # An id may be given in any letter case, but an exact one comes first.
     class_by_id = {c.wnid.casefold(): c for c in class_list.classes}
@@ -306,8 +307,8 @@ def _is_same_page(one: ChosenPage, other: ChosenPage) -> bool:
 def _describe_class(c: ImageClass, choice: Choice) -> str:
     """Return a class's name for a message, with its articles if a person has decided it."""
     if choice.status != Status.REVIEWED:
-        return c.names[0]
-    return f"{c.names[0]} ({' | '.join(choice.written) or 'no article'})"
+        return c.name
+    return f"{c.name} ({' | '.join(choice.written) or 'no article'})"
 
 
 def _warn_of_conflicts(file: Path, outdated: Sequence[str], overruled: Sequence[str]) -> None:

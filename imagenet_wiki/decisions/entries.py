@@ -15,7 +15,7 @@ from typing import Any
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.decisions.identity import ClassIdentity
-from imagenet_wiki.decisions.pages import ChosenPage, format_page
+from imagenet_wiki.decisions.pages import ChosenPage
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import Relation
 from imagenet_wiki.sources.source import Origin
@@ -54,7 +54,7 @@ class LogEntry:
     action: str
     # When it was made, with a time zone.
     at: datetime
-    # The class's main name.
+    # The first of the class's `names`. It identifies the class, and is not for showing.
     name: str = ""
     # The reviewer's name.
     by: str = ""
@@ -84,7 +84,7 @@ class LogEntry:
     @property
     def written(self) -> tuple[str, ...]:
         """Return the chosen articles as people write them: `Dog`, `Dog#Breeds`, `Dog [broader]`."""
-        return tuple(format_page(page.title, page.relation, page.section) for page in self.pages)
+        return tuple(page.label for page in self.pages)
 
     def to_line(self) -> bytes:
         """Return the entry as a line of JSON in UTF-8, in the oldest format that can hold it."""

@@ -166,9 +166,13 @@ class DecisionLog:
 
         It changes with every decision, undo or mark in the grid, but not with an ordinary note.
         """
-        ids = sorted(entry.id for entry in self.history(wnid) if entry.action != NOTE or entry.via)
+        ids = sorted(entry.id for entry in self._changes(wnid))
         # With a letter first, no spreadsheet takes it for a number.
         return "s" + hashlib.sha256(ascii(ids).encode()).hexdigest()[:_STAMP_HEX_DIGITS]
+
+    def last_change(self, wnid: str) -> LogEntry | None:
+        """Return the latest entry that changed the class's stamp, or None if none has."""
+        return max(self._changes(wnid), key=lambda entry: entry.at, default=None)
 
     def set_aside(self) -> list[LogEntry]:
         """Return the decisions on other lists' classes that a user may have expected to hold here.
@@ -185,6 +189,9 @@ class DecisionLog:
             if any(not self.decisions(wnid) for wnid in similar_ids):
                 entry_by_id_and_name[entry.wnid, entry.name] = entry
         return list(entry_by_id_and_name.values())
+
+    def _changes(self, wnid: str) -> list[LogEntry]:
+        return [entry for entry in self.history(wnid) if entry.action != NOTE or entry.via]
 
     def _closest_to_class(self, decisions: list[LogEntry], wnid: str) -> list[LogEntry]:
         """Keep the decisions whose recorded kind and id are closest to those of the class.

@@ -12,7 +12,8 @@ from urllib.parse import parse_qs, unquote, urlsplit
 from imagenet_wiki.matching.result import Candidate, Relation
 
 _BROADER_MARK = "[broader]"
-_URL_START = re.compile(r"https?://[\w.:-]+/")
+# People often leave out the scheme. The path then tells an address from a title such as "AC/DC".
+_URL_START = re.compile(r"https?://[\w.:-]+/|(?:[\w-]+\.)+[\w:-]+/(?:wiki/|w/index\.php\?)")
 # A browser's link to some words of a page has them after this mark, behind any heading.
 _TEXT_FRAGMENT_MARK = ":~:"
 # More words would tell articles apart better, and make every line of the decision log longer.
@@ -28,6 +29,10 @@ class ChosenPage:
     opening: str = ""  # the article's first words
     relation: Relation = Relation.SAME
     section: str = ""  # the heading, where the relation is SECTION
+
+    @property
+    def label(self) -> str:
+        return format_page(self.title, self.relation, self.section)
 
 
 def to_chosen_page(candidate: Candidate) -> ChosenPage:
@@ -70,10 +75,13 @@ def parse_page(text: str) -> ChosenPage:
 
 
 def extract_title(text: str) -> str:
-    """Return the title in an address that was pasted from a browser, or else the text itself."""
+    """Return the title in an address that was pasted from a browser, or else the text itself.
+
+    Underscores become spaces, since no title holds one.
+    """
     text = text.strip()
     if not _URL_START.match(text):
-        return text
+        return text.replace("_", " ")
     address = urlsplit(text)
     parameters = parse_qs(address.query)
     if "title" in parameters:

@@ -119,7 +119,11 @@ def _settle_by_opening(
 
 
 def _mentions_old_title(page: ChosenPage, outline: Outline) -> bool:
-    """Say whether an article's title or opening has the chosen page's name, as a moved one does."""
+    """Say whether an article's title or opening has the chosen page's name, as a moved one does.
+
+    The name is the title without a trailing qualifier such as "(bird)". It may lie inside a word,
+    and case, accents, punctuation and spaces are ignored.
+    """
     old_name = title_key(page.title)
     return old_name in title_key(outline.title) or old_name in title_key(outline.opening)
 

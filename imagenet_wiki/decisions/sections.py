@@ -14,11 +14,14 @@ from pathlib import Path
 from imagenet_wiki.index.articles import render_pages
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.text import Article
+from imagenet_wiki.text.sections import section_names
 
 # The number of characters in each section of an article, by heading.
 SectionLengths = dict[str, int]
 # Under this key, a `SectionLengths` also has the length of the whole article.
 _WHOLE_ARTICLE = ""
+# Raise this when other sections become choosable, or decisions on them would seem to have lapsed.
+_CACHE_FORMAT = 2
 # A command works on one index, so a process need keep the lengths of only a few in memory.
 _INDEXES_IN_MEMORY = 2
 
@@ -75,21 +78,28 @@ def store_section_lengths(index: Index, articles: Mapping[str, Article | str]) -
 
 
 def choosable_sections(article: Article) -> dict[str, Article]:
-    """Return the sections that a decision can name, by heading, each as an article of its own.
-
-    A section must have some text, and be the first with its heading in any letter case.
-    """
+    """Return the sections that have text, each as an article, by the name that a decision uses."""
     sections = {}
-    seen_headings = set()
-    for section in article.sections:
-        heading = section.heading
-        if not heading or heading.casefold() in seen_headings:
-            continue
-        seen_headings.add(heading.casefold())
-        part = article.section(heading)
+    for name in section_names(article.sections):
+        part = article.section(name)
         if part and part.text.strip():
-            sections[heading] = part
+            sections[name] = part
     return sections
+
+
+def enclosing_sections(article: Article) -> dict[str, tuple[str, ...]]:
+    """Return, by each section's name, the names of those that hold it, the outermost first."""
+    enclosing = {}
+    open_levels: dict[str, int] = {}  # the sections that the text so far lies in, by name
+    for name, section in zip(section_names(article.sections), article.sections, strict=True):
+        # The lead has no name, and holds nothing.
+        if name:
+            open_levels = {
+                outer: level for outer, level in open_levels.items() if level < section.level
+            }
+            enclosing[name] = tuple(open_levels)
+            open_levels[name] = section.level
+    return enclosing
 
 
 def _measure_sections(article: Article) -> SectionLengths:
@@ -98,4 +108,4 @@ def _measure_sections(article: Article) -> SectionLengths:
 
 
 def _cache_path(index: Index) -> Path:
-    return index.folder / "sections.jsonl"
+    return index.folder / f"sections-{_CACHE_FORMAT}.jsonl"

@@ -8,13 +8,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from imagenet_wiki.decisions.candidates import search_candidates
-from imagenet_wiki.decisions.pages import ChosenPage, extract_title
+from imagenet_wiki.decisions.overlaps import find_overlaps
+from imagenet_wiki.decisions.pages import ChosenPage, extract_title, parse_page
 from imagenet_wiki.decisions.sections import section_lengths
 from imagenet_wiki.index.rows import Target
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.result import Relation
 from imagenet_wiki.sources.source import Origin
-from imagenet_wiki.support import Error, join_first_few
+from imagenet_wiki.support import Error, join_first_few, warn
 from imagenet_wiki.text.sections import find_heading
 
 # These three bound the length of a message that refuses a title or a section.
@@ -34,12 +35,24 @@ def find_titles(index: Index, typed: set[str]) -> dict[str, Target]:
     return {text: targets[title] for text, title in title_by_text.items() if title in targets}
 
 
+def replace_section_sign(index: Index, text: str) -> str:
+    """Turn `Emu § Taxonomy`, as the review page writes a section, into `Emu#Taxonomy`.
+
+    The text stays as it is if it is a page's title, as those of some laws are.
+    """
+    title, sign, heading = text.partition("§")
+    if not (title.strip() and sign) or "#" in text or find_titles(index, {parse_page(text).title}):
+        return text
+    return f"{title.strip()}#{heading.strip()}"
+
+
 def resolve_typed_pages(
     index: Index, typed: Sequence[ChosenPage], targets: Mapping[str, Target], origin: Origin
 ) -> tuple[ChosenPage, ...]:
     """Return the articles that were typed for one class, spelled as the dump has them, each once.
 
     `targets` is what `find_titles` returned for their titles, and `origin` describes the dump.
+    A section is left out, with a warning, if another of the pages holds its text.
     Raise Error, with advice, for an unknown title or section, or a disambiguation page.
     """
     titles = [page.title for page in typed]
@@ -59,7 +72,11 @@ def resolve_typed_pages(
         earlier = resolved.setdefault((page.title, page.section), page)
         if earlier.relation != page.relation:
             raise Error(f"{page.title} cannot be both the class's own article and a broader one.")
-    return tuple(resolved.values())
+    pages = list(resolved.values())
+    for overlap in find_overlaps(index, origin.markup, pages):
+        warn(f"{overlap.description}. Only the first is taken.")
+        pages.remove(overlap.inner)
+    return tuple(pages)
 
 
 def _advice_for_bad_title(

@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from filelock import FileLock
 
@@ -27,26 +27,35 @@ _WRITABLE_BY_ALL = 0o666
 
 class _Claim(TypedDict):
     by: str  # the reviewer's name
+    browser: str  # the id of the reviewer's browser, or "" in a terminal
     host: str
     pid: int
     until: float  # when it expires, in seconds since the epoch
     wnids: list[str]  # the ids of the reserved classes
 
 
+class Holder(NamedTuple):
+    """Who has reserved a class."""
+
+    name: str
+    is_own_tab: bool  # whether it is only another tab of this reviewer's browser
+
+
 class Claims:
     """One reviewer's access to the claims. If the file is unusable, a review goes on without it."""
 
-    def __init__(self, log_path: Path, holder_id: str):
-        """`holder_id` is unique to this reviewer's session, and is the key of its claim."""
+    def __init__(self, log_path: Path, holder_id: str, browser_id: str):
+        """`holder_id` is unique to a session, and the key of its claim. Tabs share `browser_id`."""
         self._path = log_path.parent / ".reviewing" / f"{log_path.stem}.json"
         self._holder_id = holder_id
+        self._browser_id = browser_id
         lock_path = self._path.with_suffix(".lock")
         self._lock = FileLock(lock_path, _LOCK_TIMEOUT_SECONDS, mode=_WRITABLE_BY_ALL)
         self._other_claims: dict[str, _Claim] = {}  # by holder id
 
     @contextmanager
-    def locked(self) -> Iterator[dict[str, str]]:
-        """Lock the file, and yield what others have reserved: the reviewer's name by class id."""
+    def locked(self) -> Iterator[dict[str, Holder]]:
+        """Lock the file, and yield the holders of other sessions' classes, by class id."""
         with ExitStack() as stack:
             # The lock's Timeout is an OSError too.
             with suppress(OSError):
@@ -58,6 +67,7 @@ class Claims:
         """Replace this reviewer's claim with a claim on these classes. Call it within `locked`."""
         own_claim = _Claim(
             by=reviewer,
+            browser=self._browser_id,
             host=socket.gethostname(),
             pid=os.getpid(),
             until=time.time() + _CLAIM_SECONDS,
@@ -76,8 +86,8 @@ class Claims:
             gitignore.parent.mkdir(parents=True, exist_ok=True)
             gitignore.write_text("*\n")
 
-    def _read_others(self) -> dict[str, str]:
-        """Load the others' active claims, and return the reviewer's name by class id.
+    def _read_others(self) -> dict[str, Holder]:
+        """Load the others' active claims, and return their holders by class id.
 
         A missing or damaged file counts as empty.
         """
@@ -88,10 +98,14 @@ class Claims:
                 if holder_id != self._holder_id and _is_active(claim)
             }
             claims = self._other_claims.values()
-            return {wnid: claim["by"] for claim in claims for wnid in claim["wnids"]}
+            return {wnid: self._holder_of(claim) for claim in claims for wnid in claim["wnids"]}
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             self._other_claims = {}
             return {}
+
+    def _holder_of(self, claim: _Claim) -> Holder:
+        is_own_tab = bool(self._browser_id) and claim.get("browser") == self._browser_id
+        return Holder(claim["by"], is_own_tab)
 
 
 def _is_active(claim: _Claim) -> bool:

@@ -13,12 +13,15 @@ from pathlib import Path
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.alignments import read_alignment
 from imagenet_wiki.classes.correspondences import Correspondences
+from imagenet_wiki.dataset.remembered import ExportOptions
 from imagenet_wiki.decisions.entries import CHOOSE, LogEntry
 from imagenet_wiki.decisions.status import (
+    QUEUED,
     Choice,
     Status,
     all_choices,
     choice_from_decision,
+    nearest_articles,
     resolve_listed_titles,
 )
 from imagenet_wiki.matching.result import Candidate, Relation, best_confidence
@@ -92,6 +95,18 @@ class LiveBuild:
         """Start looking up these classes' candidates in the background."""
         self._offer_cache.prefetch([self._offer_request(c) for c in classes])
 
+    def exported_choices(self, wnids: Iterable[str], options: ExportOptions) -> dict[str, Choice]:
+        """Return the choices that an export with these options would give these classes."""
+        classes = [self.classes[wnid] for wnid in wnids]
+        settled = {}
+        for image_class in classes:
+            choice = self.choices[image_class.wnid]
+            if choice.status not in QUEUED or choice.lapsed:
+                settled[image_class.wnid] = choice
+        nearest = nearest_articles(self.workspace.index, classes) if options.broader else None
+        matches = self.workspace.matches
+        return all_choices(classes, settled, matches, options.best_guess, options.broader, nearest)
+
     def other_classes_with(self, image_class: ImageClass, title: str) -> list[ImageClass]:
         """Return the other classes that have the article `title`, or a section of it."""
         wnids = self._wnids_by_title.get(title, set()) - {image_class.wnid}
@@ -162,7 +177,7 @@ class LiveBuild:
             if articles:
                 title, relation, _section = articles[0]
                 if relation == Relation.SAME:
-                    return parent.names[0], title
+                    return parent.name, title
         return None
 
     def _update_choices(self, wnids: Iterable[str]) -> None:

@@ -1,7 +1,7 @@
 """The wording that the terminal, the browser and the piped review have in common."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from imagenet_wiki.classes import ImageClass
@@ -14,7 +14,7 @@ from imagenet_wiki.review.candidates import label_of
 from imagenet_wiki.review.live import PUBLISHED_LIST, LiveBuild
 from imagenet_wiki.review.offers import Offers
 from imagenet_wiki.review.session import Session, Step, join_labels
-from imagenet_wiki.support import read_text
+from imagenet_wiki.support import join_first_few, read_text
 from imagenet_wiki.text import Section
 
 EMPTY_QUEUE = "No class is waiting for review."
@@ -64,8 +64,9 @@ def class_warnings(session: Session, image_class: ImageClass, offers: Offers) ->
         # If the class has the status "published", the screen shows that list's answer already.
         if titles_by_wnid.get(wnid) == () and list_name != choice.status:
             yield f"{list_name}: no article"
-    if wnid in session.reserved_by_others:
-        yield f"{session.reserved_by_others[wnid]} has this class open too"
+    holder = session.reserved_by_others.get(wnid)
+    if holder and not holder.is_own_tab:
+        yield f"{holder.name} has this class open too"
 
 
 def classes_sharing(
@@ -101,49 +102,66 @@ def describe_categories(candidate: Candidate) -> str:
     return " › ".join(candidate.category_path) or ", ".join(candidate.categories)
 
 
+def describe_nesting(section: str, enclosing: Mapping[str, Sequence[str]]) -> str:
+    """Say where a section lies, as in "part of Ecology; holds Nest, Eggs", or return "".
+
+    `enclosing` has, for each section of the article, those that hold it, the outermost first.
+    """
+    phrases = []
+    if enclosing.get(section):
+        phrases.append(f"part of {enclosing[section][-1]}")
+    subsections = [name for name, outer in enclosing.items() if section in outer]
+    if subsections:
+        phrases.append(f"holds {join_first_few(subsections)}")
+    return "; ".join(phrases)
+
+
 def describe_decision(
     session: Session, image_class: ImageClass, candidates: Sequence[Candidate]
 ) -> str:
     """Confirm a decision that was just saved, as in "sorrel → Sorrel (horse)"."""
-    message = f"{image_class.names[0]} → {join_labels(map(label_of, candidates))}"
+    message = f"{image_class.name} → {join_labels(map(label_of, candidates))}"
     if session.live.log.is_contested(image_class.wnid):
         message += ". Another reviewer has just chosen otherwise: see --disputed."
     return message
 
 
-def describe_saved_answer(entries: Sequence[LogEntry]) -> str:
+def describe_saved_answer(live: LiveBuild, entries: Sequence[LogEntry]) -> str:
     """Say what one answer did, from its log entries, for a page that never got the reply."""
     first = entries[0]
+    name = live.classes[first.wnid].name
     if first.action == UNDO:
-        return f"Undid a step, on {first.name}"
+        return f"Undid a step, on {name}"
     # Only an answer from the browser's grid of many classes has `via`.
     if first.via:
         confirmed = sum(entry.action == CHOOSE for entry in entries)
-        return f"Confirmed {confirmed}." if confirmed else f"Clicked out {len(entries)}."
+        return f"Confirmed {confirmed}." if confirmed else f"Clicked out {name}."
     if first.action == CHOOSE:
-        return f"{first.name} → {join_labels(first.written)}"
+        return f"{name} → {join_labels(first.written)}"
     return "Noted"
 
 
-def describe_last_change(live: LiveBuild, image_class: ImageClass) -> str:
+def describe_last_change(session: Session, image_class: ImageClass) -> str:
     """Say who last decided the class, undid a step on it, or rejected its answer in a grid."""
-    name = image_class.names[0]
-    history = live.log.history(image_class.wnid)
-    for entry in sorted(history, key=lambda entry: entry.at, reverse=True):
-        if entry.action == UNDO:
-            return f"{entry.by} has undone a step on {name}."
-        if entry.action != NOTE:
-            return f"{entry.by} has decided {name}: {join_labels(entry.written)}."
-        if entry.via:
-            return f"{entry.by} has clicked {name} out of a grid."
-    return f"The log has changed for {name}."
+    name = image_class.name
+    entry = session.live.log.last_change(image_class.wnid)
+    if entry is None:
+        return f"The log has changed for {name}."
+    someone_has = "You have" if session.is_own_entry(entry) else f"{entry.by} has"
+    if entry.action == UNDO:
+        return f"{someone_has} undone a step on {name}."
+    if entry.action == NOTE:
+        return f"{someone_has} clicked {name} out of a grid."
+    return f"{someone_has} decided {name}: {join_labels(entry.written)}."
 
 
 def describe_undo(step: Step) -> str:
-    """Say what an undo took back: a skip, a grid, a decision or a note."""
-    name = step.image_class.names[0]
+    """Say what an undo took back: a skip, a click-out, a grid, a decision or a note."""
+    name = step.image_class.name
     if not step.entries:
         return f"Back at {name}"
+    if step.is_grid and [entry.action for entry in step.entries] == [NOTE]:
+        return f"Put back {name}."
     if step.is_grid:
         return f"Undid a grid of {len(step.entries)}"
     if step.entries[0].action == CHOOSE:
@@ -152,12 +170,18 @@ def describe_undo(step: Step) -> str:
 
 
 def describe_end_of_queue(session: Session) -> str:
-    """Say that the queue has ended, and name the reviewers who still hold any of its classes."""
+    """Say that the queue has ended, with what was skipped, and who holds any other classes."""
     undecided = {c.wnid for c in session.queue} - session.live.newly_decided
-    holders = {name for wnid, name in session.reserved_by_others.items() if wnid in undecided}
+    holders = {
+        "another tab of yours" if holder.is_own_tab else holder.name
+        for wnid, holder in session.reserved_by_others.items()
+        if wnid in undecided
+    }
     message = "That was the last class in the queue."
     if holders:
         message += f" Any that are left are with {', '.join(sorted(holders))}."
+    if session.skipped_count:
+        message += f" You skipped {session.skipped_count:,}."
     return message
 
 

@@ -34,7 +34,8 @@ _MIN_LINES_PER_CANDIDATE = 3
 def review_from_lines(state: ReviewState, width: int, lines: Iterable[str]) -> None:
     """Run a review whose answers are `lines`, and print each screen `width` columns wide.
 
-    It ends at "q", at the end of the input, or at any answer but "u" after the last class.
+    It ends at "q", at the end of the input, or after the last class at any answer that does not
+    return to one.
     """
     say(f"One answer a line: {_POSSIBLE_ANSWERS}")
     _print_screen(state, width)
@@ -43,7 +44,7 @@ def review_from_lines(state: ReviewState, width: int, lines: Iterable[str]) -> N
     for answer in answers:
         if answer.lower() == "q":
             return
-        if state.current is None and answer.lower() != "u":
+        if state.current is None and answer.lower() not in _answers_at_the_end(state):
             return
         state.message = ""
         candidates_before = state.candidates
@@ -63,6 +64,14 @@ def review_from_lines(state: ReviewState, width: int, lines: Iterable[str]) -> N
             _print_screen(state, width)
 
 
+def _answers_at_the_end(state: ReviewState) -> dict[str, str]:
+    """Return the answers that work after the last class, each with what it does."""
+    answers = {"u": "undoes"}
+    if state.session.skipped_count:
+        answers["g"] = "goes through the skipped classes"
+    return answers
+
+
 def _carry_out(state: ReviewState, width: int, answer: str, later_lines: Iterator[str]) -> None:
     """Do what one line of input says, or raise Refusal.
 
@@ -80,6 +89,8 @@ def _carry_out(state: ReviewState, width: int, answer: str, later_lines: Iterato
         "u": state.undo,
         "b": state.go_back,
     }
+    if state.current is None:
+        plain_commands["g"] = state.go_through_skipped
     if _NUMBERS.fullmatch(answer):
         # As on the keyboard, 0 stands for the tenth candidate.
         numbers = dict.fromkeys(int(digits) or MAX_CANDIDATES for digits in _NUMBER.findall(answer))
@@ -106,9 +117,10 @@ def _carry_out(state: ReviewState, width: int, answer: str, later_lines: Iterato
 
 
 def _print_screen(state: ReviewState, width: int) -> None:
-    """Print the current class with its candidates, or say that the queue has ended."""
+    """Print the class and its candidates to stdout, or say on stderr that the queue has ended."""
     if state.current is None:
-        say(f"{describe_end_of_queue(state.session)} u undoes; any other line ends the review.")
+        answers = "; ".join(f"{key} {effect}" for key, effect in _answers_at_the_end(state).items())
+        say(f"{describe_end_of_queue(state.session)} {answers}; any other line ends the review.")
         return
     height = max(_SCREEN_LINES, _MIN_LINES_PER_CANDIDATE * len(state.candidates))
     _print_lines([header_line(state.session, width), *body_lines(state, width, height), Line()])

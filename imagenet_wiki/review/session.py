@@ -3,8 +3,8 @@
 A class that a reviewer has been shown is reserved, and no one else is handed it until they leave.
 
 In the browser, a grid shows a screenful of classes with their likely answers. The reviewer rejects
-("clicks out") the wrong ones, and confirms the others together. A rejected class is "doubted"
-until someone decides it. A log entry that was written from a grid has `via` set.
+("clicks out") the wrong ones, and confirms the others together. A rejected class gets a note, and
+is "doubted" until someone decides it. A log entry that was written from a grid has `via` set.
 """
 
 import time
@@ -22,7 +22,7 @@ from imagenet_wiki.decisions.pages import to_chosen_page
 from imagenet_wiki.matching.result import Candidate
 from imagenet_wiki.review import Refusal
 from imagenet_wiki.review.candidates import label_of
-from imagenet_wiki.review.claims import Claims
+from imagenet_wiki.review.claims import Claims, Holder
 from imagenet_wiki.review.live import LiveBuild
 from imagenet_wiki.review.queue import Bookmarks, Filters
 
@@ -41,7 +41,7 @@ _MAX_SECONDS_PER_CLASS = 60
 
 @dataclass(frozen=True)
 class Step:
-    """What one undo takes back: a decision, a note, a skip, or a whole grid."""
+    """What one undo takes back: a decision, a note, a skip, a click-out or a confirmed grid."""
 
     image_class: ImageClass  # the first class, in the case of a grid
     entries: tuple[LogEntry, ...] = ()  # none for a skip, and one for each class of a grid
@@ -74,7 +74,7 @@ class Session:
         self.filters = filters
         self.author = live.workspace.author(reviewer)
         self.current: ImageClass | None = None
-        self.reserved_by_others: dict[str, str] = {}  # the other reviewer's name, by class id
+        self.reserved_by_others: dict[str, Holder] = {}  # by class id
         self.receipt = ""  # the id that the browser gave the answer that is being written
 
         self._bookmarks = Bookmarks(live.workspace.work, filters.order)
@@ -84,9 +84,10 @@ class Session:
         self._wnids_to_queue_if_doubted: set[str] = set()
         if filters.includes_doubted:
             self._wnids_to_queue_if_doubted = {c.wnid for c in scope}
+        self._wnids_queued_for_doubt: set[str] = set()  # these were not in the queue otherwise
         self._changes_seen = 0  # how much of `live.changed_wnids` was checked for doubted classes
 
-        self._claims = Claims(live.log.path, holder_id=uuid.uuid4().hex)
+        self._claims = Claims(live.log.path, uuid.uuid4().hex, browser_id)
         self._shown_wnids: set[str] = set()
         self._skipped_wnids: set[str] = set()
         self._grid: list[ImageClass] = []
@@ -100,6 +101,11 @@ class Session:
     def done_count(self) -> int:
         """Count the classes of the queue that anyone has decided, or this reviewer has skipped."""
         return len(self._queued_wnids & (self.live.newly_decided | self._skipped_wnids))
+
+    @property
+    def skipped_count(self) -> int:
+        """Count the classes that this reviewer has skipped, and no one has decided since."""
+        return len(self._skipped_wnids - self.live.newly_decided)
 
     @property
     def seconds_per_class(self) -> float | None:
@@ -126,7 +132,7 @@ class Session:
         """
         with self._updating_reservations():
             self._grid = []
-            self._queue_newly_doubted()
+            self._follow_doubts()
             if self.current is None or not self._is_available(self.current):
                 self.current = next(filter(self._is_available, self.queue), None)
                 self._shown_at = time.monotonic()
@@ -184,6 +190,13 @@ class Session:
         self._skipped_wnids.add(image_class.wnid)
         self._move_past(image_class)
 
+    def take_back_skips(self) -> None:
+        """Make the skipped classes available again. Raise Refusal if there are none."""
+        if not self.skipped_count:
+            raise Refusal("No skipped class is left.")
+        self._skipped_wnids = set()
+        self._steps = [step for step in self._steps if step.entries]
+
     def reserve_grid(self, classes: Iterable[ImageClass], size: int) -> list[ImageClass]:
         """Reserve and return the first `size` of these classes that are still available."""
         with self._updating_reservations():
@@ -193,7 +206,7 @@ class Session:
     def decide_grid(
         self, answers: Mapping[str, Sequence[Candidate]], rejected: Collection[str]
     ) -> None:
-        """Record a grid as one step. `answers` has the articles that it showed, by class id.
+        """Record cards of a grid as one step. `answers` has their articles, by class id.
 
         Each class gets those articles, unless its id is in `rejected`. A rejected class gets a
         note instead, which makes it doubted, and it moves to the front of the queue.
@@ -214,9 +227,26 @@ class Session:
         self._write_step(classes[0], entries)
         doubted = [c for c in classes if c.wnid in rejected]
         if doubted:
-            self._put_first(doubted)
+            self._queue_doubted(doubted)
             self._shown_wnids -= set(rejected)
             self.current = None
+
+    def own_rejections(self, image_class: ImageClass) -> list[LogEntry]:
+        """Return the notes by which this reviewer has made the class doubted, if it still is."""
+        log = self.live.log
+        if not log.is_doubted(image_class.wnid):
+            return []
+        return [
+            note for note in log.notes(image_class.wnid) if note.via and self.is_own_entry(note)
+        ]
+
+    def take_back_rejection(self, image_class: ImageClass) -> None:
+        """Undo this reviewer's click-out of the class, whatever steps have followed it."""
+        notes = self.own_rejections(image_class)
+        if notes:
+            undo_entry = self.author.record(UNDO, image_class, replaces=notes)
+            self.live.write(self._with_browser_ids([undo_entry]))
+            self._steps = [step for step in self._steps if step.entries != tuple(notes)]
 
     def undo(self, keep_place: bool = False) -> Step:
         """Take back the reviewer's last step, and return it. Raise Refusal if there is none.
@@ -306,17 +336,31 @@ class Session:
             self._recent_seconds.append(min(seconds, _MAX_SECONDS_PER_CLASS))
             self.current = None
 
-    def _queue_newly_doubted(self) -> None:
-        """Put first in the queue the classes that anyone rejected in a grid since the last call."""
+    def _follow_doubts(self) -> None:
+        """Update the queue for the click-outs that anyone made or took back since the last call."""
+        log = self.live.log
         changed = dict.fromkeys(self.live.changed_wnids[self._changes_seen :])
         self._changes_seen = len(self.live.changed_wnids)
         doubted = [
             self.live.classes[wnid]
             for wnid in changed
-            if wnid in self._wnids_to_queue_if_doubted and self.live.log.is_doubted(wnid)
+            if wnid in self._wnids_to_queue_if_doubted and log.is_doubted(wnid)
         ]
         if doubted:
-            self._put_first(doubted)
+            self._queue_doubted(doubted)
+        cleared = {
+            wnid
+            for wnid in self._wnids_queued_for_doubt & changed.keys()
+            if not any(note.via for note in log.notes(wnid))
+        }
+        if cleared:
+            self._wnids_queued_for_doubt -= cleared
+            self._queued_wnids -= cleared
+            self.queue = [c for c in self.queue if c.wnid not in cleared]
+
+    def _queue_doubted(self, classes: Sequence[ImageClass]) -> None:
+        self._wnids_queued_for_doubt |= {c.wnid for c in classes} - self._queued_wnids
+        self._put_first(classes)
 
     def _put_first(self, classes: Sequence[ImageClass]) -> None:
         """Move these classes to the front of the queue, and add any that it lacks."""

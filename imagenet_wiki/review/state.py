@@ -14,7 +14,11 @@ from functools import partial
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.decisions.candidates import MAX_CANDIDATES
 from imagenet_wiki.decisions.entries import CHOOSE, LogEntry
+from imagenet_wiki.decisions.overlaps import find_overlaps
+from imagenet_wiki.decisions.pages import to_chosen_page
+from imagenet_wiki.decisions.sections import enclosing_sections
 from imagenet_wiki.decisions.status import choice_from_decision
+from imagenet_wiki.decisions.titles import replace_section_sign
 from imagenet_wiki.matching.result import Candidate, Relation
 from imagenet_wiki.review import Refusal, messages
 from imagenet_wiki.review.candidates import (
@@ -53,7 +57,9 @@ class ReviewState:
     image_class: ImageClass  # the class on screen, or the last one if the queue has ended
     offers: Offers  # that class's own candidates, to which Esc returns
     candidates: list[Candidate]  # the list on screen
-    heading: str  # set only while that list holds search results or an article's sections
+    query: str  # the search that led to that list, or ""
+    sections_of: str  # the title of the article whose sections that list holds, or ""
+    enclosing: dict[str, tuple[str, ...]]  # for each of those sections, the ones that hold it
     cursor: int  # the index of the highlighted candidate
     marked: list[Candidate]
     is_marking: bool  # whether a digit marks a candidate instead of accepting it
@@ -71,6 +77,13 @@ class ReviewState:
     def current(self) -> ImageClass | None:
         """Return the class that answers apply to, or None if the queue has ended."""
         return self.session.current
+
+    @property
+    def heading(self) -> str:
+        """Say what the list holds, or return "" if it holds the class's own candidates."""
+        if self.sections_of:
+            return f"Sections of {self.sections_of}"
+        return f"Titles like “{self.query}”" if self.query else ""
 
     @property
     def selection(self) -> list[Candidate]:
@@ -120,6 +133,18 @@ class ReviewState:
         if not 1 <= number <= len(self.candidates):
             raise Refusal(f"There is no candidate {number}.")
         return self.candidates[number - 1]
+
+    def enclosing_sections(self, candidate: Candidate) -> tuple[str, ...]:
+        """Return the sections that hold a candidate in a list of sections, the outermost first."""
+        if candidate.title != self.sections_of:
+            return ()
+        return self.enclosing.get(candidate.section, ())
+
+    def describe_nesting(self, candidate: Candidate) -> str:
+        """Say which section holds a candidate in a list of sections, and which ones it holds."""
+        if candidate.title != self.sections_of:
+            return ""
+        return messages.describe_nesting(candidate.section, self.enclosing)
 
     def move_cursor(self, rows: int) -> None:
         """Move the highlight down by `rows`, or up if that is negative, within the list."""
@@ -185,14 +210,19 @@ class ReviewState:
         """Give the class these articles, and go on. An empty list means that it has no article."""
         image_class = self.image_class
         distinct = list({label_of(candidate): candidate for candidate in candidates}.values())
-        _refuse_overlapping(distinct)
+        self._refuse_overlapping(distinct)
         self.session.decide(image_class, distinct)
         self._open_next_class()
         self.message = messages.describe_decision(self.session, image_class, distinct)
 
     def skip(self) -> None:
-        self.message = f"Skipped {self.image_class.names[0]}"
+        self.message = f"Skipped {self.image_class.name}"
         self.session.skip(self.image_class)
+        self._open_next_class()
+
+    def go_through_skipped(self) -> None:
+        """Leave the end of the queue for the first of the classes that were skipped."""
+        self.session.take_back_skips()
         self._open_next_class()
 
     def add_note(self, text: str) -> None:
@@ -207,15 +237,18 @@ class ReviewState:
 
     def search(self, query: str) -> None:
         """List the articles with titles like `query`, or like the class's name if it is blank."""
-        query = query.strip() or self.image_class.names[0]
+        query = query.strip() or self.image_class.name
+        workspace = self.live.workspace
         try:
-            results = search_articles(self.live.workspace, query)
+            results = search_articles(workspace, replace_section_sign(workspace.index, query))
         except WebError as error:
             # A wiki that does not answer need not end the review.
             raise Refusal(str(error)) from None
         if not results:
             raise Refusal(f"No title in the dump is like {query!r}.")
-        self._replace_list(results, f"Titles like “{query}”")
+        self._replace_list(results)
+        self.query = query
+        self.sections_of = ""
 
     def show_sections(self, number: int | None = None) -> None:
         """List the sections of a candidate's article, so that one of them can be chosen."""
@@ -224,16 +257,21 @@ class ReviewState:
         sections = section_candidates(candidate, article)
         if not sections:
             raise Refusal(f"{candidate.title} has no sections.")
-        heading = f"Sections of {candidate.title}"
-        self._replace_list(sections, heading, max_length=len(sections) + len(self.marked))
+        self._replace_list(sections, max_length=len(sections) + len(self.marked))
+        self.sections_of = candidate.title
+        self.enclosing = enclosing_sections(article)
 
     def go_back(self) -> None:
-        """Handle Esc: return to the class's own candidates, or else leave marking mode.
+        """Handle Esc: return to the list before this one, or else leave marking mode.
 
-        Marks that were made in marking mode survive the return from a search or from sections.
+        The marks survive the return from a search or from sections.
         """
-        if self.heading and self.is_marking:
-            self._replace_list(self.offers.candidates, heading="")
+        if self.sections_of and self.query:
+            self._return_to_search()
+        elif self.heading and self.is_marking:
+            self._replace_list(self.offers.candidates)
+            self.query = ""
+            self.sections_of = ""
         else:
             self._open_current_class()
 
@@ -270,7 +308,9 @@ class ReviewState:
     def _open_current_class(self) -> None:
         """Reset the screen to the current class's candidates, with its present answer selected."""
         self.candidates = []
-        self.heading = ""
+        self.query = ""
+        self.sections_of = ""
+        self.enclosing = {}
         self.cursor = 0
         self.marked = []
         self.is_marking = False
@@ -312,24 +352,31 @@ class ReviewState:
         self.cursor = self.candidates.index(selected[0]) if selected else 0
         self.marked = selected if len(selected) > 1 else []
 
-    def _replace_list(
-        self, candidates: Sequence[Candidate], heading: str, max_length: int = MAX_CANDIDATES
-    ) -> None:
-        """Show these candidates under `heading`, and highlight the first that is not marked.
+    def _return_to_search(self) -> None:
+        """Leave a result's sections for the search's results, and highlight that result."""
+        title = self.sections_of
+        self.search(self.query)
+        titles = [candidate.title for candidate in self.candidates]
+        if title in titles:
+            self.cursor = titles.index(title)
 
-        What the reviewer has marked stays at the top. The list is cut to `max_length`, but always
-        has room for one unmarked candidate.
+    def _replace_list(
+        self, candidates: Sequence[Candidate], max_length: int = MAX_CANDIDATES
+    ) -> None:
+        """Show these candidates, and highlight the first that is not marked.
+
+        What is marked stays at the top. The list is cut to `max_length`, but always has room for
+        one unmarked candidate.
         """
-        # Outside marking mode, any marks are those of `_preselect`, and not the reviewer's.
-        if not self.is_marking:
-            self.marked = []
+        # From here on, the marks of `_preselect` are the reviewer's own, and a digit adds to them.
+        if self.marked:
+            self.is_marking = True
         marked_labels = set(map(label_of, self.marked))
         unmarked = [
             candidate for candidate in candidates if label_of(candidate) not in marked_labels
         ]
         room = max(max_length - len(self.marked), 1)
         self.candidates = self.marked + unmarked[:room]
-        self.heading = heading
         self.cursor = min(len(self.marked), len(self.candidates) - 1)
 
     def _in_relation(
@@ -349,11 +396,10 @@ class ReviewState:
         if not self.candidates:
             raise Refusal("There is no candidate. Search with /, or press n for no article.")
 
-
-def _refuse_overlapping(candidates: Sequence[Candidate]) -> None:
-    """Raise Refusal if a whole article is chosen twice, or together with one of its sections."""
-    for candidate in candidates:
-        same_article = [other for other in candidates if other.title == candidate.title]
-        if not candidate.section and len(same_article) > 1:
-            labels = " and ".join(map(label_of, same_article))
-            raise Refusal(f"{labels} have the same text. Choose one of them.")
+    def _refuse_overlapping(self, candidates: Sequence[Candidate]) -> None:
+        """Raise Refusal if one of these candidates holds the text of another."""
+        workspace = self.live.workspace
+        pages = [to_chosen_page(candidate) for candidate in candidates]
+        overlaps = find_overlaps(workspace.index, workspace.origin.markup, pages)
+        if overlaps:
+            raise Refusal(f"{overlaps[0].description}. Choose one of them.")

@@ -12,6 +12,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from imagenet_wiki.classes import Ancestor, ImageClass, find_class
+from imagenet_wiki.review.names import all_names
 from imagenet_wiki.support import Error
 from imagenet_wiki.text.languages.english import ENGLISH
 from imagenet_wiki.text.names import typed_key
@@ -104,7 +105,7 @@ class ClassTree:
         for image_class in self._classes:
             # Other classes may name this class as their ancestor by any of its keys.
             keys_as_ancestor = [key for key in _keys_of_class(image_class) if key in names]
-            names[image_class.wnid] = image_class.names
+            names[image_class.wnid] = all_names(image_class)
             subtree = [image_class.wnid]
             for key in keys_as_ancestor:
                 subtree += wnids_below[key]

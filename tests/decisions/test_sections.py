@@ -42,6 +42,22 @@ def test_refusals(built, cli, titles, message):
     assert not LOG.exists()
 
 
+def test_a_repeated_heading_can_be_chosen_and_no_text_is_taken_twice(cli):
+    bird = "A bird.\n==Dance==\nLeaps.\n===Calls===\nLoud.\n==Nests==\nFlat.\n===Calls===\nSoft."
+    world.build(world.PAGES | {"Crane (bird)": bird, "Law § 1": "A law.\n==Use==\nRare."})
+    sections = [
+        "Crane (bird) § Calls",
+        "Crane (bird)#Dance",
+        "test.invalid/wiki/Crane_(bird)#Calls_2",
+    ]
+    assert "#Dance holds Crane (bird)#Calls" in cli("decide", CRANE, *sections).stderr
+    cli("decide", COSY, "Law § 1#Use", "Law § 1")
+    assert reviewed() == {CRANE: ("Crane (bird)#Dance", "Crane (bird)#Calls 2"), COSY: ("Law § 1",)}
+    cli("export", "--workers", 1)
+    rows = {row["wnid"]: row for row in pq.read_table("imagenet-wiki/data").to_pylist()}
+    assert rows[CRANE]["texts"] == ["Leaps.\n\nCalls\n\nLoud.", "Soft."]
+
+
 def test_a_sheet_carries_them_and_a_list_does_not_undo_them(built, cli):
     cli("export", "--sheet", "sheet.csv")
     fill_in("sheet.csv", {CRANE: {"decision": "1#Dance"}, HOIST: {"decision": "3 [broader] | 1"}})

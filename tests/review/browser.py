@@ -1,18 +1,24 @@
 """The real command as a server, and Debian's chromium to drive its page."""
 
 import os
+import queue
 import secrets
 import shutil
 import subprocess
 import tempfile
+import threading
 from contextlib import contextmanager
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import httpx2
 
+from imagenet_wiki.cli import app
+from imagenet_wiki.review.web import server as web_server
 from tests.helpers import COMMAND
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FIXED_TOKEN = "t" * 16
 
 
 class Client(httpx2.Client):
@@ -31,7 +37,27 @@ class Client(httpx2.Client):
         return self.answer("act", shown=screen["shown"], act="key", text=key).json()
 
 
-class Server:
+class _Listening:
+    """A server that has printed its address."""
+
+    def _set_address(self, address):
+        self.address = address
+        self.port = urlsplit(address).port
+        self.origin, _, self.token = address.partition("/?token=")
+
+    def link(self, path):
+        """Return the address of a path such as "/table?q=emu", with the token."""
+        return f"{self.origin}{path}{'&' if '?' in path else '?'}token={self.token}"
+
+    def client(self, has_token=True):
+        """Return a client of this server. With `has_token`, it first gets the token's cookie."""
+        client = Client(base_url=self.origin, trust_env=False, timeout=90)
+        if has_token:
+            client.get(self.address).raise_for_status()
+        return client
+
+
+class ServerProcess(_Listening):
     """`imagenet-wiki review --web` in a subprocess. A `with` block fails if it had a traceback."""
 
     def __init__(self, *arguments, port=0, env=None):
@@ -43,10 +69,9 @@ class Server:
             text=True,
             env={**os.environ, "BROWSER": "true", **(env or {})},
         )
-        self.address = self.process.stdout.readline().strip()
-        assert self.address.startswith("http://"), self.stderr
-        self.port = urlsplit(self.address).port
-        self.origin, _, self.token = self.address.partition("/?token=")
+        address = self.process.stdout.readline().strip()
+        assert address.startswith("http://"), self.stderr
+        self._set_address(address)
 
     def __enter__(self):
         return self
@@ -66,12 +91,58 @@ class Server:
         self.process.wait()
         self.process.stdout.close()
 
-    def client(self, has_token=True):
-        """Return a client of this server. With `has_token`, it first gets the token's cookie."""
-        client = Client(base_url=self.origin, trust_env=False, timeout=90)
-        if has_token:
-            client.get(self.address).raise_for_status()
-        return client
+
+class Server(_Listening):
+    """The same command in a thread, which saves the seconds that a process takes to start.
+
+    Its token is always the same, so a page outlasts a restart on the same port. A `with` block
+    fails if a request raised an exception.
+    """
+
+    def __init__(self, *arguments, port=0):
+        self._exceptions = []
+        self._make_real_server = web_server._make_server
+        addresses = queue.Queue()
+        words = ["review", "--web", "--port", str(port), *map(str, arguments)]
+
+        def run():
+            try:
+                app(words, standalone_mode=False)
+            finally:
+                addresses.put("")
+
+        self._thread = threading.Thread(target=run, daemon=True)
+        with (
+            patch.dict(os.environ, IMAGENET_WIKI_TOKEN=FIXED_TOKEN),
+            patch.object(web_server, "_make_server", self._make_server),
+            patch.object(web_server, "_announce", lambda address, *_, **__: addresses.put(address)),
+        ):
+            self._thread.start()
+            address = addresses.get()
+        assert address, "The server did not start."
+        self._set_address(address)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        assert self._exceptions == []
+
+    def stop(self):
+        self._uvicorn.should_exit = True
+        self._thread.join()
+
+    def _make_server(self, guard):
+        async def recording_exceptions(scope, receive, send):
+            try:
+                await guard(scope, receive, send)
+            except Exception as exception:
+                self._exceptions.append(exception)
+                raise
+
+        self._uvicorn = self._make_real_server(recording_exceptions)
+        return self._uvicorn
 
 
 @contextmanager
@@ -85,12 +156,15 @@ def chromium():
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*flags, "--disable-gpu"])
 
 
-def open_page(browser, address, width=1280, height=720, **options):
+def open_page(browser, address, width=1280, height=720, clock="", **options):
     """Open an address in a new browser profile, and return the page.
 
+    `clock` is a script that replaces the time in every tab of the profile.
     `page.problems` collects script errors, and whatever the content security policy blocks.
     """
     context = browser.new_context(viewport={"width": width, "height": height}, **options)
+    if clock:
+        context.add_init_script(clock)
     page = context.new_page()
     page.problems = []
 

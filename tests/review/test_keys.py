@@ -2,7 +2,7 @@
 
 from tests.review import world
 from tests.review.browser import Server
-from tests.review.page import settle, shows
+from tests.review.page import press, shows, type_text
 from tests.review.terminal import Terminal
 from tests.review.world import HOIST, reviewed
 
@@ -24,6 +24,8 @@ SEQUENCES = {
     "/sorrel 2": ("Sorrel (horse)",),
     "m 3 /tench 2 Enter": ("Hoist", "Tench"),
     "s u 2 u Enter": ("Crane (bird)",),
+    "m 3 1 Enter u /tench 3 Enter": ("Hoist", "Crane (machine)", "Tench"),
+    "/crane_(bird) c Backspace Enter": ("Crane (bird)",),
     "m 3 1 Enter u b": ("Hoist [broader]", "Crane (machine) [broader]"),
 }
 IN_A_TERMINAL = {"Enter": "\r", "Space": " ", "ArrowDown": "\x1b[B", "Backspace": "\x7f"}
@@ -60,10 +62,9 @@ def test_in_a_browser(visit):
         shows(page, "c00")
         for key in " ".join(SEQUENCES).split():
             if key.startswith("/"):
-                page.keyboard.type(f"{key}\n")
+                type_text(page, f"{key}\n")
                 # The box keeps the focus, so that a typo can be mended.
-                page.keyboard.press("Escape")
+                press(page, "Escape")
             else:
-                page.keyboard.press(key)
-            settle(page)
+                press(page, key)
     assert reviewed() == EXPECTED

@@ -9,97 +9,99 @@ from playwright.sync_api import expect
 from imagenet_wiki.matching.result import Candidate, Match
 from tests.review import world
 from tests.review.browser import Server
-from tests.review.page import (
-    INPUT_PAUSE_MS,
-    await_ping,
-    click,
-    cut_off,
-    give_name,
-    press,
-    says,
-    settle,
-    shows,
-)
-from tests.review.world import COSY, CRANE, HOIST, SORREL, TENCH, logged, reviewed
+from tests.review.page import click, give_name, pause, ping, press, says, settle, shows, type_text
+from tests.review.world import COSY, CRANE, HOIST, SORREL, logged, reviewed
 
-FIXED_TOKEN = {"IMAGENET_WIKI_TOKEN": "t" * 16}
-SURE_MATCHES = {
-    wnid: Match((Candidate("Hoist", 0.99),), automatic=True) for wnid in (CRANE, HOIST, TENCH)
-}
+BIRD_WITH_SUBSECTIONS = """'''Cranes''' are tall wading birds.
+==Dance==
+Pairs leap.
+===Calls===
+They trumpet.
+==Nests==
+They are mounds.
+===Calls===
+Chicks peep.
+"""
 
 
 def test_a_restart_changes_nothing_under_an_open_article_or_its_ticks(built, visit):
-    with Server("--offline", env=FIXED_TOKEN) as server:
+    with Server("--offline") as server:
         page = visit(server.address)
         shows(page, CRANE)
         press(page, "s")
         shows(page, HOIST)
         press(page, "m 3 k k r")
         says(page, "a machine that lifts", "dialog")
-        server.kill()
-        says(page, "The server has gone", "#gone")
-    with Server("--offline", port=server.port, env=FIXED_TOKEN):
+    ping(page)
+    says(page, "The server has gone", "#gone")
+    with Server("--offline", port=server.port):
+        ping(page)
         says(page, "The server is back")
         click(page, "Choose this article")
         says(page, "→")
     assert reviewed() == {HOIST: ("Hoist", "Crane (machine)")}
 
 
-def test_typing_is_never_taken_for_answers(built, visit):
-    with Server("--offline", CRANE) as server:
-        shows(visit(server.address), CRANE)
+def test_a_name_that_was_set_in_the_page_outlasts_a_restart(built, visit):
+    with Server("--offline") as server:
         page = visit(server.address)
-        says(page, "has this class open too", ".class")
-        page.keyboard.type("/tea")
-        await_ping(page)
-        page.keyboard.type(" wormer\n")
-        says(page, "Tea warmer", ".candidates")
-        press(page, "Backspace Backspace Backspace Backspace Backspace a r m e n")
-        expect(page.get_by_role("searchbox")).to_have_value("tea warmen")
-        assert not world.LOG.exists()
-
+        shows(page, CRANE)
         page.locator("#reviewer").click()
-        give_name(page, "bob")
-        page.wait_for_timeout(INPUT_PAUSE_MS)
-        press(page, "Enter")
-        says(page, "crane → Tea warmer")
-    assert [line["by"] for line in logged()] == ["bob"]
+        give_name(page, "Bob Ö")
+    with Server("--offline", port=server.port):
+        press(page, "1")
+    with Server("--offline", "--reviewer", "ada", port=server.port):
+        ping(page)
+        says(page, "Your answers go under the name ada", "#notice")
+        press(page, "1")
+        page.locator("#reviewer").click()
+        give_name(page, "cy")
+    with Server("--offline", "--reviewer", "ada", port=server.port):
+        press(page, "1")
+    assert [line["by"] for line in logged()] == ["Bob Ö", "ada", "cy"]
 
 
-def test_click_outs_outlast_a_lost_connection_a_reload_and_a_small_window(visit):
-    world.build(matches=SURE_MATCHES | {SORREL: SURE_MATCHES[HOIST]})
+def test_ticks_that_the_page_restored_outlast_a_search(visit):
+    world.build(published={HOIST: ("Hoist", "Crane (machine)")})
     with Server("--offline") as server:
-        page = visit(server.address.replace("/?", "/grid/matches?"))
-        for wnid in (CRANE, TENCH):
-            page.locator(f".card[data-id={wnid}]").click()
-        cut_off(page)
-        says(page, "Confirm 2 matches", "footer")
-        page.reload()
-        says(page, "Confirm 2 matches", "footer")
-        page.set_viewport_size({"width": 700, "height": 420})
-        says(page, "Confirm 1 match", "footer")
-        expect(page.locator(".card:visible")).to_have_count(2)
-        press(page, "Enter")
-        says(page, "Confirmed 1. Clicked out, and now first in the queue: 2.")
-    assert reviewed() == {HOIST: ("Hoist",)}
+        page = visit(server.link(f"/class/{HOIST}"))
+        shows(page, HOIST)
+        for title, count in (("Tench", 3), ("Sorrel", 4)):
+            type_text(page, f"/test.invalid/wiki/{title}\n")
+            pause(page)
+            page.locator(".candidate[aria-current] .choose").click()
+            says(page, f" + {title}")
+            assert len(reviewed()[HOIST]) == count
+        press(page, "u u")
+        type_text(page, "/tea warmer\n")
+        press(page, "ArrowDown Space Enter")
+    assert reviewed() == {HOIST: ("Hoist", "Crane (machine)", "Tench", "Tea warmer")}
 
 
-def test_a_grid_stays_its_reviewers_and_what_they_click_out_reaches_everyone(visit):
-    world.build(matches=SURE_MATCHES)
+def test_sections_show_which_holds_which_and_no_text_is_chosen_twice(visit):
+    world.build(world.PAGES | {"Crane (bird)": BIRD_WITH_SUBSECTIONS})
     with Server("--offline") as server:
-        grid = server.address.replace("/?", "/grid/matches?")
-        ada = visit(grid)
-        ada.locator(f".card[data-id={TENCH}]").click()
-        with ada.expect_popup() as opened:
-            ada.get_by_role("link", name="Open tench").click()
-        shows(opened.value, TENCH)
-        opened.value.goto("about:blank")
-        bob = visit(grid)
-        says(bob, "No class is left", "main")
-        press(ada, "Enter")
-        says(ada, "Confirmed 2.")
-        bob.get_by_role("link", name="Review").click()
-        shows(bob, TENCH)
+        page = visit(server.link(f"/class/{SORREL}"))
+        shows(page, SORREL)
+        type_text(page, "/crane (bird)\n")
+        press(page, "ArrowDown c")
+        nesting = ["Holds Calls", "Part of Dance", "Holds Calls 2", "Part of Nests"]
+        expect(page.locator(".nesting")).to_have_text(nesting)
+        press(page, "m 1 2 Enter")
+        says(page, "Crane (bird)#Dance holds Crane (bird)#Calls")
+        assert not logged()
+        press(page, "2 4 Enter")
+        assert reviewed() == {SORREL: ("Crane (bird)#Dance", "Crane (bird)#Calls 2")}
+
+        press(page, "n")
+        type_text(page, "/crane (bird)\n")
+        press(page, "ArrowDown c Escape")
+        says(page, "Titles like “crane (bird)”", ".above")
+        expect(page.get_by_role("searchbox")).to_have_value("crane (bird)")
+        press(page, "r")
+        says(page, "Choose this section, with its subsection", "[data-name=Nests]")
+        page.locator("[data-name='Calls 2'] button").click()
+        says(page, "sorrel → Crane (bird)#Calls 2")
 
 
 def test_every_way_of_choosing_saves_what_is_ticked_and_in_its_relation(visit):
@@ -110,7 +112,9 @@ def test_every_way_of_choosing_saves_what_is_ticked_and_in_its_relation(visit):
         page = visit(server.address)
 
         def tick(wnid, *labels):
-            page.goto(f"{server.origin}/class/{wnid}")
+            # With the token, the address differs from the last one, whose state is not restored.
+            page.goto(server.link(f"/class/{wnid}"))
+            shows(page, wnid)
             for label in labels:
                 page.get_by_label(f"Mark {label}", exact=True).click()
             settle(page)
@@ -120,7 +124,6 @@ def test_every_way_of_choosing_saves_what_is_ticked_and_in_its_relation(visit):
             assert list(reviewed().values()) == [titles]
             press(page, "u")
             says(page, "Undid")
-            page.goto("about:blank")
 
         tick(HOIST, "Hoist", "Crane (bird)")
         click(page, "Choose")
@@ -136,9 +139,15 @@ def test_every_way_of_choosing_saves_what_is_ticked_and_in_its_relation(visit):
         click(page, "Choose this article")
         undo_after("Hoist [broader]")
 
-        for query in ("https://test.invalid/wiki/Crane_(bird)#Dance", "Crane dance"):
+        for query in (
+            "https://test.invalid/wiki/Crane_(bird)#Dance",
+            "Crane dance",
+            "Crane (bird) § Dance",
+        ):
             tick(SORREL)
-            page.keyboard.type(f"/{query}\n")
+            press(page, "/")
+            page.keyboard.insert_text(query)
+            press(page, "Enter")
             says(page, "Pairs leap.", ".candidates")
             press(page, "Escape Enter")
             undo_after("Crane (bird)#Dance")
@@ -159,7 +168,7 @@ def test_every_way_of_choosing_saves_what_is_ticked_and_in_its_relation(visit):
 
 def test_stale_tabs_namesakes_and_double_clicks(built, visit):
     with Server("--offline", "--reviewer", "ada") as server:
-        address = server.address.replace("/?", f"/class/{SORREL}?")
+        address = server.link(f"/class/{SORREL}")
         one, other = visit(address), visit(address)
         shows(other, SORREL)
         shows(one, SORREL)
@@ -167,31 +176,26 @@ def test_stale_tabs_namesakes_and_double_clicks(built, visit):
         says(one, "sorrel → Sorrel (horse)")
         press(other, "n")
         says(other, "ada has decided sorrel: Sorrel (horse). Nothing was saved.")
-        other.wait_for_timeout(INPUT_PAUSE_MS)
+        press(other, "n", after=500)
         press(other, "u")
         says(other, "There is nothing to undo")
 
-        press(other, "t")
-        other.keyboard.type("a horse")
+        type_text(other, "ta horse")
         other.get_by_role("button", name="Save").dblclick()
-        press(other, "Enter")
         says(other, "Noted")
-        settle(other)
+        press(other, "Enter", after=100)
         assert [line["action"] for line in logged()] == ["choose", "note"]
         press(other, "n")  # It has now shown the newer decision.
         says(other, "sorrel → no article")
 
 
 @pytest.mark.parametrize("has_stamps", [True, False])
-def test_a_fresh_sheet_can_go_back_to_an_earlier_answer(built, visit, cli, has_stamps):
+def test_a_fresh_sheet_can_go_back_to_an_earlier_answer(built, cli, has_stamps):
     cli("decide", SORREL, "Sorrel (horse)")
     cli("decide", SORREL, "Sorrel")
     with Server("--offline") as server:
-        page = visit(server.address.replace("/?", "/table?"))
-        click(page, "Export")
-        with page.expect_download() as download:
-            page.get_by_role("link", name="a sheet").click()
-        rows = list(csv.reader(Path(download.value.path()).read_text("utf-8-sig").splitlines()))
+        sheet = server.client().get("/download/sheet.csv").content.decode("utf-8-sig")
+    rows = list(csv.reader(sheet.splitlines()))
     rows[3][rows[0].index("decision")] = "Sorrel (horse)"
     with Path("sheet.csv").open("w", newline="") as file:
         csv.writer(file).writerows(row if has_stamps else row[:-1] for row in rows)

@@ -53,6 +53,16 @@ def test_piped_answers_and_the_end_of_the_input(built, cli):
     assert "Decided 3. Still pending or unmatched: 1." in result.stderr
 
 
+def test_a_class_is_headed_and_found_by_its_name(cli, queue):
+    world.build(names={HOIST: "tower hoist", COSY: "Cosy"})
+    assert queue("--under", "Tower Hoist") == [HOIST]
+    result = cli("review", HOIST, COSY, input="/\n\n1\ns\ng\nn\n")
+    assert re.search(r"(?m)^tower hoist +│.*\ncrane, derrick +│", result.stdout)
+    assert re.search(rf"(?m)^Cosy +│.*\n{COSY}", result.stdout)
+    assert "Titles like “tower hoist”" in result.stdout and "tower hoist → Hoist" in result.stderr
+    assert reviewed() == {HOIST: ("Hoist",), COSY: ()}
+
+
 def test_an_endless_run_of_bad_answers_stops(built, cli):
     assert "20 answers in a row" in cli("review", "cosy", input="1\n" * 50, code=1).stderr
 

@@ -5,11 +5,9 @@ import re
 from collections import Counter
 from contextlib import ExitStack
 
-from playwright.sync_api import expect
-
 from tests.review import world
 from tests.review.browser import Server
-from tests.review.page import give_name, says, settle
+from tests.review.page import give_name, losing, ping, press, says
 from tests.review.world import HOIST, logged
 
 STEPS = 120
@@ -33,37 +31,19 @@ def saved(page_messages):
     return [match.groups() for match in matches if match]
 
 
-def press(page, key):
+def press_and_check(page, key):
     """Press a key, and check that whatever it saves is for the class that was on screen."""
     names = page.locator(".class h1").all_inner_texts()
     before = len(messages(page))
-    page.keyboard.press(key)
-    settle(page)
-    assert {name for name, _ in saved(messages(page)[before:])} <= set(names)
-
-
-def lose(page, key, is_delivered):
-    """Press a key, and lose its request on the way there, or if `is_delivered` its reply."""
-
-    def cut(route):
-        if is_delivered:
-            route.fetch()
-        route.abort()
-
-    page.route("**/api/act*", cut)
     press(page, key)
-    page.unroute("**/api/act*")
-    page.wait_for_function("() => (sessionStorage.receipt ?? 'null') === 'null'")
-    expect(page.locator("#message")).not_to_contain_text("not confirmed")
-    settle(page)
+    assert {name for name, _ in saved(messages(page)[before:])} <= set(names)
 
 
 def test_the_log_holds_exactly_what_was_shown_as_saved(visit):
     world.build(classes=CLASSES, matches={c[0]: world.MATCHES[HOIST] for c in CLASSES})
     chance = random.Random(SEED)
-    env = {"IMAGENET_WIKI_TOKEN": "t" * 16}
     with ExitStack() as stack:
-        server = stack.enter_context(Server("--offline", "--host", "127.0.0.1", env=env))
+        server = stack.enter_context(Server("--offline", "--host", "127.0.0.1"))
         pages = {name: visit("about:blank") for name in ("ada", "bob")}
         for name, page in pages.items():
             page.add_init_script(LISTENER)
@@ -73,13 +53,15 @@ def test_the_log_holds_exactly_what_was_shown_as_saved(visit):
         for step in range(1, STEPS):
             page, other = chance.sample(list(pages.values()), 2)
             if step % 40 == 0:
-                server.kill()
-                press(page, "1")
-                server = Server("--offline", "--host", "127.0.0.1", port=server.port, env=env)
+                server.stop()
+                press_and_check(page, "1")
+                server = Server("--offline", "--host", "127.0.0.1", port=server.port)
                 stack.enter_context(server)
-                expect(page.locator("#gone")).to_be_hidden()
+                ping(page)
             elif step % 15 == 0:
-                lose(page, chance.choice("12n"), is_delivered=step % 45 != 0)
+                with losing(page, "act", is_delivered=step % 45 != 0):
+                    press_and_check(page, chance.choice("12n"))
+                ping(page)
             elif (draw := chance.random()) < 0.15:
                 if draw < 0.05:
                     page.goto(page.url)
@@ -87,9 +69,9 @@ def test_the_log_holds_exactly_what_was_shown_as_saved(visit):
                     page.goto(other.url)
                 else:
                     page.goto(server.origin)
-                settle(page)
+                says(page, "hat", ".class")
             else:
-                press(page, chance.choice(KEYS))
+                press_and_check(page, chance.choice(KEYS))
         messages_by_name = {name: messages(page) for name, page in pages.items()}
     shown = Counter(
         (name, *answer) for name, texts in messages_by_name.items() for answer in saved(texts)

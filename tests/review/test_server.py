@@ -8,7 +8,7 @@ import pytest
 
 from imagenet_wiki.matching.result import Candidate, Match
 from tests.review import world
-from tests.review.browser import Server
+from tests.review.browser import Server, ServerProcess
 from tests.review.world import COSY, CRANE, HOIST, LOG, SORREL, TENCH, logged, reviewed
 
 NOTE = {"id": CRANE, "text": "x", "receipt": "0" * 12}
@@ -21,7 +21,7 @@ def test_the_guards(built, cli):
         Path(path).write_text("a picture")
     (folder / "link.jpg").symlink_to(Path("outside.jpg").absolute())
     Path("photos", HOIST).symlink_to(Path.cwd())
-    with Server("--offline", "--images", "photos") as server:
+    with ServerProcess("--offline", "--images", "photos") as server:
         stranger = server.client(has_token=False)
         client = server.client()
         [photo] = client.show()["c"]["photos"]
@@ -87,7 +87,11 @@ def test_reviewers_on_two_servers_never_meet():
             screen = client.press(screen, "n")
         return seen
 
-    with Server("--offline") as one, Server("--offline") as other, ThreadPoolExecutor(4) as pool:
+    with (
+        ServerProcess("--offline") as one,
+        ServerProcess("--offline") as other,
+        ThreadPoolExecutor(4) as pool,
+    ):
         assert one.token != other.token
         seen = [wnid for wnids in pool.map(review, [one, other] * 2) for wnid in wnids]
     assert sorted(seen) == sorted(reviewed()) and len(logged()) == 40
@@ -108,6 +112,7 @@ def test_the_table_and_answers_that_come_late(cli):
         assert rows(low=0.5, high=0.6, sort="confidence") == [SORREL, HOIST]
         assert rows(problem="disputed") == [TENCH] and not rows(problem="shared")
         assert "nearest" in client.get("/api/table", params={"under": "tensh"}).json()["problem"]
+        assert rows(q="test.invalid/wiki/Crane_(bird)") == [CRANE]
         assert rows(under="wading birds") == [CRANE] and rows(q="(machine)") == [HOIST]
         assert rows(status="pending", sort="article", descending=1) == [SORREL, HOIST, CRANE]
         assert "“status”" in client.get("/api/table", params={"status": "x"}).json()["error"]

@@ -34,7 +34,9 @@ def test_a_whole_review_by_single_keys(built):
         terminal.press("\x15tea wormer\r", "▸1  Tea warmer")
         terminal.press("1", "That was the last class")
         terminal.press("u", "Undid cosy → Tea warmer")
-        terminal.press("n", "That was the last class")
+        terminal.press("s", "You skipped 1.", "g go through")
+        terminal.press("g", "No candidate")
+        terminal.press("n", "cosy → no article")
         terminal.press("\r")
         assert terminal.exit_code() == 0
     assert reviewed() == {

@@ -1,6 +1,7 @@
 """A small build whose matches are given, so that no test depends on the matcher's weights."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 from imagenet_wiki.matching.result import Candidate, Match
@@ -47,14 +48,17 @@ MATCHES = {
 }
 
 
-def build(pages=PAGES, classes=CLASSES, matches=MATCHES, published=None, limitation=""):
+def build(pages=PAGES, classes=CLASSES, matches=MATCHES, published=None, limitation="", names=None):
     """Leave a finished build in the current folder, without running the matcher.
 
-    `pages` is wikitext by title. `matches` and `published`, a list of titles, are by class id.
+    `pages` is wikitext by title. `matches` and `published`, a list of titles, are by class id. So
+    is `names`, for classes whose name is not the first of their synonyms.
     """
     work = Path(".imagenet-wiki")
     index = index_of(write_dump("dump.xml", pages), work)
     loaded = load_classes(write_classes("classes.csv", classes))
+    if names:
+        loaded = [replace(c, written_name=names.get(c.wnid, "")) for c in loaded]
     matches = {c.wnid: matches.get(c.wnid, Match()) for c in loaded}
     origin = Origin("testwiki-20200101", date="2020-01-01", limitation=limitation)
     save_workspace(Workspace(work, LOG.parent, origin, index, loaded, published or {}, matches))
@@ -67,5 +71,7 @@ def reviewed():
 
 
 def logged():
-    """Return the decision log's lines, parsed."""
+    """Return the decision log's lines, parsed. There are none before the first answer."""
+    if not LOG.exists():
+        return []
     return [json.loads(line) for line in LOG.read_bytes().splitlines()]

@@ -27,6 +27,7 @@ from prompt_toolkit.widgets import SearchToolbar, TextArea
 from imagenet_wiki.review import Refusal
 from imagenet_wiki.review.candidates import label_of
 from imagenet_wiki.review.messages import describe_end_of_queue, read_guidelines
+from imagenet_wiki.review.names import all_names
 from imagenet_wiki.review.session import join_labels
 from imagenet_wiki.review.state import ReviewState, refuse_unknown_key
 from imagenet_wiki.review.terminal.lines import (
@@ -156,7 +157,7 @@ class TerminalApp:
             self._app.exit(exception=error)
 
     def _review_bindings(self) -> KeyBindingsBase:
-        """Return the keys of the review screen. After the last class, only undo and quit work."""
+        """Return the keys of the review screen. After the last class, few of them work."""
         state = self._state
         on_a_class = self._bind_keys(
             {
@@ -173,7 +174,8 @@ class TerminalApp:
                 "<bracketed-paste>": refuse_unknown_key,
             }
         )
-        at_the_end = self._bind_keys(dict.fromkeys(["enter", "c-j", "escape"], self._quit))
+        ways_to_finish = dict.fromkeys(["enter", "c-j", "escape"], self._quit)
+        at_the_end = self._bind_keys({**ways_to_finish, "g": state.go_through_skipped})
         always = self._bind_keys({"u": state.undo, "q": self._quit, "c-d": self._quit})
         by_situation = DynamicKeyBindings(lambda: on_a_class if state.current else at_the_end)
         return merge_key_bindings([by_situation, always])
@@ -202,7 +204,7 @@ class TerminalApp:
         """Handle Tab in a search: cycle the editor's text through the class's names."""
         if self._prompt != _SEARCH:
             return
-        names = [printable(name) for name in self._state.image_class.names]
+        names = [printable(name) for name in all_names(self._state.image_class)]
         typed = self._editor.text
         next_index = names.index(typed) + 1 if typed in names else 0
         self._editor.document = Document(names[next_index % len(names)])
@@ -272,7 +274,10 @@ class TerminalApp:
         if self._prompt == _NOTE:
             return key_hints({"Enter": "save"} | editor_hints)
         if not self._state.current:
-            return key_hints({"Enter": "finish", "u": "undo"})
+            hints = {"Enter": "finish", "u": "undo"}
+            if self._state.session.skipped_count:
+                hints["g"] = "go through the skipped classes"
+            return key_hints(hints)
         return key_hints(_GENERAL_KEY_HINTS)
 
 

@@ -15,6 +15,7 @@ from imagenet_wiki.decisions.status import QUEUED, Choice
 from imagenet_wiki.matching.result import Candidate
 from imagenet_wiki.review import messages
 from imagenet_wiki.review.candidates import label_of
+from imagenet_wiki.review.names import other_names
 from imagenet_wiki.review.session import Session, join_labels
 from imagenet_wiki.review.state import ReviewState, digit_key
 from imagenet_wiki.review.terminal.lines import (
@@ -30,6 +31,7 @@ from imagenet_wiki.review.tree import lineage
 
 _COLUMN_DIVIDER = " │ "
 _ARROW = " → "
+_SUBSECTION_INDENT = "  "
 # The class's column takes this share of the width, up to a limit. The candidates get the rest.
 _CLASS_COLUMN_PERCENT = 30
 _MAX_CLASS_COLUMN_WIDTH = 48
@@ -91,7 +93,8 @@ def body_lines(state: ReviewState, width: int, height: int) -> list[Line]:
 def _class_lines(state: ReviewState, width: int) -> Iterator[Line]:
     """Yield the class's names, id, definition, status, warnings, latest notes and ancestors."""
     image_class = state.image_class
-    yield from wrap(", ".join(image_class.names), width, ACCENT_STYLE, max_lines=4)
+    yield from wrap(image_class.name, width, ACCENT_STYLE, max_lines=2)
+    yield from wrap(", ".join(other_names(image_class)), width, max_lines=3)
     yield from wrap(f"{image_class.wnid} · {image_class.split}", width, "dim", max_lines=1)
     yield Line()
     yield from wrap(image_class.gloss, width, max_lines=9)
@@ -139,7 +142,7 @@ def _relative_line(relative: ImageClass, choice: Choice, width: int) -> Line:
     answer = "?" if choice.status in QUEUED else join_labels(choice.written)
     # If both do not fit, the name keeps about half of the line.
     name_width = max(width // 2 - 1, width - len(answer) - len(_ARROW))
-    name = truncate(make_line(relative.names[0]), name_width)
+    name = truncate(make_line(relative.name), name_width)
     return truncate([*name, ("dim", _ARROW), *make_line(answer, "dim")], width)
 
 
@@ -198,6 +201,7 @@ def _title_line(state: ReviewState, candidate: Candidate, number: int, width: in
     left = [
         (ACCENT_STYLE, pointer + key),
         ("bold ansigreen", "✓ " if is_marked else "  "),
+        ("", _SUBSECTION_INDENT * len(state.enclosing_sections(candidate))),
         *make_line(label, "bold reverse" if is_highlighted else "bold"),
         (WARNING_STYLE, " !" if is_shared else ""),
     ]
@@ -226,8 +230,10 @@ def _details_of(state: ReviewState, candidate: Candidate) -> list[_Detail]:
     reasons_for, reasons_against = messages.describe_evidence(candidate)
     categories = messages.describe_categories(candidate)
     details = [_Detail(candidate.opening, "", line_ranks=(0, 2, 4, 6, 9, 10, 11, 12, 13))]
+    if nesting := state.describe_nesting(candidate):
+        details.append(_Detail(nesting, "dim", line_ranks=(1, 5)))
     if sharing:
-        names = ", ".join(f"{other.names[0]} ({description})" for other, description in sharing)
+        names = ", ".join(f"{other.name} ({description})" for other, description in sharing)
         details.append(_Detail(f"! also the article of {names}", WARNING_STYLE, line_ranks=(1, 5)))
     if candidate.how:
         details.append(_Detail(f"found: {candidate.how}", "dim", line_ranks=(3, 5)))

@@ -22,8 +22,6 @@ _MAX_GRID_CARDS = 60
 _MAX_LISTED_CANDIDATES = 1000
 _MAX_ARTICLES_PER_CARD = 30
 _MAX_TEXT_CHARACTERS = 500
-# A list's heading quotes a search or a title, and adds a few words.
-_MAX_HEADING_CHARACTERS = _MAX_TEXT_CHARACTERS + 100
 
 ShortText = Annotated[str, StringConstraints(max_length=_MAX_TEXT_CHARACTERS)]
 Receipt = Annotated[str, StringConstraints(pattern="^[0-9a-f]{12}$")]
@@ -65,8 +63,8 @@ class ScreenState(StrictModel):
     id: ShortText | None  # None at the end of the queue
     is_visit: bool = False  # whether the class was opened by its address, outside the queue
     stamp: ShortText = ""
-    # This is set only while the list holds search results or an article's sections.
-    heading: str = Field(default="", max_length=_MAX_HEADING_CHARACTERS)
+    query: ShortText = ""  # the search that led to the list, if any
+    sections_of: ShortText = ""  # the title of the article whose sections the list holds, if any
     candidates: list[ArticlePart] = Field(default=[], max_length=_MAX_LISTED_CANDIDATES)
     # These three hold indexes into `candidates`: the highlighted candidate, the ticked ones, and
     # those that Enter would accept.
@@ -124,6 +122,12 @@ class CardAnswer(StrictModel):
     stamp: ShortText
     articles: list[ArticlePart] = Field(max_length=_MAX_ARTICLES_PER_CARD)  # empty for no article
     is_wrong: bool = False
+
+
+class ClickRequest(WriteRequest):
+    """A request to record that a card was clicked out, or that it was put back."""
+
+    card: CardAnswer
 
 
 class ConfirmRequest(WriteRequest):

@@ -4,10 +4,12 @@ import json
 import subprocess
 import sys
 import threading
+from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from imagenet_wiki.dataset.card_file import OUR_KEY, read_metadata
+from imagenet_wiki.dataset.card_file import CARD, OUR_KEY, read_metadata
 from imagenet_wiki.dataset.remembered import ExportOptions
 from imagenet_wiki.review import Refusal
 from imagenet_wiki.review.web.replies import ExportState
@@ -17,7 +19,11 @@ from imagenet_wiki.workspace import Workspace
 
 class _ExportResult(NamedTuple):
     lines: list[str]  # the report for the page to show
-    has_failed: bool = False
+    has_failed: bool
+    ended_at: str  # in ISO 8601
+
+
+_NO_RESULT = _ExportResult([], has_failed=False, ended_at="")
 
 
 class Exporter:
@@ -28,32 +34,42 @@ class Exporter:
         self._workspace = workspace
         self._out = out
         self._running = threading.Lock()
-        self._last_result = _ExportResult([])
+        self._last_result = _NO_RESULT
 
     def start(self, options: ExportOptions) -> None:
         """Start an export in the background. Raise Refusal if one is running already."""
         if not self._running.acquire(blocking=False):
             raise Refusal("Someone's export is still running.")
-        self._last_result = _ExportResult([])
+        self._last_result = _NO_RESULT
         threading.Thread(target=self._run, args=[options], daemon=True).start()
 
     def state(self) -> ExportState:
         """Report whether an export is running, how the last went, and the dataset's options."""
         # The lock is read first: once it is free, the result is sure to be that export's.
         is_running = self._running.locked()
-        options = _options_of_dataset(self._out)
-        lines, has_failed = self._last_result
-        return ExportState(str(self._out), options, is_running, lines, has_failed)
+        return ExportState(str(self._out), self.dataset_options(), is_running, *self._last_result)
+
+    def dataset_options(self) -> ExportOptions:
+        """Return the options of the dataset that is in the folder, or the defaults if none is."""
+        try:
+            modified_at = (self._out / CARD).stat().st_mtime_ns
+        except OSError:
+            return ExportOptions()
+        return _options_of_dataset(self._out.absolute(), modified_at)
 
     def _run(self, options: ExportOptions) -> None:
         """Export, keep the report or the error for `state`, and allow the next export."""
         try:
-            self._last_result = _ExportResult(self._export_in_subprocess(options))
+            self._keep_result(self._export_in_subprocess(options), has_failed=False)
         except (Error, OSError) as error:
             reason = getattr(error, "strerror", error)
-            self._last_result = _ExportResult([f"The export failed. {reason}"], has_failed=True)
+            self._keep_result([f"The export failed. {reason}"], has_failed=True)
         finally:
             self._running.release()
+
+    def _keep_result(self, lines: list[str], has_failed: bool) -> None:
+        ended_at = datetime.now(UTC).isoformat(timespec="seconds")
+        self._last_result = _ExportResult(lines, has_failed, ended_at)
 
     def _export_in_subprocess(self, options: ExportOptions) -> list[str]:
         """Run `imagenet-wiki export`, and return its report and warnings as lines of text.
@@ -70,8 +86,12 @@ class Exporter:
         return _describe_report(report, self._out, len(self._workspace.classes)) + warnings
 
 
-def _options_of_dataset(out: Path) -> ExportOptions:
-    """Return the options that the dataset in `out` was exported with, as its card records them."""
+@lru_cache(maxsize=1)
+def _options_of_dataset(out: Path, _card_modified_at: int) -> ExportOptions:
+    """Return the options that the dataset in `out` was exported with, as its card records them.
+
+    Every ping asks for them, so the card is read again only when its time has changed.
+    """
     try:
         metadata = read_metadata(out) or {}
     except Error:

@@ -2,9 +2,13 @@
 
 There are two kinds. The "matches" grid has classes whose top candidate is probably right, and the
 "none" grid has classes that probably have no article. Each class is a card. The reviewer rejects
-("clicks out") any card that looks wrong, and confirms the others together.
+("clicks out") any card that looks wrong, which is saved at once, and confirms the others together.
+
+A card's stamp is a hash of its class's history in the decision log when the card was drawn. If the
+class has another stamp by now, someone has answered it meanwhile.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
@@ -18,10 +22,12 @@ from imagenet_wiki.review.candidates import (
     placeholders_for,
 )
 from imagenet_wiki.review.live import LiveBuild
+from imagenet_wiki.review.messages import describe_last_change
+from imagenet_wiki.review.names import other_names
 from imagenet_wiki.review.session import Session
 from imagenet_wiki.review.web.bodies import ArticlePart, CardAnswer, GridKind, GridRequest
 from imagenet_wiki.review.web.photos import Photos
-from imagenet_wiki.review.web.replies import Card
+from imagenet_wiki.review.web.replies import Card, ClickReply
 from imagenet_wiki.review.web.views import candidate_views, class_summary
 from imagenet_wiki.support import join_first_few
 
@@ -40,66 +46,112 @@ def next_grid(
     if session.filters.audit:
         raise Refusal("An audit looks at one class at a time, so it has no grid.")
     live = session.live
+    live.refresh()
     classes = _classes_for_grid(session, scope, request.kind)
     if request.first:
-        # After a reload, the classes that the page had come first, in their old order.
+        # The classes that the page had come first, in their old order, even if clicked out.
+        old_classes = [live.classes[wnid] for wnid in request.first if wnid in live.classes]
+        clicked_out = filter(session.own_rejections, dict.fromkeys(old_classes))
         old_places = {wnid: place for place, wnid in enumerate(request.first)}
-        classes = iter(sorted(classes, key=lambda c: old_places.get(c.wnid, len(old_places))))
+        in_any_order = [*clicked_out, *classes]
+        classes = iter(sorted(in_any_order, key=lambda c: old_places.get(c.wnid, len(old_places))))
     reserved = session.reserve_grid(classes, request.size)
     articles_by_class = _look_up_together(live, {c: _likely_articles(live, c) for c in reserved})
     return [
         Card(
             brief=class_summary(live, image_class),
             stamp=live.log.stamp(image_class.wnid),
-            names=image_class.names,
+            other_names=other_names(image_class),
             gloss=image_class.gloss,
             photos=photos.addresses(image_class.wnid)[:1],
             candidates=candidate_views(live, image_class, articles),
+            is_wrong=bool(session.own_rejections(image_class)),
         )
         for image_class, articles in articles_by_class.items()
         if articles or request.kind == "none"
     ]
 
 
+def record_click(session: Session, image_class: ImageClass, card: CardAnswer) -> ClickReply:
+    """Record that a card was clicked out, or that it was put back. To repeat either is harmless."""
+    log = session.live.log
+    wnid = image_class.wnid
+    was_up_to_date = card.stamp == log.stamp(wnid)
+    if not card.is_wrong:
+        session.take_back_rejection(image_class)
+    elif _needs_rejection(session, image_class):
+        articles = [part.as_placeholder() for part in card.articles]
+        session.decide_grid({wnid: articles}, rejected={wnid})
+
+    if session.own_rejections(image_class):
+        message = f"Clicked out {image_class.name}, which goes to the front of the queue."
+    elif card.is_wrong or log.is_doubted(wnid):
+        message = describe_last_change(session, image_class)
+    else:
+        message = f"Put back {image_class.name}."
+    # An outdated card keeps its old stamp, so that two clicks cannot make it fit to be confirmed.
+    stamp = log.stamp(wnid) if was_up_to_date else card.stamp
+    return ClickReply(stamp, card.is_wrong or log.is_doubted(wnid), message)
+
+
 def confirm_grid(session: Session, cards: Mapping[ImageClass, CardAnswer]) -> str:
     """Record the reviewer's answers to a grid, and return a message that says what was saved.
 
-    A card gets only a glance, so it overrides no one: it is not saved if its class has changed in
-    the log since the grid was drawn, or if its articles are no longer in the build.
+    A confirmed card is logged as a decision, and a rejected one as a note if it has none yet. One
+    undo takes back all that this writes.
+
+    A card gets only a glance, so it overrides no one: it is not confirmed if its class has changed
+    in the log since the grid was drawn, or if its articles are no longer in the build.
     """
     live = session.live
     placeholders = {
         image_class: [part.as_placeholder() for part in card.articles]
         for image_class, card in cards.items()
     }
-    answers = {}
-    rejected = set()
-    outdated_names = []
+    confirmed = {}
+    unsaved_rejections = {}
+    outdated = []
     for image_class, articles in _look_up_together(live, placeholders).items():
         card = cards[image_class]
         has_same_articles = list(map(ArticlePart.from_candidate, articles)) == card.articles
-        if has_same_articles and card.stamp == live.log.stamp(image_class.wnid):
-            answers[image_class.wnid] = articles
-            if card.is_wrong:
-                rejected.add(image_class.wnid)
+        if card.is_wrong:
+            # A click-out is saved already, unless it was made while the connection was down.
+            if _needs_rejection(session, image_class):
+                unsaved_rejections[image_class.wnid] = placeholders[image_class]
+        elif has_same_articles and card.stamp == live.log.stamp(image_class.wnid):
+            confirmed[image_class.wnid] = articles
         else:
-            outdated_names.append(image_class.names[0])
-    session.decide_grid(answers, rejected)
-    return _describe_result(len(answers) - len(rejected), len(rejected), outdated_names)
+            outdated.append(image_class)
+    session.decide_grid(confirmed | unsaved_rejections, rejected=unsaved_rejections.keys())
 
-
-def _describe_result(confirmed: int, rejected: int, outdated_names: Sequence[str]) -> str:
-    """Say how many classes of a grid were confirmed and rejected, and which were not saved."""
     sentences = []
     if confirmed:
-        sentences.append(f"Confirmed {confirmed}.")
-    if rejected:
-        sentences.append(f"Clicked out, and now first in the queue: {rejected}.")
-    if outdated_names:
-        sentences.append(
-            f"Changed by someone else meanwhile, and not saved: {join_first_few(outdated_names)}."
-        )
+        sentences.append(f"Confirmed {len(confirmed)}.")
+    if rejected_count := sum(bool(session.own_rejections(c)) for c in cards):
+        sentences.append(f"Clicked out, and now first in the queue: {rejected_count}.")
+    names_by_reason = defaultdict(list)
+    for image_class in outdated:
+        reason = _why_outdated(session, image_class, cards[image_class])
+        names_by_reason[reason].append(image_class.name)
+    sentences += [f"{why}: {join_first_few(names)}." for why, names in names_by_reason.items()]
     return " ".join(sentences)
+
+
+def _needs_rejection(session: Session, image_class: ImageClass) -> bool:
+    """Tell whether a click-out would be news: the class is not decided, or clicked out already."""
+    is_decided = session.live.choices[image_class.wnid].status == Status.REVIEWED
+    return not is_decided and not session.own_rejections(image_class)
+
+
+def _why_outdated(session: Session, image_class: ImageClass, card: CardAnswer) -> str:
+    """Say why a card could not be confirmed, in words that can head a list of such classes."""
+    log = session.live.log
+    if card.stamp == log.stamp(image_class.wnid):
+        return "Changed by a new build meanwhile, and not saved"
+    change = log.last_change(image_class.wnid)
+    if change and session.is_own_entry(change):
+        return "Left as you have answered them meanwhile"
+    return "Changed by someone else meanwhile, and not saved"
 
 
 def _likely_articles(live: LiveBuild, image_class: ImageClass) -> Sequence[Candidate]:

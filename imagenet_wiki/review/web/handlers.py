@@ -20,7 +20,7 @@ from imagenet_wiki.review.queue import Filters
 from imagenet_wiki.review.session import Session
 from imagenet_wiki.review.web import bodies, replies, views
 from imagenet_wiki.review.web.exports import Exporter
-from imagenet_wiki.review.web.grid import confirm_grid, next_grid
+from imagenet_wiki.review.web.grid import confirm_grid, next_grid, record_click
 from imagenet_wiki.review.web.photos import Photos
 from imagenet_wiki.review.web.tab_state import TabState
 from imagenet_wiki.review.web.table import DatasetTable
@@ -85,7 +85,7 @@ class WebReview:
         _ = self.live.tree.nodes
         _ = self._table.top_candidate_labels
         with self.lock:
-            self._table.update()
+            self._table.update(self.exporter.dataset_options())
 
     def show(self, tab: Tab, request: bodies.ShowRequest) -> replies.Screen:
         """Return the screen to draw when the page opens or reloads.
@@ -120,20 +120,32 @@ class WebReview:
             return self._carry_out(state, intent)
 
     def add_note(self, tab: Tab, request: bodies.NoteRequest) -> replies.MessageReply:
+        """Append a note to the log as one line, unless it repeats the reviewer's last note.
+
+        `NoteRequest` has refused a text that is blank or too long.
+        """
         with self._accepting_once(tab, request):
             tab.session.add_note(self._find_class(request.id), " ".join(request.text.split()))
         return replies.MessageReply("Noted")
 
-    def undo(self, tab: Tab, request: bodies.WriteRequest) -> replies.MessageReply:
+    def undo(self, tab: Tab, request: bodies.WriteRequest) -> replies.UndoReply:
         """Take back the tab's last step, for a grid. A class's screen sends the key u instead."""
         with self._accepting_once(tab, request):
-            return replies.MessageReply(messages.describe_undo(tab.session.undo()))
+            step = tab.session.undo(keep_place=True)
+        return replies.UndoReply(
+            [entry.wnid for entry in step.entries], messages.describe_undo(step)
+        )
 
     def grid(self, tab: Tab, request: bodies.GridRequest) -> replies.Grid:
         """Reserve and return the next screenful of classes to confirm together."""
         with self.lock:
             cards = next_grid(tab.session, self.scope, request, self.photos)
             return replies.Grid(cards, views.progress_view(tab.session))
+
+    def click(self, tab: Tab, request: bodies.ClickRequest) -> replies.ClickReply:
+        """Record that a card of a grid was clicked out, or put back."""
+        with self._accepting_once(tab, request):
+            return record_click(tab.session, self._find_class(request.card.id), request.card)
 
     def confirm(self, tab: Tab, request: bodies.ConfirmRequest) -> replies.MessageReply:
         """Record the answers to a grid, and say how many classes were confirmed or rejected."""
@@ -147,6 +159,7 @@ class WebReview:
         classes = self.live.classes
         on_screen = [classes[wnid] for wnid in request.on_screen if wnid in classes]
         saved = ""
+        options = self.exporter.dataset_options()
         with self.lock:
             session.renew_reservations(on_screen)
             if request.unsettled:
@@ -154,9 +167,9 @@ class WebReview:
                 tab.spent_receipts.add(request.unsettled)
                 entries = session.entries_for_receipt(request.unsettled)
                 if entries:
-                    saved = messages.describe_saved_answer(entries)
+                    saved = messages.describe_saved_answer(self.live, entries)
             progress = views.progress_view(session)
-            return replies.PingReply(progress, session.author.name, self._log_version, saved)
+            return replies.PingReply(progress, session.author.name, self._version(options), saved)
 
     def leave(self, tab: Tab, _request: bodies.EmptyRequest) -> replies.MessageReply:
         """Release the classes of a tab that is being closed."""
@@ -165,13 +178,14 @@ class WebReview:
         return replies.MessageReply("")
 
     def guidelines(self, _tab: Tab, _request: bodies.EmptyRequest) -> replies.ProseView:
-        return views.prose_view(self.live, messages.read_guidelines(self.live.workspace.curation))
+        return views.guidelines_view(messages.read_guidelines(self.live.workspace.curation))
 
     def table(self, _tab: Tab, query: bodies.TableQuery) -> replies.TableView:
         """Return one page of the table of all classes, with the log as it is now."""
+        options = self.exporter.dataset_options()
         with self.lock:
             self.live.refresh()
-            return self._table.view(query, self._log_version)
+            return self._table.view(query, options, self._version(options))
 
     def start_export(self, _tab: Tab, options: ExportOptions) -> replies.ExportState:
         self.exporter.start(options)
@@ -180,10 +194,10 @@ class WebReview:
     def export_state(self, _tab: Tab, _request: bodies.EmptyRequest) -> replies.ExportState:
         return self.exporter.state()
 
-    @property
-    def _log_version(self) -> str:
-        """Return a string that changes whenever the log does, and when the server restarts."""
-        return f"{self._server_id}.{len(self.live.changed_wnids)}"
+    def _version(self, options: ExportOptions) -> str:
+        """Return a string that changes with the log, the export's options, and each restart."""
+        change_count = len(self.live.changed_wnids)
+        return f"{self._server_id}.{change_count}.{options.best_guess}.{options.broader}"
 
     @contextmanager
     def _accepting_once(self, tab: Tab, request: bodies.WriteRequest) -> Iterator[None]:
@@ -236,7 +250,7 @@ class WebReview:
         if state.stamp == shown.stamp:
             state.message = f"The build has changed, and with it the candidates.{not_saved}"
         else:
-            change = messages.describe_last_change(self.live, state.image_class)
+            change = messages.describe_last_change(state.session, state.image_class)
             state.message = f"{change}{not_saved} Answer to replace it."
         return self._screen(state, "stale")
 
@@ -244,10 +258,10 @@ class WebReview:
         """Tell whether the build has `shown`'s class, and this reviewer has not since answered."""
         if shown.id is None or shown.id not in self.live.classes:
             return False
-        history = sorted(self.live.log.history(shown.id), key=lambda entry: entry.at)
-        if not history or self.live.log.stamp(shown.id) == shown.stamp:
+        change = self.live.log.last_change(shown.id)
+        if change is None or self.live.log.stamp(shown.id) == shown.stamp:
             return True
-        return not session.is_own_entry(history[-1])
+        return not session.is_own_entry(change)
 
     def _carry_out(self, state: TabState, intent: bodies.Intent) -> replies.Screen:
         """Apply a key or a click to the state. A Refusal becomes the screen's message."""
@@ -276,5 +290,9 @@ class WebReview:
 
 def _is_slow_lookup(intent: bodies.Intent) -> bool:
     """Tell whether the intent only searches the index or renders an article, and writes nothing."""
-    is_sections_key = intent.act == "key" and intent.text == "c"
-    return is_sections_key or intent.act in ("search", "sections", "read")
+    if intent.act != "key":
+        return intent.act in ("search", "sections", "read")
+    # The way back from a result's sections repeats the search.
+    if intent.text in ("escape", "backspace"):
+        return bool(intent.shown.query and intent.shown.sections_of)
+    return intent.text == "c"

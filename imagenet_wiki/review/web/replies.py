@@ -51,7 +51,7 @@ class Progress:
 class PingReply:
     progress: Progress
     reviewer: str
-    version: str  # changes whenever the log does
+    version: str  # changes whenever the log does, or the options of the exported dataset
     saved: str  # what the answer whose reply was lost wrote, or "" if it wrote nothing
 
 
@@ -87,6 +87,8 @@ class CandidateView:
     confidence: float | None  # None if the matcher did not rank it
     is_long_shot: bool  # whether neither the matcher, a list nor a reviewer speaks for it
     opening: HighlightedText
+    depth: int  # in a list of sections, how many others hold this one
+    nesting: str  # there, which section holds it and which ones it holds
     how: str  # how it was found
     pros: list[str]  # the matcher's reasons for it
     cons: list[str]  # the matcher's reasons against it
@@ -111,7 +113,7 @@ class ClassView:
     """Everything that the page shows of the class under review."""
 
     brief: ClassSummary
-    names: tuple[str, ...]
+    other_names: tuple[str, ...]
     gloss: str
     path: list[AncestorView]  # the most general first
     photos: list[str]  # their addresses
@@ -127,6 +129,8 @@ class ClassView:
 class SectionView:
     heading: str
     level: int
+    name: str  # by which it can be chosen, or "" if it cannot
+    subsection_count: int
     paragraphs: list[HighlightedText]
 
 
@@ -143,7 +147,6 @@ class ArticleView:
 
     number: int  # the candidate's number, from 1
     prose: ProseView
-    sections: list[str]  # the headings that can be chosen
 
 
 @dataclass(frozen=True)
@@ -153,8 +156,10 @@ class Screen:
     shown: ScreenState
     scene: str  # a hash of the class, its stamp and its list, but not of the highlight or ticks
     c: ClassView | None  # None at the end of the queue
+    heading: str  # set only while the list holds search results or an article's sections
     candidates: list[CandidateView]
     end: list[str]  # what to say at the end of the queue
+    skipped: int  # how many classes the reviewer has skipped, and can go through at the end
     progress: Progress
     message: str
     outcome: AnswerOutcome
@@ -167,10 +172,26 @@ class Card:
 
     brief: ClassSummary
     stamp: str
-    names: tuple[str, ...]
+    other_names: tuple[str, ...]
     gloss: str
     photos: list[str]
     candidates: list[CandidateView]  # the answer to confirm; in "Likely none", the nearest miss
+    is_wrong: bool  # whether this reviewer has clicked it out
+
+
+@dataclass(frozen=True)
+class ClickReply:
+    """What a card is after it was clicked out or put back."""
+
+    stamp: str
+    is_wrong: bool
+    message: str
+
+
+@dataclass(frozen=True)
+class UndoReply:
+    ids: list[str]  # the classes of the step that was taken back
+    message: str
 
 
 @dataclass(frozen=True)
@@ -210,6 +231,7 @@ class DatasetSummary:
     reviewers: list[ReviewerCounts]
     audit: AuditView | None
     problems: dict[str, int]  # how many classes have each flag
+    options: ExportOptions  # those of the exported dataset, which the texts and flags follow
     short_text: int  # a text with fewer characters than this is flagged as short
     unmeasured: int  # how many classes' texts are still being measured
 
@@ -219,6 +241,7 @@ class TableRow:
     brief: ClassSummary
     gloss: str
     guess: str  # the top candidate's label, if the class is undecided
+    stand_in: str  # the label of an article that only the export's options give the class
     confidence: float | None
     length: int | None  # the characters of its text, once they are measured
     by: str | None  # who decided it
@@ -257,6 +280,7 @@ class ExportState:
     is_running: bool
     lines: list[str]  # the report of the last export
     has_failed: bool
+    ended_at: str  # when the last export ended, in ISO 8601, or "" if there was none
 
 
 @dataclass(frozen=True)
@@ -268,6 +292,8 @@ class _Protocol:
     ping: PingReply
     screen: Screen
     grid: Grid
+    click: ClickReply
+    undo: UndoReply
     table: TableView
     export: ExportState
     intent: Intent

@@ -38,6 +38,8 @@ _STATIC_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "im
 # All of these serve the same page, whose script picks the view from the address.
 _PAGE_PATHS = ("/", "/class/{id:path}", "/grid/matches", "/grid/none", "/table")
 _NAME_COOKIE = "imagenet-wiki-name"
+# This cookie holds the `--reviewer` that the name in the other cookie has replaced, if any.
+_REPLACED_NAME_COOKIE = "imagenet-wiki-replaced-name"
 # The browser is mostly on this same machine, and gets this long to draw before we use the CPU.
 _PREFETCH_DELAY_SECONDS = 0.08
 _PHOTO_CACHE_SECONDS = 3600
@@ -62,7 +64,9 @@ _STATUS_BY_ERROR: dict[type, HTTPStatus] = {
 @dataclass(frozen=True)
 class Routes:
     review: WebReview
-    default_reviewer: str | None  # None with `--host`, where each person must give a name
+    # These two are None with `--host`, where each person must give a name.
+    named_reviewer: str | None  # `--reviewer`, if that was given
+    default_reviewer: str | None  # that name, or else the login name
     server_info: ServerInfo
     given_names: dict[str, str] = field(default_factory=dict)  # people's names, by browser id
 
@@ -88,6 +92,7 @@ class Routes:
             self._api_route("POST", "note", bodies.NoteRequest, review.add_note),
             self._api_route("POST", "undo", bodies.WriteRequest, review.undo),
             self._api_route("POST", "grid", bodies.GridRequest, review.grid),
+            self._api_route("POST", "click", bodies.ClickRequest, review.click),
             self._api_route("POST", "confirm", bodies.ConfirmRequest, review.confirm),
             self._api_route("POST", "export", ExportOptions, review.start_export),
             self._api_route("POST", "ping", bodies.PingRequest, review.ping),
@@ -125,10 +130,16 @@ class Routes:
         return self.review.get_tab(_browser_id(request), tab_id, reviewer)
 
     def _reviewer_name(self, request: Request) -> str | None:
-        """Return the name that this browser gave, or the default, or the name in its cookie."""
-        given_name = self.given_names.get(_browser_id(request))
-        cookie_name = _clean_name(unquote(request.cookies.get(_NAME_COOKIE, "")))
-        return given_name or self.default_reviewer or cookie_name or None
+        """Return the name that this browser gave, even before a restart, or else the default.
+
+        A `--reviewer` that is new since the browser gave its name comes before that name.
+        """
+        if given_name := self.given_names.get(_browser_id(request)):
+            return given_name
+        replaced_name = unquote(request.cookies.get(_REPLACED_NAME_COOKIE, ""))
+        if self.named_reviewer and self.named_reviewer != replaced_name:
+            return self.named_reviewer
+        return _clean_name(unquote(request.cookies.get(_NAME_COOKIE, ""))) or self.default_reviewer
 
     def _serve_server_info(self, request: Request) -> Response:
         return _json_response(replace(self.server_info, reviewer=self._reviewer_name(request)))
@@ -140,11 +151,9 @@ class Routes:
             raise Refusal("A name cannot be empty.")
         self.given_names[_browser_id(request)] = name
         response = self._serve_server_info(request)
-        # Where everyone must give a name, the cookie keeps it through a restart of the server.
-        if self.default_reviewer is None:
-            response.set_cookie(
-                _NAME_COOKIE, quote(name, safe=""), COOKIE_LIFETIME_SECONDS, httponly=True
-            )
+        cookies = {_NAME_COOKIE: name, _REPLACED_NAME_COOKIE: self.named_reviewer or ""}
+        for key, value in cookies.items():
+            response.set_cookie(key, quote(value, safe=""), COOKIE_LIFETIME_SECONDS, httponly=True)
         return response
 
     def _serve_photo(self, request: Request) -> Response:

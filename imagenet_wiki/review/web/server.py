@@ -94,7 +94,7 @@ def serve(
             damaged=live.log.damaged[:_MAX_DAMAGED_LINES_SHOWN],
         )
         default_reviewer = None if host else workspace.author(reviewer).name
-        routes = Routes(review, default_reviewer, server_info)
+        routes = Routes(review, None if host else reviewer, default_reviewer, server_info)
         server = _make_server(Guard(routes.make_app(), rules))
 
         warm_up = threading.Timer(_WARM_UP_DELAY_SECONDS, review.warm_up_table)
@@ -103,6 +103,7 @@ def serve(
             warm_up.start()
             _announce(_page_address(host_names[0], rules), len(queue), is_shared=bool(host))
             server.run([listener])
+        warm_up.cancel()
     _finish(review)
 
 

@@ -6,8 +6,9 @@ sends with each request, as after a restart of the server.
 """
 
 from imagenet_wiki.classes import ImageClass
+from imagenet_wiki.decisions.sections import enclosing_sections
 from imagenet_wiki.review import Refusal
-from imagenet_wiki.review.candidates import label_of, look_up_candidates
+from imagenet_wiki.review.candidates import label_of, look_up_candidates, read_article
 from imagenet_wiki.review.session import Session
 from imagenet_wiki.review.state import ReviewState, refuse_unknown_key
 from imagenet_wiki.review.web.bodies import ArticlePart, Intent, ScreenState
@@ -34,7 +35,8 @@ class TabState(ReviewState):
             id=self.image_class.wnid,
             is_visit=bool(self.visited),
             stamp=self.stamp,
-            heading=self.heading,
+            query=self.query,
+            sections_of=self.sections_of,
             candidates=[ArticlePart.from_candidate(candidate) for candidate in self.candidates],
             cursor=self.cursor,
             marked=[index_by_label[label_of(candidate)] for candidate in self.marked],
@@ -66,8 +68,15 @@ class TabState(ReviewState):
             indexes.append(shown.cursor)
         if not all(0 <= index < len(candidates) for index in indexes):
             return
+        if shown.sections_of:
+            try:
+                article = read_article(self.live.workspace, shown.sections_of)
+            except Refusal:
+                return
+            self.enclosing = enclosing_sections(article)
         self.candidates = candidates
-        self.heading = shown.heading
+        self.query = shown.query
+        self.sections_of = shown.sections_of
         self.cursor = shown.cursor
         self.marked = [candidates[index] for index in shown.marked]
         self.is_marking = shown.is_marking
@@ -77,6 +86,8 @@ class TabState(ReviewState):
         """Do what a key or a click on the page asks for, or raise Refusal."""
         if intent.act == "key" and intent.text == "u":
             self.undo()
+        elif intent.act == "key" and intent.text == "g" and not self.current:
+            self.go_through_skipped()
         elif not self.current:
             raise Refusal("The queue has ended. Press u to undo your last step.")
         elif intent.act == "key":

@@ -1,6 +1,7 @@
 """The page's table of all classes: its rows, filters and order, and the summary above it.
 
-A class can have these flags, which the page calls problems:
+A class's text is the one that an export would give it, with the options of the dataset that was
+last exported. A class can have these flags, which the page calls problems:
 
 - "shared": another class has the same text.
 - "leak": a class of another split has the same text.
@@ -21,9 +22,12 @@ from typing import Any
 
 from imagenet_wiki.classes import SPLITS, ImageClass
 from imagenet_wiki.dataset.leaks import shared_texts
+from imagenet_wiki.dataset.remembered import ExportOptions
 from imagenet_wiki.decisions.audit import Audit, audited_precision
 from imagenet_wiki.decisions.entries import BULK, LogEntry
+from imagenet_wiki.decisions.pages import extract_title, parse_page
 from imagenet_wiki.decisions.sections import (
+    SectionLengths,
     cached_section_lengths,
     section_lengths,
     store_section_lengths,
@@ -32,6 +36,7 @@ from imagenet_wiki.decisions.status import QUEUED, STATUSES, Choice
 from imagenet_wiki.index.articles import fetch_articles
 from imagenet_wiki.review.candidates import label_of
 from imagenet_wiki.review.live import LiveBuild
+from imagenet_wiki.review.names import all_names
 from imagenet_wiki.review.tree import Subtree, key_of
 from imagenet_wiki.review.web import replies
 from imagenet_wiki.review.web.bodies import TableQuery
@@ -67,28 +72,34 @@ class DatasetTable:
     def __init__(self, live: LiveBuild):
         self._live = live
         self._changes_seen = 0  # how much of `live.changed_wnids` the caches have taken in
+        self._options: ExportOptions | None = None  # those that the caches were filled with
 
         # These five caches are by class id.
         self._decisions: dict[str, LogEntry] = {}  # the decision in force
         self._search_texts: dict[str, str] = {}  # everything that a search looks in, in lower case
         self._name_lines: dict[str, str] = {}  # its names in lower case, each between line breaks
-        self._articles: dict[str, list[tuple[str, str]]] = {}  # each title, with a heading or ""
+        self._exported: dict[str, Choice] = {}  # only of the classes that have a text
         self._text_lengths: dict[str, int] = {}  # in characters
 
+        self._is_sharing_outdated = True
         self._wnids_by_flag: dict[str, set[str]] = defaultdict(set)
         self._unmeasured_wnids: set[str] = set()  # classes with a text of unknown length
         self._rendering_thread: threading.Thread | None = None
         self._cached_audit_order: Mapping[str, Choice] | None = None
         self._bulk_ids_of_audit_order: set[str] = set()
 
-    def view(self, query: TableQuery, log_version: str) -> replies.TableView:
+    def view(
+        self, query: TableQuery, options: ExportOptions, data_version: str
+    ) -> replies.TableView:
         """Return the page of rows that `query` asks for, and a summary that agrees with them.
 
-        `log_version` changes with the log. The summary is left out if the page has it already.
+        `data_version` changes with the log and the export's `options`. The summary is left out if
+        the page has it already.
         """
-        self.update()
+        self.update(options)
         self._measure_texts()
-        version = f"{log_version}.{len(self._unmeasured_wnids)}"
+        self._flag_shared_texts()
+        version = f"{data_version}.{len(self._unmeasured_wnids)}"
         try:
             meanings = self._live.tree.subtrees(query.under) if query.under.strip() else []
         except Error as error:
@@ -103,7 +114,7 @@ class DatasetTable:
         first_row = (page - 1) * _ROWS_PER_PAGE
         return replies.TableView(
             version=version,
-            summary=None if query.known == version else self._summary(),
+            summary=None if query.known == version else self._summary(options),
             count=len(classes),
             page=page,
             page_size=_ROWS_PER_PAGE,
@@ -112,20 +123,20 @@ class DatasetTable:
             problem=problem,
         )
 
-    def update(self) -> None:
-        """Refresh the caches for the classes that the log has changed, or at first for all."""
+    def update(self, options: ExportOptions) -> None:
+        """Refresh the caches for the classes that the log has changed, or with new options all."""
         live = self._live
-        is_first_update = not self._search_texts
-        changed = set(live.classes if is_first_update else live.changed_wnids[self._changes_seen :])
+        changed = set(live.changed_wnids[self._changes_seen :])
+        if options != self._options:
+            changed = set(live.classes)
         self._changes_seen = len(live.changed_wnids)
+        self._options = options
         if not changed:
             return
         logged_wnids = set(live.log.wnids())
-        for wnid in changed:
-            self._update_class(live.classes[wnid], is_in_log=wnid in logged_wnids)
-        shared, shared_across_splits = shared_texts(self._articles, live.classes)
-        self._wnids_by_flag["shared"] = shared
-        self._wnids_by_flag["leak"] = shared_across_splits
+        for wnid, choice in live.exported_choices(changed, options).items():
+            self._update_class(live.classes[wnid], choice, is_in_log=wnid in logged_wnids)
+        self._is_sharing_outdated = True
 
     @cached_property
     def top_candidate_labels(self) -> dict[str, str]:
@@ -135,28 +146,28 @@ class DatasetTable:
             for wnid, match in self._live.workspace.matches.items()
         }
 
-    def _update_class(self, image_class: ImageClass, is_in_log: bool) -> None:
+    def _update_class(self, image_class: ImageClass, choice: Choice, is_in_log: bool) -> None:
         """Recompute one class's cached facts and flags, and forget the length of its text.
 
-        `is_in_log` says whether the log has a line on the class. Most have none, and then the log
-        need not be asked.
+        `choice` is what an export would give the class. `is_in_log` says whether the log has a
+        line on it. Most have none, and then the log need not be asked.
         """
         live = self._live
         wnid = image_class.wnid
-        choice = live.choices[wnid]
         notes = [entry.note for entry in live.log.notes(wnid)] if is_in_log else []
-        words = [wnid, *image_class.names, image_class.gloss, *choice.titles]
+        names = all_names(image_class)
+        words = [wnid, *names, image_class.gloss, *choice.written]
         self._search_texts[wnid] = " ".join([*words, self._guess(image_class), *notes]).casefold()
-        self._name_lines[wnid] = "\n".join(["", *image_class.names, ""]).casefold()
+        self._name_lines[wnid] = "\n".join(["", *names, ""]).casefold()
 
         self._decisions.pop(wnid, None)
-        self._articles.pop(wnid, None)
+        self._exported.pop(wnid, None)
         self._text_lengths.pop(wnid, None)
         decision = live.standing_decision(wnid) if is_in_log else None
         if decision:
             self._decisions[wnid] = decision
         if choice.titles:
-            self._articles[wnid] = [(title, heading) for title, _relation, heading in choice.parts]
+            self._exported[wnid] = choice
 
         may_be_disputed = (
             is_in_log
@@ -182,18 +193,32 @@ class DatasetTable:
         the background, and their classes stay unmeasured until a later call.
         """
         lengths_by_title = cached_section_lengths(self._live.workspace.index)
-        to_measure = self._articles.keys() - self._text_lengths.keys()
-        titles = [title for wnid in to_measure for title, _heading in self._articles[wnid]]
+        to_measure = self._exported.keys() - self._text_lengths.keys()
+        titles = {title for wnid in to_measure for title in self._exported[wnid].titles}
         self._start_rendering([title for title in titles if title not in lengths_by_title])
         for wnid in to_measure:
-            articles = self._articles[wnid]
-            if all(title in lengths_by_title for title, _heading in articles):
-                length = sum(
-                    _part_length(lengths_by_title[title], heading) for title, heading in articles
-                )
+            choice = self._exported[wnid]
+            if all(title in lengths_by_title for title in choice.titles):
+                parts = _exported_parts(choice, lengths_by_title)
+                length = sum(lengths_by_title[title].get(heading, 0) for title, heading in parts)
                 self._text_lengths[wnid] = length
                 self._set_flag(wnid, "short", length < _SHORT_TEXT_CHARACTERS)
+                self._is_sharing_outdated = True
         self._unmeasured_wnids = to_measure - self._text_lengths.keys()
+
+    def _flag_shared_texts(self) -> None:
+        """Find the classes that share a text anew, if any class's text has changed."""
+        if not self._is_sharing_outdated:
+            return
+        lengths_by_title = cached_section_lengths(self._live.workspace.index)
+        parts = {
+            wnid: _exported_parts(choice, lengths_by_title)
+            for wnid, choice in self._exported.items()
+        }
+        sharing = shared_texts(parts, self._live.classes)
+        self._wnids_by_flag["shared"] = sharing.with_any
+        self._wnids_by_flag["leak"] = sharing.across_splits
+        self._is_sharing_outdated = False
 
     def _start_rendering(self, titles: Sequence[str]) -> None:
         """Measure these articles in a thread, unless the last thread is still at work."""
@@ -219,7 +244,7 @@ class DatasetTable:
             classes = [c for c in classes if c.split == query.split]
         if query.by:
             classes = [c for c in classes if self._decided_by(c) == query.by]
-        for word in query.q.casefold().split():
+        for word in _search_words(query.q):
             classes = [c for c in classes if word in self._search_texts[c.wnid]]
         if query.low is not None or query.high is not None:
             classes = self._filter_by_confidence(classes, query.low, query.high)
@@ -256,7 +281,7 @@ class DatasetTable:
         choices = self._live.choices
         keys: dict[str, Callable[[ImageClass], Any]] = {
             "id": lambda c: c.wnid,
-            "name": lambda c: c.names[0].casefold(),
+            "name": lambda c: c.name.casefold(),
             "split": lambda c: SPLITS.index(c.split),
             "status": lambda c: STATUSES.index(choices[c.wnid].status),
             "article": self._article_sort_key,
@@ -267,7 +292,8 @@ class DatasetTable:
         return keys[column]
 
     def _article_sort_key(self, image_class: ImageClass) -> str | None:
-        titles = " ".join(self._live.choices[image_class.wnid].titles)
+        choice = self._exported.get(image_class.wnid)
+        titles = " ".join(choice.titles) if choice else ""
         return (titles or self._guess(image_class)).casefold() or None
 
     def _search_rank(self, image_class: ImageClass, search: str) -> int:
@@ -294,6 +320,13 @@ class DatasetTable:
             return self.top_candidate_labels[image_class.wnid]
         return ""
 
+    def _stand_in(self, image_class: ImageClass) -> str:
+        """Return the label of an article that only the export's options give the class, or ""."""
+        exported = self._exported.get(image_class.wnid)
+        if exported and not self._live.choices[image_class.wnid].titles:
+            return exported.written[0]
+        return ""
+
     def _row(self, image_class: ImageClass) -> replies.TableRow:
         """Gather what the table shows of one class."""
         wnid = image_class.wnid
@@ -302,6 +335,7 @@ class DatasetTable:
             brief=class_summary(self._live, image_class),
             gloss=image_class.gloss,
             guess=self._guess(image_class),
+            stand_in=self._stand_in(image_class),
             confidence=self._confidence(image_class),
             length=self._text_lengths.get(wnid),
             by=self._decided_by(image_class),
@@ -310,18 +344,29 @@ class DatasetTable:
         )
 
     def _subtree_view(self, subtree: Subtree) -> replies.SubtreeView:
-        """Describe one meaning of a name, with its parent's name to tell it from other meanings."""
+        """Describe one meaning of a name, with its parent's name to tell it from other meanings.
+
+        A node's key is its id, or else its name in lower case. An ancestor's depth counts the steps
+        up from a class, so a class's own depth is 0.
+        """
         # The subtree's root may be no class. Any class under it then has its ancestors.
         member = self._live.classes.get(subtree.key) or self._live.classes[min(subtree.wnids)]
         depths = (
             ancestor.depth for ancestor in member.ancestors if key_of(ancestor) == subtree.key
         )
         parent_depth = next(depths, 0) + 1
-        parents = [ancestor for ancestor in member.ancestors if ancestor.depth == parent_depth]
+        # A class may have several parents. An ancestor on another branch lacks some of the subtree.
+        wnids_below = self._live.tree.nodes.wnids_below
+        parents = [
+            ancestor
+            for ancestor in member.ancestors
+            if ancestor.depth == parent_depth
+            and subtree.wnids.issubset(wnids_below[key_of(ancestor)])
+        ]
         parent_name = parents[0].names[0] if parents else ""
         return replies.SubtreeView(subtree.key, subtree.name, parent_name, len(subtree.wnids))
 
-    def _summary(self) -> replies.DatasetSummary:
+    def _summary(self, options: ExportOptions) -> replies.DatasetSummary:
         """Count the classes by status, by reviewer and by flag, and add any audit's result."""
         live = self._live
         audit = audited_precision(self._audit_order, live.choices, live.log)
@@ -330,6 +375,7 @@ class DatasetTable:
             reviewers=self._reviewer_counts(),
             audit=_audit_view(audit) if audit else None,
             problems={flag: len(wnids) for flag, wnids in self._wnids_by_flag.items()},
+            options=options,
             short_text=_SHORT_TEXT_CHARACTERS,
             unmeasured=len(self._unmeasured_wnids),
         )
@@ -386,7 +432,7 @@ def _audit_view(audit: Audit) -> replies.AuditView:
 
 
 def _record_article_lengths(workspace: Workspace, titles: Sequence[str]) -> None:
-    """Render these articles, and add their lengths to the cache that `known_lengths` returns."""
+    """Render these articles, and add their lengths to the cache."""
     index = workspace.index
     markup = workspace.origin.markup
     for start in range(0, len(titles), _ARTICLES_PER_BATCH):
@@ -402,11 +448,20 @@ def _record_article_lengths(workspace: Workspace, titles: Sequence[str]) -> None
             cached_section_lengths(index).update(section_lengths(index, markup, batch))
 
 
-def _part_length(lengths: Mapping[str, int], heading: str) -> int:
-    """Return the characters in an article's section, or in the whole article if `heading` is "".
+def _exported_parts(
+    choice: Choice, lengths_by_title: Mapping[str, SectionLengths]
+) -> list[tuple[str, str]]:
+    """Return each title of a choice, with the heading that an export takes, or "" for the whole."""
+    parts = []
+    for title, _relation, heading in choice.parts:
+        if heading and title in lengths_by_title:
+            # The matcher's section may be an anchor that is no heading. Then the whole is taken.
+            heading = find_heading(lengths_by_title[title], heading) or ""
+        parts.append((title, heading))
+    return parts
 
-    `lengths` has the article's lengths by heading, with that of the whole under "".
-    """
-    known_heading = find_heading(lengths, heading) if heading else None
-    # The matcher's section may be an anchor that is no heading. An export then takes the whole.
-    return lengths.get(known_heading or "", 0)
+
+def _search_words(search: str) -> list[str]:
+    """Split a search into words in lower case. It may be an article's address, or a section."""
+    page = parse_page(search.replace("§", "#"))
+    return f"{extract_title(page.title)} {page.section}".casefold().split()

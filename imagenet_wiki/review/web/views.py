@@ -6,7 +6,8 @@ identifies it, such as `Dog`, `Dog#Breeds` or `Dog [broader]`.
 
 import hashlib
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from imagenet_wiki.classes import ImageClass
@@ -16,6 +17,7 @@ from imagenet_wiki.matching.result import Candidate
 from imagenet_wiki.review import messages
 from imagenet_wiki.review.candidates import is_web_address, label_of, read_article, wiki_address
 from imagenet_wiki.review.live import LiveBuild
+from imagenet_wiki.review.names import all_names, other_names
 from imagenet_wiki.review.session import Session
 from imagenet_wiki.review.tree import key_of, lineage
 from imagenet_wiki.review.web import replies
@@ -23,6 +25,7 @@ from imagenet_wiki.review.web.bodies import ArticlePart, ScreenState
 from imagenet_wiki.review.web.photos import Photos
 from imagenet_wiki.review.web.tab_state import TabState
 from imagenet_wiki.text import Section
+from imagenet_wiki.text.sections import section_names
 
 # These two limits bound the size of a reply. The page is also told how many were left out.
 _MAX_RELATIVES_PER_GROUP = 60
@@ -45,9 +48,7 @@ def screen_view(
     image_class = state.current
     if image_class:
         class_view = _class_view(state, photos.addresses(image_class.wnid))
-        # A list with a heading holds search results or sections, which the matcher did not judge.
-        long_shots = () if state.heading else state.long_shots
-        candidates = candidate_views(state.live, image_class, state.candidates, long_shots)
+        candidates = _listed_candidate_views(state)
         closing_lines = []
     else:
         class_view = None
@@ -58,8 +59,10 @@ def screen_view(
         shown=screen_state,
         scene=_scene_hash(screen_state),
         c=class_view,
+        heading=state.heading,
         candidates=candidates,
         end=closing_lines,
+        skipped=state.session.skipped_count,
         progress=progress_view(state.session),
         message=state.message,
         outcome=outcome,
@@ -72,7 +75,7 @@ def class_summary(live: LiveBuild, image_class: ImageClass) -> replies.ClassSumm
     choice = live.choices[image_class.wnid]
     return replies.ClassSummary(
         id=image_class.wnid,
-        name=image_class.names[0],
+        name=image_class.name,
         split=image_class.split,
         status=choice.status,
         articles=None if choice.status in QUEUED else choice.written,
@@ -80,12 +83,9 @@ def class_summary(live: LiveBuild, image_class: ImageClass) -> replies.ClassSumm
 
 
 def candidate_views(
-    live: LiveBuild,
-    image_class: ImageClass,
-    candidates: Sequence[Candidate],
-    long_shots: Collection[str] = (),
+    live: LiveBuild, image_class: ImageClass, candidates: Sequence[Candidate]
 ) -> list[replies.CandidateView]:
-    """Describe each of a class's candidates. `long_shots` has the labels of the unlikely ones."""
+    """Describe each of a class's candidates by itself, apart from any list that it is in."""
     confidences = live.confidences(image_class)
     supporters = live.supporters(image_class)
     highlighter = _Highlighter(live, image_class)
@@ -102,8 +102,10 @@ def candidate_views(
             label=label,
             part=ArticlePart.from_candidate(candidate),
             confidence=confidences.get(label),
-            is_long_shot=label in long_shots,
+            is_long_shot=False,
             opening=highlighter.highlight(candidate.opening),
+            depth=0,
+            nesting="",
             how=candidate.how,
             pros=reasons_for,
             cons=reasons_against,
@@ -118,21 +120,31 @@ def candidate_views(
 
 
 def article_view(state: TabState) -> replies.ArticleView:
-    """Render the highlighted candidate's whole article, and list the sections to choose from."""
+    """Render the highlighted candidate's whole article, with the sections that can be chosen."""
     article = read_article(state.live.workspace, state.candidate().title)
-    prose = prose_view(state.live, article.sections, state.image_class)
-    return replies.ArticleView(state.cursor + 1, prose, list(choosable_sections(article)))
+    highlight = _Highlighter(state.live, state.image_class).highlight
+    choosable = choosable_sections(article)
+    section_views = []
+    for name, section in zip(section_names(article.sections), article.sections, strict=True):
+        part = choosable.get(name)
+        view = replies.SectionView(
+            heading=section.heading,
+            level=section.level,
+            name=name if part else "",
+            # The first section of a part is its own text.
+            subsection_count=len(part.sections) - 1 if part else 0,
+            paragraphs=[highlight(paragraph) for paragraph in section.paragraphs],
+        )
+        section_views.append(view)
+    return replies.ArticleView(state.cursor + 1, replies.ProseView(section_views))
 
 
-def prose_view(
-    live: LiveBuild, sections: Sequence[Section], image_class: ImageClass | None = None
-) -> replies.ProseView:
-    """Describe a text by sections. With `image_class`, the words that match it are highlighted."""
-    highlight = _Highlighter(live, image_class).highlight if image_class else _without_highlights
+def guidelines_view(sections: Sequence[Section]) -> replies.ProseView:
+    """Describe the guidelines, in which nothing is highlighted and nothing can be chosen."""
     section_views = []
     for section in sections:
-        paragraphs = [highlight(paragraph) for paragraph in section.paragraphs]
-        section_views.append(replies.SectionView(section.heading, section.level, paragraphs))
+        paragraphs = [[(paragraph, "")] for paragraph in section.paragraphs]
+        section_views.append(replies.SectionView(section.heading, section.level, "", 0, paragraphs))
     return replies.ProseView(section_views)
 
 
@@ -140,9 +152,25 @@ def progress_view(session: Session) -> replies.Progress:
     return replies.Progress(session.done_count, len(session.queue), session.seconds_per_class)
 
 
+def _listed_candidate_views(state: TabState) -> list[replies.CandidateView]:
+    """Describe the candidates on a tab's screen, with what their places in the list say of them."""
+    views = candidate_views(state.live, state.image_class, state.candidates)
+    # A list with a heading holds search results or sections, which the matcher did not judge.
+    long_shots = () if state.heading else state.long_shots
+    return [
+        replace(
+            view,
+            is_long_shot=view.label in long_shots,
+            depth=len(state.enclosing_sections(candidate)),
+            nesting=state.describe_nesting(candidate),
+        )
+        for view, candidate in zip(views, state.candidates, strict=True)
+    ]
+
+
 def _scene_hash(screen_state: ScreenState) -> str:
     """Hash the class and its list of candidates, but not the highlight or the ticks."""
-    scene = screen_state.model_dump_json(include={"id", "stamp", "heading", "candidates"})
+    scene = screen_state.model_dump_json(include={"id", "stamp", "query", "candidates"})
     return hashlib.sha256(scene.encode()).hexdigest()[:_SCENE_HASH_DIGITS]
 
 
@@ -166,7 +194,7 @@ def _class_view(state: TabState, photo_addresses: list[str]) -> replies.ClassVie
     relatives = live.tree.relatives(image_class)
     return replies.ClassView(
         brief=class_summary(live, image_class),
-        names=image_class.names,
+        other_names=other_names(image_class),
         gloss=image_class.gloss,
         path=[replies.AncestorView(key_of(ancestor), ancestor.names[0]) for ancestor in ancestors],
         photos=photo_addresses,
@@ -197,16 +225,12 @@ def _link_to_wiki(live: LiveBuild, candidate: Candidate) -> str | None:
     return None
 
 
-def _without_highlights(text: str) -> replies.HighlightedText:
-    return [(text, "")]
-
-
 class _Highlighter:
     """Finds the words of a text that match a class's names, or its definition (its "gloss")."""
 
     def __init__(self, live: LiveBuild, image_class: ImageClass):
         self._stems_of = live.workspace.index.site.language.grammar.stems
-        self._name_stems = self._stems_of(" ".join(image_class.names))
+        self._name_stems = self._stems_of(" ".join(all_names(image_class)))
         parents = [ancestor for ancestor in image_class.ancestors if ancestor.depth == 1]
         parent_names = [parent.names[0] for parent in parents]
         self._gloss_stems = self._stems_of(" ".join([image_class.gloss, *parent_names]))

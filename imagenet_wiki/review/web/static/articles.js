@@ -1,8 +1,8 @@
 // Draws what several views show of an article: its name, its text, its link and its main picture.
 
-/** @import { ArticlePart, CandidateView, ProseView } from "./protocol" */
+/** @import { ArticlePart, CandidateView, ProseView, SectionView } from "./protocol" */
 
-import { element, serverInfo } from "./page.js";
+import { element, fill, serverInfo } from "./page.js";
 
 // MediaWiki's API takes at most this many titles in one request.
 const MAX_TITLES_PER_REQUEST = 50;
@@ -46,13 +46,15 @@ export function articleName({ title, relation, section }) {
 /**
  * Draw the headings and paragraphs of an article, or of the guidelines.
  * @param {ProseView} prose
- * @param {(heading: string) => unknown} besideHeading Returns what to put next to a heading.
+ * @param {(section: SectionView) => unknown} besideHeading Returns what to put next to a heading.
  */
 export function drawProse({ passages }, besideHeading = () => null) {
-  return passages.map(({ heading, level, paragraphs }) => {
+  return passages.map((section) => {
+    const { heading, level, name, paragraphs } = section;
+    const headingLine = element("div.heading", { "data-name": name });
     const tag = level > TOP_SECTION_LEVEL ? "h4" : "h3";
     return [
-      heading && element("div.heading", {}, element(tag, {}, heading), besideHeading(heading)),
+      heading && fill(headingLine, element(tag, {}, heading), besideHeading(section)),
       paragraphs.map(drawParagraph),
     ];
   });

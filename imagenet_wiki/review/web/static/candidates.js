@@ -1,7 +1,7 @@
 // Draws the candidate articles on the right of the review screen, and the dialog for reading one.
 // Nothing here holds state. A click only sends an intent, and the server replies with a new screen.
 
-/** @import { ArticleView, CandidateView, ClassView, Intent, Screen } from "./protocol" */
+/** @import { ArticleView, CandidateView, ClassView, Intent, Screen, SectionView } from "./protocol" */
 /** @typedef {(intent: Partial<Intent>) => Promise<unknown>} IntentSender */
 
 import {
@@ -13,7 +13,15 @@ import {
   wikiLink,
 } from "./articles.js";
 import { dialog, openDialog } from "./dialogs.js";
-import { button, classAddress, element, formatPercent, input, showingErrors } from "./page.js";
+import {
+  button,
+  capitalise,
+  classAddress,
+  element,
+  formatPercent,
+  input,
+  showingErrors,
+} from "./page.js";
 
 // These keys pick the first ten candidates, in order.
 const DIGIT_KEYS = "1234567890";
@@ -24,10 +32,10 @@ const DIGIT_KEYS = "1234567890";
  * @param {Screen} screen
  * @param {ClassView} imageClass
  */
-export function listHeader({ shown, candidates }, imageClass, goBack) {
-  if (shown.heading) {
+export function listHeader({ heading, candidates }, imageClass, goBack) {
+  if (heading) {
     return [
-      element("h2", {}, shown.heading),
+      element("h2", {}, heading),
       element("span.dim.typing", {}, "↓ or Esc leaves the search box"),
       button("Back", "Esc", goBack, "small"),
     ];
@@ -53,6 +61,7 @@ export function candidateCard(candidate, number, send) {
   const { title, section } = candidate.part;
   const text = [
     element("p.opening", {}, highlightedText(candidate.opening)),
+    candidate.nesting && element("p.nesting", {}, capitalise(candidate.nesting)),
     sharingWarning(candidate),
     evidenceList(candidate),
     element("div.actions", {}, cardActions(candidate, number, send)),
@@ -60,12 +69,14 @@ export function candidateCard(candidate, number, send) {
   const onclick = (event) => {
     if (!event.target.closest("a, input")) showingErrors(() => send({ act: "highlight", number }));
   };
-  return element(
+  const card = element(
     candidate.is_long_shot ? "li.candidate.long-shot" : "li.candidate",
     { onclick },
     element("div.row", {}, cardHeader(candidate, number, send)),
     element("div.details", {}, element("div.text", {}, text), !section && leadPicture(title)),
   );
+  card.style.setProperty("--depth", String(candidate.depth));
+  return card;
 }
 
 /**
@@ -175,7 +186,7 @@ export function rejectedList(rejections) {
  * @param {Screen} screen The screen on which the reviewer asked to read it.
  * @param {IntentSender} send
  */
-export function openArticle({ number, prose, sections }, screen, send) {
+export function openArticle({ number, prose }, screen, send) {
   const candidate = screen.candidates[number - 1];
   const { title, section } = candidate.part;
 
@@ -188,12 +199,13 @@ export function openArticle({ number, prose, sections }, screen, send) {
     return button(text, "", choose, style);
   }
 
-  // Where an article repeats a heading, only the first such section can be chosen.
-  const headingsWithoutButton = new Set(sections);
-  function sectionButton(heading) {
-    if (!headingsWithoutButton.has(heading)) return null;
-    headingsWithoutButton.delete(heading);
-    return chooseButton("Choose this section", "section", "small", heading);
+  /** @param {SectionView} section */
+  function sectionButton({ name, subsection_count: count }) {
+    if (!name) return null;
+    let text = "Choose this section";
+    if (count > 0)
+      text += count === 1 ? ", with its subsection" : `, with its ${count} subsections`;
+    return chooseButton(text, "section", "small", name);
   }
 
   const content = [
@@ -202,8 +214,7 @@ export function openArticle({ number, prose, sections }, screen, send) {
     element("div.prose", {}, leadPicture(title), drawProse(prose, sectionButton)),
   ];
   openDialog(`${title}, for ${screen.c?.brief.name}`, content, "wide");
-  const headings = [...dialog.querySelectorAll("h3, h4")];
-  headings.find((heading) => heading.textContent === section)?.scrollIntoView();
+  if (section) dialog.querySelector(`[data-name="${CSS.escape(section)}"]`)?.scrollIntoView();
 }
 
 /**

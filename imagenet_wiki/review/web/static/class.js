@@ -4,7 +4,7 @@
 
 import { joinLabels, statusTag } from "./articles.js";
 import { openDialog, shareLink } from "./dialogs.js";
-import { button, classAddress, element, fill } from "./page.js";
+import { button, capitalise, classAddress, element, fill } from "./page.js";
 
 // The panel has room for this many photographs. A click shows them all.
 const MAX_PHOTOS_IN_PANEL = 9;
@@ -19,7 +19,7 @@ const RELATIVES_SHOWN_AT_FIRST = 5;
  */
 export function classPanel(imageClass) {
   const { id, name, split, status } = imageClass.brief;
-  const otherNames = imageClass.names.slice(1);
+  const otherNames = imageClass.other_names;
   const ancestorLinks = imageClass.path.map((ancestor) =>
     element("a", { href: `/table?under=${encodeURIComponent(ancestor.id)}` }, ancestor.name),
   );
@@ -56,8 +56,6 @@ function presentAnswer({ brief, by: reviewer }) {
   return element("p.answer", {}, "Now: ", articles, reviewer && `, by ${reviewer}`);
 }
 
-const capitalise = (text) => text[0].toUpperCase() + text.slice(1);
-
 function drawNote([author, text]) {
   return element("p.note", {}, element("strong", {}, `${author}: `), text);
 }
@@ -79,9 +77,10 @@ function photoButton(className, addresses) {
 /**
  * Draw the class's parent, siblings and children, each with its articles.
  * @param {ClassView} imageClass
+ * @param {Set<string>} unfolded The headings whose classes are all shown. "Show all" adds to it.
  */
-export function familyPanel(imageClass) {
-  const groups = imageClass.family.map(relativeGroup);
+export function familyPanel(imageClass, unfolded) {
+  const groups = imageClass.family.map((group) => relativeGroup(group, unfolded));
   return element("section.family", {}, parentOutsideBuild(imageClass), groups);
 }
 
@@ -101,9 +100,11 @@ function parentOutsideBuild({ family, path }) {
  * Draw a heading such as "Siblings" with the first few classes, and a button that shows the others.
  * @param {RelativeGroup} group
  */
-function relativeGroup({ heading, count, classes }) {
-  const list = element("ul", {}, classes.slice(0, RELATIVES_SHOWN_AT_FIRST).map(relativeRow));
+function relativeGroup({ heading, count, classes }, unfolded) {
+  const shown = unfolded.has(heading) ? classes : classes.slice(0, RELATIVES_SHOWN_AT_FIRST);
+  const list = element("ul", {}, shown.map(relativeRow));
   const showAll = () => {
+    unfolded.add(heading);
     fill(list, classes.map(relativeRow));
     showAllButton.remove();
   };
@@ -113,7 +114,7 @@ function relativeGroup({ heading, count, classes }) {
   const title = [
     heading,
     count > 1 && element("span.count", {}, String(count)),
-    classes.length > RELATIVES_SHOWN_AT_FIRST && showAllButton,
+    classes.length > shown.length && showAllButton,
   ];
   return [element("h2", {}, title), list];
 }

@@ -1,8 +1,27 @@
 // The page's one modal dialog, and two uses of it: asking for a line of text, and sharing a link.
 
-import { $, button, element, errorMessage, fill, input, pauseInput, serverInfo } from "./page.js";
+import { allowReadingTime } from "./pace.js";
+import {
+  $,
+  button,
+  element,
+  errorMessage,
+  fill,
+  input,
+  loadForTab,
+  saveForTab,
+  serverInfo,
+} from "./page.js";
+
+// An answer within this time of a submitted text is a second Enter, or more of the text.
+const PAUSE_AFTER_TEXT_MS = 600;
 
 export const dialog = /** @type {HTMLDialogElement} */ ($("dialog"));
+
+/** Return the box in which the dialog asks for text, or null if it asks for none. */
+export function dialogTextBox() {
+  return /** @type {HTMLInputElement | null} */ (dialog.querySelector("form input"));
+}
 
 /**
  * Show `content` in the dialog, in place of whatever it held, and move the focus there.
@@ -22,9 +41,14 @@ export function openDialog(title, content, style = "") {
   dialog.onclose = () => {
     if (dialog.className === "required") dialog.showModal();
   };
+  // A selection that is dragged past the edge also ends in a click on the backdrop.
+  let wasPressedOnBackdrop = false;
+  dialog.onpointerdown = (event) => {
+    wasPressedOnBackdrop = event.target === dialog;
+  };
   dialog.onclick = (event) => {
-    const isOnBackdrop = event.target === dialog;
-    if (canDismiss && isOnBackdrop) dialog.close();
+    const isOnBackdrop = wasPressedOnBackdrop && event.target === dialog;
+    if (isOnBackdrop && !dialogTextBox()) dialog.close();
   };
   if (!dialog.open) dialog.showModal();
   /** @type {HTMLElement} */ (body.querySelector("input[type=text]") ?? body).focus();
@@ -33,10 +57,19 @@ export function openDialog(title, content, style = "") {
 /**
  * Ask for one line of text, and pass it to the async function `onSubmit`. If that fails, the dialog
  * stays open and shows why. `inputProperties` are set on the text box, and `style` is as for
- * `openDialog`.
+ * `openDialog`. Until the text is submitted, the tab keeps it under `draftKey` for the next time.
  */
-export function askForText({ title, inputProperties, submitLabel, onSubmit, style = "" }) {
+export function askForText({
+  title,
+  draftKey,
+  inputProperties,
+  submitLabel,
+  onSubmit,
+  style = "",
+}) {
   const textBox = input({ type: "text", required: true, "aria-label": title, ...inputProperties });
+  textBox.value = loadForTab(draftKey) || textBox.value;
+  textBox.oninput = () => saveForTab(draftKey, textBox.value);
   const problem = element("p.problem", { role: "alert" });
   let isSending = false;
 
@@ -46,8 +79,8 @@ export function askForText({ title, inputProperties, submitLabel, onSubmit, styl
     isSending = true;
     try {
       await onSubmit(textBox.value);
-      // A second Enter would otherwise accept a candidate of the class behind the dialog.
-      pauseInput(/^Enter$/);
+      saveForTab(draftKey, null);
+      allowReadingTime(PAUSE_AFTER_TEXT_MS);
       // The dialog may have been given other content in the meantime.
       if (!textBox.isConnected) return;
       // Without its "required" class, the dialog can close.

@@ -19,6 +19,10 @@ import { get, post } from "./server.js";
 // This bounds how long the end of an export goes unnoticed.
 const POLL_INTERVAL_MS = 400;
 const SERVER_STOPPED = "The server was stopped during the export. Export again.";
+const SERVER_GONE = "The server does not answer, so it is unknown whether the export has finished.";
+
+/** @type {Intl.DateTimeFormatOptions} */
+const TIME_FORMAT = { dateStyle: "medium", timeStyle: "short" };
 
 const statusArea = element("div", { role: "status" });
 let isPolling = false;
@@ -92,7 +96,8 @@ export async function reportWhenExportEnds() {
     if (dialog.open && statusArea.isConnected) drawStatus(state);
     else showNotice(state.lines.join(" "), state.has_failed);
   } catch {
-    // The banner says that the server has gone. The next ping that it answers calls this again.
+    // The next ping that the server answers calls this again.
+    fill(statusArea, element("p.problem", {}, SERVER_GONE));
   } finally {
     isPolling = false;
   }
@@ -101,6 +106,8 @@ export async function reportWhenExportEnds() {
 /** Poll the server until no export is running, and return the last export's result. */
 async function waitForExport() {
   let state = await get("exported");
+  // The dialog may still say that the server has gone.
+  if (state.is_running) drawStatus(state);
   while (state.is_running) {
     await new Promise((resolve) => setTimeout(resolve, POLL_INTERVAL_MS));
     state = await get("exported");
@@ -111,14 +118,19 @@ async function waitForExport() {
 }
 
 /**
- * Show in the dialog that an export is running, or else the last export's report.
+ * Show in the dialog that an export is running, or else the last export's report and its time.
  * @param {ExportState} state
  */
-function drawStatus({ is_running: isRunning, lines, has_failed: hasFailed }) {
+function drawStatus({ is_running: isRunning, lines, has_failed: hasFailed, ended_at: endedAt }) {
   if (isRunning) {
     fill(statusArea, element("p.dim", {}, "Exporting. Everyone can go on reviewing meanwhile."));
     return;
   }
   const paragraphs = lines.map((line) => element(hasFailed ? "p.problem" : "p", {}, line));
-  fill(statusArea, paragraphs);
+  const time = endedAt && new Date(endedAt).toLocaleString([], TIME_FORMAT);
+  fill(
+    statusArea,
+    time && element("p.dim", {}, `The last export from this page ended ${time}.`),
+    paragraphs,
+  );
 }

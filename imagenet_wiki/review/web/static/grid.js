@@ -1,5 +1,6 @@
 // The view that shows a screenful of classes, each as a card with its likely answer. The reviewer
-// rejects ("clicks out") the wrong cards, and confirms the others together.
+// rejects ("clicks out") the wrong cards, each of which is saved at once, and confirms the others
+// together.
 // A grid's kind is "matches", for classes whose top candidate is probably right, or "none", for
 // classes that probably have no article.
 
@@ -7,18 +8,21 @@
 /** @import { View } from "./page.js" */
 
 import { articleName, highlightedText, leadPicture } from "./articles.js";
+import { allowReadingTime, ignoreIfTooEarly, inputTime, showIgnored } from "./pace.js";
 import {
   button,
   classAddress,
   element,
+  failedView,
   fill,
   formatPercent,
   loadForTab,
   saveForTab,
   setFooter,
   showMessage,
+  showingErrors,
 } from "./page.js";
-import { enqueue, isBusy, post, postAnswer } from "./server.js";
+import { enqueue, post, postAnswer } from "./server.js";
 
 // A card takes at least this much room, together with the gap to the next card.
 const CARD_WIDTH_PX = 300;
@@ -29,6 +33,10 @@ const INSTRUCTIONS_HEIGHT_PX = 50;
 // This repeats a limit in bodies.py.
 const MAX_CARDS = 60;
 const NO_CURSOR = -1;
+// A screenful takes no confirmation for this long a card, which is less than one glance takes.
+const CARD_READING_MS = 100;
+// However few the cards, it takes none for this long, so that a second Enter is not one.
+const MIN_GRID_READING_MS = 1000;
 
 const TITLES = { matches: "Likely matches", none: "Likely none" };
 const INSTRUCTIONS = {
@@ -43,18 +51,38 @@ const INSTRUCTIONS = {
  * @returns {View}
  */
 export function gridView(root, kind, navigate) {
-  // Through a reload, the tab keeps the ids of its cards, and of those that were rejected.
-  const savedGrid = loadForTab(kind) ?? { ids: [], wrong: [] };
-  const rejectedIds = new Set(savedGrid.wrong);
+  // Through a reload, the tab keeps the ids of its cards, and the clicks that are not saved yet.
+  const savedGrid = loadForTab(kind) ?? { ids: [] };
+  /** @type {Map<string, boolean>} By class id, whether the click has left the card out. */
+  const unsavedClicks = new Map(savedGrid.unsavedClicks);
   const list = element("ul.cards");
   /** @type {Card[]} */
   let cards = [];
   let cursor = NO_CURSOR; // the index of the highlighted card
   let columnCount = 1;
   let capacity = 0; // how many cards fit the window
+  let isTurning = false; // whether the cards are about to be replaced
 
   function classIds() {
     return cards.map((card) => card.brief.id);
+  }
+
+  /** @param {Card} card */
+  function isRejected(card) {
+    return unsavedClicks.get(card.brief.id) ?? card.is_wrong;
+  }
+
+  /**
+   * Return what the server needs to confirm this card, or to reject it.
+   * @param {Card} card
+   */
+  function answerTo(card) {
+    const articles = kind === "none" ? [] : card.candidates.map((candidate) => candidate.part);
+    return { id: card.brief.id, stamp: card.stamp, articles, is_wrong: isRejected(card) };
+  }
+
+  function saveGrid() {
+    saveForTab(kind, { ids: classIds(), unsavedClicks: [...unsavedClicks] });
   }
 
   /**
@@ -62,7 +90,7 @@ export function gridView(root, kind, navigate) {
    * confirmed unseen, but its rejection still counts.
    */
   function cardsToAnswer() {
-    return cards.filter((card, index) => index < capacity || rejectedIds.has(card.brief.id));
+    return cards.filter((card, index) => index < capacity || isRejected(card));
   }
 
   /** Work out how many columns and rows fit the window, and lay the list out for them. */
@@ -94,22 +122,31 @@ export function gridView(root, kind, navigate) {
     if (cards.length > 0) fill(root, element("p.dim", {}, INSTRUCTIONS[kind]), list);
     else fill(root, emptyGrid());
     drawMarksAndFooter();
+    allowTimeToRead(cards.length);
+    saveGrid();
   }
 
-  /** Show which cards are rejected, highlighted or out of room, and save that for a reload. */
+  /** Remove cards that were answered, so that they cannot be answered again. */
+  function clearCards() {
+    cards = [];
+    unsavedClicks.clear();
+    fill(list);
+    saveGrid();
+  }
+
+  /** Show which cards are rejected, highlighted or out of room. */
   function drawMarksAndFooter() {
     list.querySelectorAll("li").forEach((item, index) => {
-      item.ariaChecked = String(!rejectedIds.has(cards[index].brief.id));
+      item.ariaChecked = String(!isRejected(cards[index]));
       item.ariaCurrent = index === cursor ? "true" : null;
       item.hidden = index >= capacity;
     });
-    if (cards.length > 0) saveForTab(kind, { ids: classIds(), wrong: [...rejectedIds] });
     drawFooter();
   }
 
   /** Put the Confirm and Undo buttons in the footer, with the counts of what Confirm would do. */
   function drawFooter() {
-    const rejectedCount = classIds().filter((id) => rejectedIds.has(id)).length;
+    const rejectedCount = cards.filter(isRejected).length;
     const confirmText = confirmButtonText(kind, cardsToAnswer().length - rejectedCount);
     const confirmButton = button(confirmText, "Enter", confirm, "primary");
     confirmButton.disabled = cards.length === 0;
@@ -125,12 +162,35 @@ export function gridView(root, kind, navigate) {
 
   /** Reject the card at this index, or take its rejection back, and highlight it. */
   function toggleRejection(index) {
-    if (!cards[index] || isBusy()) return;
-    const { id } = cards[index].brief;
-    if (rejectedIds.has(id)) rejectedIds.delete(id);
-    else rejectedIds.add(id);
+    const card = cards[index];
+    if (!card || isTurning) return;
+    unsavedClicks.set(card.brief.id, !isRejected(card));
     cursor = index;
+    saveGrid();
     drawMarksAndFooter();
+    showingErrors(() => enqueue(saveClicks));
+  }
+
+  /** Send each click that is not saved yet. This goes on if the reviewer leaves the view. */
+  async function saveClicks() {
+    while (true) {
+      const card = cards.find(({ brief }) => unsavedClicks.has(brief.id));
+      if (!card) return;
+      const answer = answerTo(card);
+      const reply = await postAnswer("click", { card: answer });
+      card.stamp = reply.stamp;
+      card.is_wrong = reply.is_wrong;
+      // The card may have been clicked again while the reply was on its way.
+      if (isRejected(card) === answer.is_wrong) unsavedClicks.delete(answer.id);
+      saveGrid();
+      showMessage(reply.message);
+      if (root.isConnected) drawMarksAndFooter();
+    }
+  }
+
+  /** Save the clicks that were made while the server could not be reached. */
+  async function onPing() {
+    if (unsavedClicks.size > 0) await enqueue(saveClicks);
   }
 
   /** Move the highlight by this many cards, if a visible card is there. It starts on the first. */
@@ -142,37 +202,55 @@ export function gridView(root, kind, navigate) {
   }
 
   /**
-   * Send an answer, load the next screenful with `preferredIds` first, and show the reply.
-   * While another request is under way nothing is sent, since the key was meant for the old cards.
-   * @param {"undo" | "confirm"} endpoint
+   * Queue the async function `answer`, and then load the next screenful. `answer` returns what to
+   * say, and the ids of the classes that are to come first.
    */
-  async function sendAndReload(endpoint, body, preferredIds) {
-    if (isBusy()) return;
-    await enqueue(async () => {
-      const { message } = await postAnswer(endpoint, body);
-      await loadCards(preferredIds).finally(() => showMessage(message));
+  async function answerAndTurn(answer) {
+    if (isTurning) {
+      showIgnored("Ignored a key or a click that was meant for the cards before.");
+      return;
+    }
+    isTurning = true;
+    const turning = enqueue(async () => {
+      const { message, ids } = await answer();
+      showMessage(message);
+      clearCards();
+      // The answer is saved, so a failure to load must not read as a failure to save.
+      await loadCards(ids).catch((error) => fill(root, failedView(error)));
+    });
+    await turning.finally(() => {
+      isTurning = false;
     });
   }
 
-  /** Record the screenful: the rejected cards as doubted, and the others as reviewed. */
+  /** Record the cards on screen as reviewed, apart from the rejected ones. */
   async function confirm() {
-    const answers = cardsToAnswer().map(({ brief, stamp, candidates }) => ({
-      id: brief.id,
-      stamp,
-      articles: kind === "none" ? [] : candidates.map((candidate) => candidate.part),
-      is_wrong: rejectedIds.has(brief.id),
-    }));
-    if (answers.length > 0) await sendAndReload("confirm", { cards: answers }, classIds());
+    if (cards.length === 0 || ignoreIfTooEarly(inputTime(), "these cards")) return;
+    const answered = cardsToAnswer();
+    const unseenIds = cards.filter((card) => !answered.includes(card)).map((card) => card.brief.id);
+    await answerAndTurn(async () => {
+      const { message } = await postAnswer("confirm", { cards: answered.map(answerTo) });
+      return { message, ids: unseenIds };
+    });
   }
 
+  /** Take back the last step. Its classes come first, unless they are on screen already. */
   function undo() {
-    return sendAndReload("undo", {}, []);
+    return answerAndTurn(async () => {
+      await saveClicks();
+      const { message, ids } = await postAnswer("undo");
+      const returningIds = ids.filter((id) => !classIds().includes(id));
+      return { message, ids: [...returningIds, ...classIds()] };
+    });
   }
 
   /** Fit the cards to the window's new size. Those that no longer fit are hidden. */
   function onResize() {
     if (!root.isConnected || cards.length === 0) return;
+    const oldCapacity = capacity;
     fitToWindow();
+    const revealedCount = Math.min(capacity, cards.length) - oldCapacity;
+    if (revealedCount > 0) allowTimeToRead(revealedCount);
     if (cursor >= capacity) cursor = NO_CURSOR;
     // Redrawing the footer can resize `root` again, which must not happen inside this callback.
     requestAnimationFrame(() => {
@@ -181,9 +259,9 @@ export function gridView(root, kind, navigate) {
   }
   new ResizeObserver(onResize).observe(root);
 
+  // No letter confirms, or the first letter of a word could decide a whole screenful.
   const keyActions = {
     Enter: confirm,
-    a: confirm,
     u: undo,
     q: () => navigate("/table"),
     " ": () => toggleRejection(cursor),
@@ -198,12 +276,17 @@ export function gridView(root, kind, navigate) {
     load: () => enqueue(() => loadCards(cards.length > 0 ? classIds() : savedGrid.ids)),
     actionFor: (key) => keyActions[key],
     classIds,
+    onPing,
   };
+}
+
+function allowTimeToRead(cardCount) {
+  allowReadingTime(Math.max(MIN_GRID_READING_MS, cardCount * CARD_READING_MS));
 }
 
 /** Say what confirming would record for `count` classes, as in "Confirm 12 matches". */
 function confirmButtonText(kind, count) {
-  if (count === 0) return "Confirm";
+  if (count === 0) return "Go on";
   if (kind === "none") return `Confirm no article for ${count}`;
   return count === 1 ? "Confirm 1 match" : `Confirm ${count} matches`;
 }
@@ -237,8 +320,8 @@ function drawCard(card, kind, onToggle) {
  * Draw the class's names, definition and photograph, with a link that opens it in a new tab.
  * @param {Card} card
  */
-function classHalf({ brief, names, gloss, photos }) {
-  const otherNames = names.slice(1).map((name) => `, ${name}`);
+function classHalf({ brief, other_names: otherNames, gloss, photos }) {
+  const besideName = otherNames.map((name) => `, ${name}`).join("");
   const link = {
     href: classAddress(brief.id),
     target: "_blank",
@@ -246,7 +329,12 @@ function classHalf({ brief, names, gloss, photos }) {
   };
   const header = [
     element("span.tick"),
-    element("h2", { title: names.join(", ") }, brief.name, element("span.dim", {}, otherNames)),
+    element(
+      "h2",
+      { title: brief.name + besideName },
+      brief.name,
+      element("span.dim", {}, besideName),
+    ),
     element("span.gap"),
     element("a", link, "open"),
   ];

@@ -5,21 +5,29 @@
 /** @import { View } from "./page.js" */
 
 import { drawProse } from "./articles.js";
-import { askForText, dialog, openDialog } from "./dialogs.js";
+import { askForText, dialog, dialogTextBox, openDialog } from "./dialogs.js";
 import { reportWhenExportEnds } from "./export.js";
 import { gridView } from "./grid.js";
 import {
+  endReadingTime,
+  ignoreIfTyping,
+  inputTime,
+  isTooEarly,
+  recordInput,
+  recordTextKey,
+  showIgnored,
+} from "./pace.js";
+import {
   $,
   element,
-  errorMessage,
+  failedView,
   fill,
-  isInputPaused,
   loadForTab,
-  pauseInput,
   saveForTab,
   serverInfo,
   setFooter,
   showMessage,
+  showNotice,
   showingErrors,
 } from "./page.js";
 import { reviewView } from "./review.js";
@@ -51,8 +59,9 @@ const HELP_ROWS = [
   ["b", "accept the article, as one on something more general"],
   ["n", "decide that the class has no article"],
   ["s", "skip, and decide nothing"],
+  ["g", "after the last class, go through the skipped ones"],
   ["/", "search. Tab types the class's names, and ↓ goes to the results"],
-  ["Esc", "back to the candidates"],
+  ["Esc", "back to the list before"],
   ["r o", "read the article here, or open it on the wiki"],
   ["t", "add a note"],
   ["u", "undo, as many steps as you like"],
@@ -79,6 +88,9 @@ async function openView() {
   // Without a name, the dialog that asks for it must stay.
   if (serverInfo.reviewer) dialog.close();
   dropQueuedActions();
+  // Before the first view, the wait is that after entering a name, which must hold.
+  if (currentView) endReadingTime();
+  showIgnored("");
   setFooter();
   const root = element(`div.view.${viewName}`);
   fill($("main"), root);
@@ -93,8 +105,16 @@ async function openView() {
     }
     await currentView.load();
   } catch (error) {
-    fill(root, failedView(error));
+    showFailure(root, error);
   }
+}
+
+/** Replace the view in `root` by its error. Its keys would answer what is no longer on screen. */
+function showFailure(root, error) {
+  if (!root.isConnected) return;
+  currentView = undefined;
+  fill(root, failedView(error));
+  setFooter();
 }
 
 /** Mark as current the header's link whose `data-view` is `name`, and no other link. */
@@ -102,16 +122,6 @@ function highlightNavLink(name) {
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("data-view") === name ? "page" : null;
   }
-}
-
-/** Draw the error of a view that could not be loaded, with links to the other views. */
-function failedView(error) {
-  const links = [
-    element("a", { href: "/" }, "Go to the queue"),
-    element("a", { href: "/table" }, "See all the classes"),
-  ];
-  const heading = element("h1", {}, errorMessage(error));
-  return element("div.empty.failed", {}, heading, element("p.line", {}, links));
 }
 
 /** Go to another address of this page without a reload. The table gets its last filters back. */
@@ -150,6 +160,7 @@ function askForName(onNamed = () => {}) {
   }
   askForText({
     title: "Your name",
+    draftKey: "name",
     inputProperties: {
       value: serverInfo.reviewer ?? "",
       maxLength: MAX_NAME_CHARACTERS,
@@ -163,42 +174,59 @@ function askForName(onNamed = () => {}) {
 
 // Keys and clicks
 
-/** Run a key's action in the current view, unless the key is meant for a control or a dialog. */
+/** Run a key's action, unless the key is typing, or is meant for a control. */
 function onKeyDown(event) {
+  recordInput(event);
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const isTyping = event.target.closest("input:not([type=checkbox]), select");
-  if (event.ctrlKey || event.metaKey || event.altKey || isTyping) return;
-  if (dialog.open) {
-    if (serverInfo.reviewer && DIALOG_CLOSING_KEYS.includes(key)) dialog.close();
+  // A dialog that has just closed keeps the focus until the next frame.
+  const target = event.target.closest("dialog:not([open])") ? document.body : event.target;
+  // Enter and Space press the control that has the focus.
+  const isOnControl = target.closest("a, button, summary, input");
+  const pressesControl = isOnControl && (key === "Enter" || key === " ");
+
+  // While a dialog asks for text, keys go to its box wherever the focus has slipped.
+  const textBox = dialog.open && dialogTextBox();
+  if (textBox && !pressesControl && key !== "Tab" && key !== "Shift") textBox.focus();
+  if (textBox || target.closest("input:not([type=checkbox]), select")) {
+    recordTextKey(key);
     return;
   }
-  if (isInputPaused(key)) {
+
+  const action = actionFor(key);
+  if (ignoreIfTyping(key, Boolean(action))) {
     event.preventDefault();
     return;
   }
-  // Enter and Space press the control that has the focus.
-  const isOnControl = event.target.closest("a, button, summary, input");
-  if (isOnControl && (key === "Enter" || key === " ")) return;
-  const action = HELP_KEYS.includes(key) ? showHelp : currentView?.actionFor(key);
-  if (!action) return;
+  if (!action || pressesControl) return;
   event.preventDefault();
   // A key that is held down moves the highlight, but does not decide class after class.
   const mayRepeat = MOVEMENT_KEYS.test(key) && !isBusy();
-  if (!event.repeat || mayRepeat) showingErrors(action);
+  if (event.repeat && !mayRepeat) return;
+  showIgnored("");
+  showingErrors(action);
+}
+
+/** Return the function that a key runs, or undefined if the key does nothing now. */
+function actionFor(key) {
+  if (dialog.open) return DIALOG_CLOSING_KEYS.includes(key) ? () => dialog.close() : undefined;
+  return HELP_KEYS.includes(key) ? showHelp : currentView?.actionFor(key);
 }
 
 /**
- * Take the focus from what was clicked, and swallow a second click while input is paused.
+ * Take the focus from what was clicked, and swallow a second click that finds a new screen.
  * This runs before the element's own handler, which may open a dialog that gives the focus back.
  */
 function beforeClick(event) {
+  recordInput(event);
+  showIgnored("");
   // The count is 0 for a control that was pressed with the keyboard.
   const clickCount = event.detail;
   // If what was clicked kept the focus, Enter would press it again.
   if (clickCount > 0 && !dialog.open) {
     event.target.closest("a, button, summary, input[type=checkbox]")?.blur();
   }
-  if (clickCount > 1 && isInputPaused()) {
+  if (clickCount > 1 && isTooEarly(inputTime()) && !event.target.closest(".again")) {
     event.stopPropagation();
     event.preventDefault();
   }
@@ -220,11 +248,14 @@ function onLinkClick(event) {
  */
 async function checkServer() {
   const { reviewer, version, saved } = await ping(currentView?.classIds?.() ?? []);
-  setReviewer(reviewer);
+  if (reviewer !== serverInfo.reviewer) {
+    showNotice(`Your answers go under the name ${reviewer} from here on.`, false);
+    setReviewer(reviewer);
+  }
   // `saved` is null if no answer was in doubt, and "" if that answer was not saved.
   if (saved) {
-    pauseInput();
-    await currentView?.load();
+    const root = $("main .view");
+    await currentView?.load().catch((error) => showFailure(root, error));
     showMessage(`Saved, though the reply was lost: ${saved}`);
   } else if (saved === "") {
     showMessage("The server is back. Your last answer was not saved.", true);
@@ -232,7 +263,7 @@ async function checkServer() {
   // A view that failed to load while the server was gone gets another try.
   if (hasServerReturned && $("main .failed")) await openView();
   hasServerReturned = false;
-  await currentView?.onLogVersion?.(version);
+  await currentView?.onPing?.(version);
   reportWhenExportEnds();
 }
 

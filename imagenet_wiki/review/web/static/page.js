@@ -10,14 +10,9 @@
  * @property {() => Promise<unknown>} load Fetches the view's content, and draws it.
  * @property {(key: string) => (() => unknown) | undefined} actionFor Returns what a key does.
  * @property {() => string[]} [classIds] Returns the classes on screen, which stay reserved.
- * @property {(version: string) => unknown} [onLogVersion] Gets the log's version after each ping.
+ * @property {(version: string) => unknown} [onPing] Gets the data's version after each ping.
  */
 
-// A key or a second click within this time of a change was meant for what was there before.
-const INPUT_PAUSE_MS = 600;
-// This matches every key but the two that begin typing, "/" and "t". If those two were ignored,
-// the letters typed after them would be taken for answers.
-const ALL_BUT_TYPING_KEYS = /^[^/t]/;
 // Percentages are rounded down. Without this, 0.29 * 100 = 28.999… would show as 28%.
 const ROUNDING_TOLERANCE = 1e-6;
 
@@ -30,6 +25,8 @@ export const formatCount = (count) => count.toLocaleString("en");
 
 /** Write 0.796 as "79%". Rounded down, a value under a threshold never reads as reaching it. */
 export const formatPercent = (share) => `${Math.floor(share * 100 + ROUNDING_TOLERANCE)}%`;
+
+export const capitalise = (text) => text[0].toUpperCase() + text.slice(1);
 
 export const classAddress = (id) => `/class/${encodeURIComponent(id)}`;
 
@@ -99,6 +96,33 @@ export function button(text, key, action, style = "") {
 /** Make the picture of a key, which a screen reader skips. */
 export const keyHint = (key) => element("kbd", { "aria-hidden": true }, key);
 
+/** Draw the error of a view that could not be loaded, with links to the other views. */
+export function failedView(error) {
+  const links = [
+    element("a", { href: "/" }, "Go to the queue"),
+    element("a", { href: "/table" }, "See all the classes"),
+  ];
+  const heading = element("h1", {}, errorMessage(error));
+  return element("div.empty.failed", {}, heading, element("p.line", {}, links));
+}
+
+/**
+ * Call `redraw`. If that replaces the link or button that has the focus, give the focus to its new
+ * copy, or else to the control that has taken its place.
+ */
+export function keepingFocus(redraw) {
+  const listControls = () => [...document.querySelectorAll("a, button")];
+  const identify = (control) => control.getAttribute("href") ?? control.textContent;
+  const focused = document.activeElement;
+  const place = focused ? listControls().indexOf(focused) : -1;
+  redraw();
+  if (place === -1 || focused?.isConnected) return;
+  const controls = listControls();
+  const copy = controls.find((control) => identify(control) === identify(focused));
+  const successor = /** @type {HTMLElement | undefined} */ (copy ?? controls[place]);
+  successor?.focus({ preventScroll: true });
+}
+
 // The frame
 
 /** Run an action, which may be async. If it fails, show its error in the footer. */
@@ -152,18 +176,4 @@ export function showProgress({ done, total, seconds_per_class: secondsPerClass }
   Object.assign(bar, { max: total || 1, value: done });
   count.textContent = `${prefix}${formatCount(done)} of ${formatCount(total)} done`;
   pace.textContent = secondsPerClass ? `${secondsPerClass.toFixed(1)} s a class` : "";
-}
-
-// Ignoring input that was meant for an earlier screen
-
-let inputPause = { endsAt: 0, keys: ALL_BUT_TYPING_KEYS };
-
-/** Ignore, for a moment, second clicks and the keys whose names match the pattern `keys`. */
-export function pauseInput(keys = ALL_BUT_TYPING_KEYS) {
-  inputPause = { endsAt: performance.now() + INPUT_PAUSE_MS, keys };
-}
-
-/** Tell whether `pauseInput` is holding back this key. A second click counts as Enter. */
-export function isInputPaused(key = "Enter") {
-  return performance.now() < inputPause.endsAt && inputPause.keys.test(key);
 }

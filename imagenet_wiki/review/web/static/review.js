@@ -10,15 +10,16 @@ import { joinLabels } from "./articles.js";
 import { candidateCard, listHeader, openArticle, rejectedList } from "./candidates.js";
 import { classPanel, familyPanel } from "./class.js";
 import { askForText, dialog } from "./dialogs.js";
+import { allowReadingTime, ignoreIfTooEarly, inputTime, showIgnored } from "./pace.js";
 import {
   button,
   classAddress,
   element,
   fill,
   input,
+  keepingFocus,
   keyHint,
   loadForTab,
-  pauseInput,
   saveForTab,
   serverInfo,
   setFooter,
@@ -30,6 +31,13 @@ import { dropQueuedActions, enqueue, post, postAnswer } from "./server.js";
 // These two repeat limits in bodies.py.
 const MAX_NOTE_CHARACTERS = 2000;
 const MAX_QUERY_CHARACTERS = 255;
+
+// A class takes no answer for this long. Merely reacting to a change takes about 250 ms.
+const CLASS_READING_MS = 400;
+// News that someone else has answered the class is a sentence to read.
+const NEWS_READING_MS = 600;
+// These keys decide the class, by the server's names. So does a digit, unless it only ticks.
+const DECIDING_KEYS = ["enter", "a", "b", "n"];
 
 // The server handles these letters and digits just as the terminal does.
 const SERVER_CHARACTER_KEYS = /^[0-9abcjkmn]$/;
@@ -57,6 +65,8 @@ export function reviewView(root, visitedId, navigate) {
   /** @type {Screen} */
   let screen;
   let drawnClassJson = "";
+  let versionAtEnd = ""; // the version of the data when the end of the queue was last fetched
+  const unfoldedRelatives = new Set(savedPlace?.unfolded);
 
   // The box is never drawn anew. If it lost the focus, the letters being typed would be answers.
   const searchBox = input({
@@ -71,9 +81,14 @@ export function reviewView(root, visitedId, navigate) {
   const aboveList = element("div.above");
   const list = element("ol.candidates", { "aria-label": "Candidates" });
   const belowList = element("div");
-  const searchLine = element("div.search", {}, searchBox, keyHint("/"));
+  const searchLine = element("label.search", {}, searchBox, keyHint("/"));
   const leftColumn = element("div.left");
   const rightColumn = element("section.offers", {}, searchLine, aboveList, list, belowList);
+  // In a narrow window the whole view scrolls, and otherwise each column.
+  const scrollingAreas = [root, leftColumn, rightColumn];
+  root.addEventListener("scrollend", savePlace, { capture: true });
+  // A link may be followed before a scroll has ended.
+  root.addEventListener("click", savePlace);
 
   // Asking the server
 
@@ -88,14 +103,27 @@ export function reviewView(root, visitedId, navigate) {
 
   /**
    * Queue an intent for the server, and draw the reply. The intent was meant for `scene`, so it is
-   * dropped if another class or list is on screen when its turn comes.
+   * ignored if another class or list is on screen when its turn comes. A decision is also ignored
+   * if it was made before the class can have been read.
    * @param {Partial<Intent>} intent
    */
   function send(intent, scene = screen.scene) {
+    const time = inputTime();
     return enqueue(async () => {
-      if (scene !== screen.scene) return;
+      if (isDecision(intent, screen) && ignoreIfTooEarly(time, "the class")) return;
+      if (scene !== screen.scene) {
+        showIgnored("Ignored a key or a click that was meant for the screen before.");
+        return;
+      }
       show(await postAnswer("act", { ...intent, shown: screen.shown }));
     });
+  }
+
+  /** Fetch the end of the queue again when others have answered, since it has an audit's result. */
+  async function onPing(version) {
+    if (!screen || screen.c || version === versionAtEnd) return;
+    await load();
+    versionAtEnd = version;
   }
 
   function sendKey(key) {
@@ -110,7 +138,7 @@ export function reviewView(root, visitedId, navigate) {
     if (!screen) return undefined;
     if (key === "u") return () => sendKey("u");
     const imageClass = screen.c;
-    if (!imageClass) return undefined;
+    if (!imageClass) return key === "g" ? () => sendKey("g") : undefined;
     if (SERVER_CHARACTER_KEYS.test(key)) return () => sendKey(key);
     if (key in SERVER_KEY_NAMES) return () => sendKey(SERVER_KEY_NAMES[key]);
     const pageActions = {
@@ -142,6 +170,7 @@ export function reviewView(root, visitedId, navigate) {
     }
     askForText({
       title: `A note on ${brief.name}`,
+      draftKey: `note on ${brief.id}`,
       inputProperties: { maxLength: MAX_NOTE_CHARACTERS },
       submitLabel: "Save",
       onSubmit: saveNote,
@@ -170,7 +199,8 @@ export function reviewView(root, visitedId, navigate) {
       event.preventDefault();
       searchBox.blur();
     } else if (event.key === "Tab" && !event.shiftKey) {
-      const name = nextClassName(screen.c?.names ?? [], searchBox.value);
+      const names = screen.c ? [screen.c.brief.name, ...screen.c.other_names] : [];
+      const name = nextClassName(names, searchBox.value);
       // With no name to type, Tab leaves the box as it usually does.
       if (name === undefined) return;
       event.preventDefault();
@@ -180,9 +210,15 @@ export function reviewView(root, visitedId, navigate) {
 
   // Drawing
 
-  /** Keep the screen's state and the search words through a reload, and update the address. */
+  /** Keep how the screen stands, for a reload or a return to this view, and update the address. */
   function savePlace() {
-    const place = { shown: screen.shown, search: searchBox.value };
+    if (!screen || !root.isConnected) return;
+    const place = {
+      shown: screen.shown,
+      search: searchBox.value,
+      unfolded: [...unfoldedRelatives],
+      scrolls: scrollingAreas.map((area) => area.scrollTop),
+    };
     const address = screen.c ? classAddress(screen.c.brief.id) : "/";
     if (isVisit) {
       history.replaceState(place, "", address);
@@ -205,33 +241,45 @@ export function reviewView(root, visitedId, navigate) {
     const isAnotherClass = shown.id !== (previous ?? savedPlace)?.shown?.id;
 
     // A screen without a message clears the last message only if it is still of the same class.
-    if (screen.message || (previous && !isAnotherClass)) {
+    if (screen.message || (previous && imageClass && !isAnotherClass)) {
       showMessage(screen.message, outcome !== "done");
     }
     // Keys that are still queued were pressed before the reviewer could see this.
     if (outcome !== "done" || screen.reading) dropQueuedActions();
-    if (outcome === "stale") pauseInput();
+    // On a visit the class stays after an answer, and only its stamp changes.
+    const isNewQuestion = shown.id !== previous?.shown.id || shown.stamp !== previous?.shown.stamp;
+    if (isNewQuestion) allowReadingTime(CLASS_READING_MS);
+    if (outcome === "stale") allowReadingTime(NEWS_READING_MS);
 
-    const hasLeftSearch = previous?.shown.heading && !shown.heading;
+    const hasLeftSearch = previous?.heading && !screen.heading;
     const isTyping = document.activeElement === searchBox;
     if ((isAnotherClass || hasLeftSearch) && !isTyping) searchBox.value = "";
-    savePlace();
+    if (isAnotherClass) unfoldedRelatives.clear();
     document.title = `${imageClass?.brief.name ?? "Review"} · imagenet-wiki`;
     const classId = shown.id ?? "";
     if (root.dataset.id !== classId) root.dataset.id = classId;
 
     if (!imageClass) {
-      drawEndOfQueue();
+      keepingFocus(drawEndOfQueue);
+      savePlace();
       return;
     }
     drawClass(imageClass, isAnotherClass);
     drawCandidates(imageClass, previous);
     drawFooter(imageClass);
     followHighlight(previous);
+    if (!previous && !isAnotherClass) restoreScrolls();
+    savePlace();
     if (screen.reading && !dialog.open) {
       const { scene } = screen;
       openArticle(screen.reading, screen, (intent) => send(intent, scene));
     }
+  }
+
+  function restoreScrolls() {
+    scrollingAreas.forEach((area, index) => {
+      area.scrollTop = savedPlace?.scrolls?.[index] ?? 0;
+    });
   }
 
   /**
@@ -242,7 +290,7 @@ export function reviewView(root, visitedId, navigate) {
     if (!rightColumn.isConnected) fill(root, leftColumn, rightColumn);
     const classJson = JSON.stringify(imageClass);
     if (classJson !== drawnClassJson) {
-      fill(leftColumn, classPanel(imageClass), familyPanel(imageClass));
+      fill(leftColumn, classPanel(imageClass), familyPanel(imageClass, unfoldedRelatives));
       drawnClassJson = classJson;
     }
     if (isAnotherClass) {
@@ -295,11 +343,11 @@ export function reviewView(root, visitedId, navigate) {
    * @param {ClassView} imageClass
    */
   function drawFooter(imageClass) {
-    const { marked, is_marking: isMarking, heading } = screen.shown;
+    const { marked, is_marking: isMarking } = screen.shown;
     setFooter(
       [
         acceptButton(),
-        isMarking && !heading && button("Cancel", "Esc", () => sendKey("escape")),
+        isMarking && !screen.heading && button("Cancel", "Esc", () => sendKey("escape")),
         marked.length > 0 && button("As broader", "B", () => sendKey("b")),
         button("No article", "N", () => sendKey("n")),
         button(isVisit ? "To the queue" : "Skip", "S", skip),
@@ -331,8 +379,10 @@ export function reviewView(root, visitedId, navigate) {
       !serverInfo.audit && element("a", { href: "/grid/matches" }, "Check the automatic matches"),
       element("a", { href: "/table" }, "Look the dataset over, and export it"),
     ];
+    const goThroughSkipped = () => sendKey("g");
     const content = [
       element("h1", {}, heading),
+      screen.skipped > 0 && button("Go through the skipped classes", "G", goThroughSkipped),
       auditLines.map((line) => element("p", {}, line)),
       element("p.line", {}, links),
     ];
@@ -345,7 +395,17 @@ export function reviewView(root, visitedId, navigate) {
     return !isVisit && screen?.c ? [screen.c.brief.id] : [];
   }
 
-  return { load, actionFor, classIds };
+  return { load, actionFor, classIds, onPing };
+}
+
+/**
+ * Tell whether an intent would decide the class on this screen.
+ * @param {Partial<Intent>} intent
+ * @param {Screen} screen
+ */
+function isDecision({ act, text = "" }, { shown }) {
+  if (act !== "key") return act === "choose";
+  return DECIDING_KEYS.includes(text) || (/^\d$/.test(text) && !shown.is_marking);
 }
 
 /**

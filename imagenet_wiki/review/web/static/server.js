@@ -1,8 +1,8 @@
 // Talks to the server. Answers are sent one at a time, each with a receipt, which is a random id.
 // If an answer's reply is lost, the next ping asks by its receipt whether the answer was saved.
 
-/** @import { ExportState, Grid, MessageReply, PingReply, ProseView } from "./protocol" */
-/** @import { Screen, ServerInfo, TableView } from "./protocol" */
+/** @import { ClickReply, ExportState, Grid, MessageReply, PingReply, ProseView } from "./protocol" */
+/** @import { Screen, ServerInfo, TableView, UndoReply } from "./protocol" */
 
 /**
  * The type of the reply of each endpoint under /api/.
@@ -16,8 +16,9 @@
  * @property {Screen} show
  * @property {Screen} act
  * @property {MessageReply} note
- * @property {MessageReply} undo
+ * @property {UndoReply} undo
  * @property {Grid} grid
+ * @property {ClickReply} click
  * @property {MessageReply} confirm
  * @property {PingReply} ping
  */
@@ -83,11 +84,11 @@ async function request(endpoint, query, fetchOptions = {}) {
     text = await response.text();
   } catch {
     setConnectionBanner(SERVER_GONE);
-    throw new NoReplyError("The server did not answer, so that is not confirmed.");
+    throw new NoReplyError("The server did not answer.");
   }
   setConnectionBanner(response.status === HTTP_UNAUTHORIZED ? SERVER_RESTARTED : "");
   if (!response.headers.get("content-type")?.includes("json")) {
-    throw new NoReplyError("The server failed, so that is not confirmed. Its terminal says why.");
+    throw new NoReplyError("The server failed. Its terminal says why.");
   }
   const reply = JSON.parse(text);
   if (!response.ok) throw new Error(reply.error);
@@ -125,8 +126,9 @@ export async function postAnswer(endpoint, body = {}) {
   try {
     return await post(endpoint, { ...body, receipt });
   } catch (error) {
-    if (error instanceof NoReplyError) unsettledReceipt = receipt;
-    throw error;
+    if (!(error instanceof NoReplyError)) throw error;
+    unsettledReceipt = receipt;
+    throw new Error(`${error.message} That is not confirmed yet, and may or may not be saved.`);
   } finally {
     saveForTab("receipt", unsettledReceipt);
   }

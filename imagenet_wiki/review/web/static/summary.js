@@ -71,7 +71,11 @@ function flagSection(summary, showOnly) {
     const label = flag === "short" ? shortLabel : description;
     return countLine(label, summary.problems[flag] ?? 0, () => showOnly({ problem: flag }));
   });
-  return element("section", {}, element("h2", {}, "What looks wrong"), element("ul", {}, lines));
+  const { best_guess: hasGuesses, broader: hasBroader } = summary.options;
+  const additions = [hasGuesses && "guesses", hasBroader && "broader articles"].filter(Boolean);
+  let heading = "What looks wrong";
+  if (additions.length > 0) heading += `, as exported with ${additions.join(" and ")}`;
+  return element("section", {}, element("h2", {}, heading), element("ul", {}, lines));
 }
 
 /**

@@ -16,6 +16,7 @@ import {
   formatCount,
   formatPercent,
   input,
+  keepingFocus,
   saveForTab,
   setFooter,
   showingErrors,
@@ -34,6 +35,8 @@ const SORTABLE_COLUMNS = {
   length: "Characters",
   by: "By",
 };
+// Apart from the filters, a query has these keys.
+const ORDER_AND_PAGE_KEYS = ["sort", "descending", "page"];
 // Keys that are typed within this time of each other cause only one request.
 const TYPING_DELAY_MS = 30;
 // This repeats a limit in bodies.py.
@@ -45,13 +48,16 @@ const MAX_QUERY_CHARACTERS = 255;
  * @returns {View}
  */
 export function tableView(root, navigate) {
-  let query = Object.fromEntries(new URLSearchParams(location.search));
+  const controls = makeFilterControls(changeQuery);
+  // A link that has passed through mail or a chat may have gained other parameters.
+  const parameters = [...new URLSearchParams(location.search)];
+  const isKnown = (key) => Object.hasOwn(controls, key) || ORDER_AND_PAGE_KEYS.includes(key);
+  let query = Object.fromEntries(parameters.filter(([key]) => isKnown(key)));
   let drawnVersion = ""; // the server's version of the data on screen
   let isServerMeasuring = false; // whether the lengths of some texts are still to come
   let requestCount = 0;
   let updateTimer = 0;
 
-  const controls = makeFilterControls(changeQuery);
   const { low, high, ...otherControls } = controls;
   const confidenceRange = element("span.range", {}, "Confidence", low, "to", high, "%");
   const filterControls = [...Object.values(otherControls), confidenceRange];
@@ -62,6 +68,11 @@ export function tableView(root, navigate) {
 
   // The query
 
+  function queryAddress() {
+    const search = String(new URLSearchParams(query));
+    return search ? `/table?${search}` : "/table";
+  }
+
   /**
    * Merge `changes` into the query, where "" removes a key, and update the address. After
    * `delayMs`, fetch the rows. The table returns to its first page, unless `changes` gives a page.
@@ -69,8 +80,7 @@ export function tableView(root, navigate) {
   function changeQuery(changes, delayMs = 0) {
     const entries = Object.entries({ ...query, page: "", ...changes });
     query = Object.fromEntries(entries.filter(([, value]) => value));
-    const search = String(new URLSearchParams(query));
-    history.replaceState(null, "", search ? `/table?${search}` : "/table");
+    history.replaceState(null, "", queryAddress());
     clearTimeout(updateTimer);
     updateTimer = setTimeout(() => showingErrors(update), delayMs);
   }
@@ -110,8 +120,13 @@ export function tableView(root, navigate) {
     table.ariaBusy = "true";
     const reply = await get("table", { ...query, known: drawnVersion });
     if (requestNumber !== requestCount || !root.isConnected) return;
-    saveForTab("table", location.pathname + location.search);
+    saveForTab("table", queryAddress());
     drawnVersion = reply.version;
+    keepingFocus(() => draw(reply));
+  }
+
+  /** @param {TableView} reply */
+  function draw(reply) {
     // The server sends a summary only if it differs from that on screen.
     if (reply.summary) {
       isServerMeasuring = reply.summary.unmeasured > 0;
@@ -123,12 +138,12 @@ export function tableView(root, navigate) {
     drawFooter(reply);
   }
 
-  /** Fetch the rows again if the log has changed, or if more texts may have been measured. */
-  async function onLogVersion(logVersion) {
+  /** Fetch the rows again if the data has changed, or if more texts may have been measured. */
+  async function onPing(dataVersion) {
     if (!drawnVersion) return;
-    // The table's version is the log's version, a dot, and the count of unmeasured texts.
-    const hasLogChanged = !drawnVersion.startsWith(`${logVersion}.`);
-    if (hasLogChanged || isServerMeasuring) await update();
+    // The table's version is the data's version, a dot, and the count of unmeasured texts.
+    const hasDataChanged = !drawnVersion.startsWith(`${dataVersion}.`);
+    if (hasDataChanged || isServerMeasuring) await update();
   }
 
   /**
@@ -223,7 +238,7 @@ export function tableView(root, navigate) {
         isFiltered && button("Clear the filters", "", () => showOnly({}), "link"),
       ],
       [
-        button("Link", "", () => shareLink("this table", location.href)),
+        button("Link", "", () => shareLink("this table", queryAddress())),
         button("Export…", "", openExportDialog, "primary"),
       ],
     );
@@ -241,7 +256,7 @@ export function tableView(root, navigate) {
   }
 
   const keyActions = { "/": () => controls.q.focus() };
-  return { load, actionFor: (key) => keyActions[key], onLogVersion };
+  return { load, actionFor: (key) => keyActions[key], onPing };
 }
 
 /**
@@ -314,11 +329,14 @@ function describeMeaning({ name, parent }) {
 
 /**
  * Draw one class's row. An undecided class shows its top candidate, with a question mark.
+ * An article that only the export's options give it is marked as exported.
  * @param {TableRow} row
  */
-function drawRow({ brief, gloss, guess, confidence, length, by, via, problems }, onclick) {
+function drawRow(row, onclick) {
+  const { brief, gloss, guess, stand_in: standIn, confidence, length, by, via, problems } = row;
   let articleText = "";
-  if (brief.articles) articleText = joinLabels(brief.articles);
+  if (standIn) articleText = `Exported: ${standIn}`;
+  else if (brief.articles) articleText = joinLabels(brief.articles);
   else if (guess) articleText = `${guess}?`;
   const articleTag = brief.articles?.length ? "td.article" : "td.article.dim";
   const hasConfidence = confidence !== null && brief.status !== "unmatched";
