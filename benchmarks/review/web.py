@@ -136,6 +136,8 @@ def main(work: Path, images: Path | None, decided: int, keys: int, pause: float)
                 start_times.append(1000 * (time.perf_counter() - started))
                 if start_number == SERVER_STARTS:
                     key_times = time_keys(page, keys, pause)
+                    # Straight after another letter, q would be taken for typing.
+                    time.sleep(pause)
                     table_opening_time = time_opening_the_table(page)
                     table_times = time_table(page)
     load = os.getloadavg()[0]

@@ -7,7 +7,7 @@ screen, such as `Dog`, `Dog#Breeds` or `Dog [broader]`.
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from imagenet_wiki.classes.correspondences import Correspondences
 from imagenet_wiki.decisions.candidates import MAX_CANDIDATES
@@ -18,6 +18,7 @@ from imagenet_wiki.review.candidates import (
     label_of,
     look_up_candidates,
     placeholders_for,
+    rivals_from_wiki,
 )
 from imagenet_wiki.workspace import Workspace
 
@@ -79,7 +80,11 @@ class OfferCache:
 
     def _load(self, request: OfferRequest) -> Offers:
         """Select a class's candidates, and look them up. Leave out those that the dump lacks."""
-        selected = _select_candidates(request, self._workspace.matches[request.wnid])
+        match = self._workspace.matches[request.wnid]
+        # A build from a live wiki does not match a class that was decided already.
+        if rivals := rivals_from_wiki(self._workspace, request.wnid):
+            match = replace(match, candidates=rivals)
+        selected = _select_candidates(request, match)
         # A build from a live wiki may not have downloaded the pages that people chose.
         choices = (request.choice, *request.suggestions)
         self._workspace.index.fetch(title for choice in choices for title in choice.titles)
