@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from imagenet_wiki.decisions.sections import enclosing_sections
 from imagenet_wiki.decisions.status import Choice, Status
 from imagenet_wiki.matching.result import Relation
 from imagenet_wiki.text import Article
@@ -22,7 +23,7 @@ def parts_chosen(
     for wnid, choice in choices.items():
         for title, relation, heading in choice.parts:
             whole = articles.get(title)
-            if whole is None:
+            if whole is None or _lies_within_another_part(whole, heading, choice):
                 continue
             part = whole.section(heading) if heading else whole
             if part:
@@ -34,6 +35,17 @@ def parts_chosen(
                     f"the article no longer has this section, for {wnid}"
                 )
     return chosen, skipped
+
+
+def _lies_within_another_part(article: Article, heading: str, choice: Choice) -> bool:
+    """Say whether a class has also been given a section that holds this one, or the whole article.
+
+    A decision of an earlier release may name both, and the text must not be exported twice.
+    """
+    if not heading or len(choice.titles) == 1:
+        return False
+    holders = {"", *enclosing_sections(article).get(heading, ())}
+    return any(title == article.title and other in holders for title, _, other in choice.parts)
 
 
 def own_articles(related: Related) -> list[Article]:

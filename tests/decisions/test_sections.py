@@ -57,6 +57,12 @@ def test_a_repeated_heading_can_be_chosen_and_no_text_is_taken_twice(cli):
     rows = {row["wnid"]: row for row in pq.read_table("imagenet-wiki/data").to_pylist()}
     assert rows[CRANE]["texts"] == ["Leaps.\n\nCalls\n\nLoud.", "Soft."]
 
+    # An earlier release logged a section beside one that holds it.
+    LOG.write_text(LOG.read_text().replace('"Calls 2"', '"Calls"'))
+    cli("export", "--workers", 1)
+    rows = {row["wnid"]: row for row in pq.read_table("imagenet-wiki/data").to_pylist()}
+    assert rows[CRANE]["texts"] == ["Leaps.\n\nCalls\n\nLoud."]
+
 
 def test_a_sheet_carries_them_and_a_list_does_not_undo_them(built, cli):
     cli("export", "--sheet", "sheet.csv")
