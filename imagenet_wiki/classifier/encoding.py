@@ -54,21 +54,22 @@ class PictureEncoder:
     def encode(self, inputs: Iterable[Input]) -> EncodedPictures:
         """Return the inputs' features. A picture that cannot be read does not stop the rest."""
         encoded = EncodedPictures()
-        for add, run in groupby(inputs, self._way_to_add):
-            add(run, encoded)
+        # Neighbours of one kind share batches.
+        runs: Iterable[tuple[type, Iterator[Any]]] = groupby(inputs, type)
+        for kind, run in runs:
+            if kind is FeatureFile:
+                self._add_feature_files(run, encoded)
+            elif kind is UnreadablePicture:
+                for picture in run:
+                    encoded.add(picture.name, error=picture.error)
+            elif kind is PictureFile and self.cache:
+                self._add_through_cache(list(run), self.cache, encoded)
+            else:
+                self._add_without_cache(run, encoded)
         return encoded
 
-    def _way_to_add(self, item: Input) -> Any:
-        """Return the method for this kind of input. Neighbours with the same share batches."""
-        if isinstance(item, FeatureFile):
-            return self._add_feature_files
-        if isinstance(item, UnreadablePicture):
-            return self._add_unreadable
-        if isinstance(item, PictureFile) and self.cache:
-            return self._add_through_cache
-        return self._add_without_cache
-
     def _add_feature_files(self, files: Iterable[FeatureFile], encoded: EncodedPictures) -> None:
+        """Add each row of each file. Raise an Error if another model made one."""
         for file in files:
             check_made_by(file, self.towers)
             if file.features.shape[1] != self.dimensions:
@@ -80,14 +81,11 @@ class PictureEncoder:
                 encoded.add(Path(f"{file.path}#{row}"), (label,))
             encoded.add_features(file.features)
 
-    def _add_unreadable(self, run: Iterable[UnreadablePicture], encoded: EncodedPictures) -> None:
-        for picture in run:
-            encoded.add(picture.name, error=picture.error)
-
-    def _add_through_cache(self, run: Iterable[PictureFile], encoded: EncodedPictures) -> None:
-        assert self.cache
-        files = list(run)
-        extraction = extract(self.towers, [file.path for file in files], self.cache)
+    def _add_through_cache(
+        self, files: list[PictureFile], cache: Cache, encoded: EncodedPictures
+    ) -> None:
+        """Encode the files that the cache lacks, and add them all."""
+        extraction = extract(self.towers, [file.path for file in files], cache)
         for index, file in enumerate(files):
             encoded.add(file.path, file.folders, extraction.errors.get(index))
         encoded.add_features(extraction.features)

@@ -22,6 +22,8 @@ from imagenet_wiki.classifier.text_scores import TextScores, TextVectors
 _TEXT_DIRECTION_EMPHASIS = 0.7
 # A picture with at least this cosine to an example is that example, but for rounding.
 _SAME_PICTURE_COSINE = 0.9999
+# So many pictures are compared with all the examples at a time. It bounds the memory.
+_PICTURES_PER_COMPARISON = 1000
 
 # With one example a class, a class's variance is taken as this share of the squared distance from
 # an example to the nearest other.
@@ -94,8 +96,11 @@ class Examples:
 
     def recognise(self, images: Tensor) -> Tensor:
         """Return, for each picture, its label if it is itself one of the examples, or else -1."""
-        cosines, nearest = (images @ self._images.T).max(1)
-        return torch.where(cosines >= _SAME_PICTURE_COSINE, self._labels[nearest], -1)
+        labels = []
+        for block in images.split(_PICTURES_PER_COMPARISON):
+            cosines, nearest = (block @ self._images.T).max(1)
+            labels.append(torch.where(cosines >= _SAME_PICTURE_COSINE, self._labels[nearest], -1))
+        return torch.cat(labels)
 
     def _emphasise(self, images: Tensor) -> Tensor:
         """Stretch the pictures' vectors along the directions in which the classes' texts differ."""
