@@ -24,15 +24,22 @@ from imagenet_wiki.classes.proposals import BUNDLED, load_proposals
 from imagenet_wiki.classes.wordnet import taxonomy_for
 from imagenet_wiki.dumps.dump import open_dump
 from imagenet_wiki.index.store import Index, open_index
-from imagenet_wiki.matching.evaluation import calibration
+from imagenet_wiki.matching.evaluation import calibration_bands
 from imagenet_wiki.matching.evidence.features import FeatureTable, feature_tables
 from imagenet_wiki.matching.lexicon import lexicon_of
 from imagenet_wiki.matching.plot import draw_calibration
-from imagenet_wiki.matching.ranking import with_matchers_score
+from imagenet_wiki.matching.ranking import complete_proposal_signals
 from imagenet_wiki.matching.rules import WEIGHTS_FILE, load_settings
-from imagenet_wiki.matching.training import FOLDS, WITHHELD, Example, confidences, fit
-from imagenet_wiki.meaning.infer import as_guessed
+from imagenet_wiki.matching.training import (
+    FOLDS,
+    WITHHELD_SAMPLE_WEIGHT,
+    Example,
+    confidences,
+    fit_weights,
+)
+from imagenet_wiki.meaning.context import classes_to_match
 from imagenet_wiki.meaning.loading import load_classes
+from imagenet_wiki.meaning.senses import guess_meanings
 from imagenet_wiki.support import progress
 
 LABELS = Path(__file__).with_name("labels")
@@ -79,7 +86,7 @@ class Case:
 
     def examples(self) -> list[Example]:
         evidence, right = self.table.evidence, self.right
-        withheld = Example(evidence[~right], right[~right], self.worth * WITHHELD)
+        withheld = Example(evidence[~right], right[~right], self.worth * WITHHELD_SAMPLE_WEIGHT)
         return [Example(evidence, right, self.worth), *[withheld] * bool(right.any())]
 
 
@@ -193,7 +200,10 @@ def forms_of(
     if scratch:
         (scratch / "names.txt").write_text("".join(f"{c.names[0]}\n" for c in classes))
         bare = load_classes(scratch / "names.txt", offline=True)
-        forms["as bare names"] = [as_guessed(c, lexicon.taxonomy) for c in bare], lexicon
+        forms["as bare names"] = (
+            classes_to_match(bare, guess_meanings(bare, lexicon.taxonomy), lexicon.taxonomy),
+            lexicon,
+        )
         unknown = [ImageClass(c.wnid, c.names[:1], "", c.split, None, c.ancestors) for c in classes]
         forms["as names that WordNet lacks"] = unknown, lexicon
     proposals = {AS_WNID: load_proposals(BUNDLED, classes)}
@@ -207,10 +217,10 @@ def with_proposals(cases: list[Case], weights: list[np.ndarray]) -> list[Case]:
     """Each with the matcher's score from weights that were fitted without it."""
     found = []
     for case in cases:
-        if proposed := case.table.proposed:
+        if proposed := case.table.with_proposal:
             titles = [candidate.title for candidate in proposed.candidates]
             known = np.array([case.known is None or t in case.known for t in titles], bool)
-            evidence = with_matchers_score(proposed, weights[case.fold])[known]
+            evidence = complete_proposal_signals(proposed, weights[case.fold])[known]
             right = np.array([title in case.articles for title in titles], bool)[known]
             group = case.group[0], "with proposals"
             found.append(
@@ -222,14 +232,14 @@ def with_proposals(cases: list[Case], weights: list[np.ndarray]) -> list[Case]:
 def fitted_proposals(cases: list[Case]) -> np.ndarray:
     names = load_settings().rules.proposal_weights
     prior = np.array([PROPOSAL_PRIOR.get(name, 0.0) for name in names])
-    return fit([case.examples() for case in cases], prior, np.full(len(prior), STIFFNESS))
+    return fit_weights([case.examples() for case in cases], prior, np.full(len(prior), STIFFNESS))
 
 
 def fitted(cases: list[Case]) -> np.ndarray:
     names = load_settings().rules.weights
     prior = np.array([(PRIOR | FIXED).get(name, 0.0) for name in names])
     stiffness = np.array([1e6 if name in FIXED else STIFFNESS for name in names])
-    return fit([case.examples() for case in cases], prior, stiffness)
+    return fit_weights([case.examples() for case in cases], prior, stiffness)
 
 
 def out_of_fold(cases: list[Case]) -> list[np.ndarray]:
@@ -269,7 +279,7 @@ def plot(cases: list[Case], weights: list[np.ndarray], path: Path) -> None:
             firsts[case.group[0]].append((sureness.max(), bool(case.right[sureness.argmax()])))
     axes = (figure := Figure(figsize=(5.5, 4.4), dpi=130, layout="constrained")).subplots()
     for name, found in firsts.items():
-        draw_calibration(axes, calibration(found), f"{name} ({len(found):,})")
+        draw_calibration(axes, calibration_bands(found), f"{name} ({len(found):,})")
     axes.legend(loc="upper left")
     figure.savefig(path)
 

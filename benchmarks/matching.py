@@ -19,7 +19,7 @@ from imagenet_wiki.classes.wordnet import taxonomy_for
 from imagenet_wiki.cli.matching_output import print_evaluation
 from imagenet_wiki.index.graph import CategoryGraph
 from imagenet_wiki.index.store import Index
-from imagenet_wiki.matching.concept import describe
+from imagenet_wiki.matching.concept import build_concept
 from imagenet_wiki.matching.evaluation import Evaluation, evaluate_matches
 from imagenet_wiki.matching.evidence.kinds import KindFilter
 from imagenet_wiki.matching.plot import plot_precision
@@ -144,14 +144,16 @@ def real_rivals(index: Index, classes: list[ImageClass], published: dict, folder
     """What the titles alone reject, of the candidates that the paper left on the full dump."""
     rules = load_settings().rules
     kinds = KindFilter(rules, CategoryGraph(index))
-    allowed = {c.wnid: kinds.allowed(describe(c, rules, index.site.language)) for c in classes}
+    allowed = {
+        c.wnid: kinds.allowed_kinds(build_concept(c, rules, index.site.language)) for c in classes
+    }
     seen, rejected = Counter(), Counter()
     for line in (folder / "paper_matcher_output.jsonl").read_text(encoding="utf-8").splitlines():
         record = json.loads(line)
         wnid = record["wnid"]
         for title in {*(record["candidates"] or ()), *published[wnid]}:
             group = "published" if title in published[wnid] else "rival"
-            sign = kinds.of_title(title)
+            sign = kinds.sign_in_title(title)
             seen[group] += 1
             rejected[group] += title.endswith("(disambiguation)") or bool(
                 sign and sign.kind not in allowed[wnid]

@@ -147,8 +147,7 @@ class BuildOptions:
     links: Annotated[
         StrPath | None,
         Flag(
-            "Other people's links from classes to articles, as evidence. By default Wikidata's, "
-            "or none with --correspondences none.",
+            "Other people's links from classes to articles, as evidence. By default none.",
             "wikidata|none|PATH",
             panel=_MATCHER_PANEL,
             locked=Locked.AS_FILE,
@@ -160,6 +159,16 @@ class BuildOptions:
             "The title expected for each class, as evidence. By default our model-labelled ones, "
             "or none with --correspondences none.",
             "bundled|none|PATH",
+            panel=_MATCHER_PANEL,
+            locked=Locked.AS_FILE,
+        ),
+    ] = None
+    images: Annotated[
+        StrPath | None,
+        Flag(
+            "Each class's photographs, as evidence: DIR/CLASS_ID/, or a file from `bench "
+            "features`. It needs the benchmarks extra.",
+            "DIR|FEATURES.npz",
             panel=_MATCHER_PANEL,
             locked=Locked.AS_FILE,
         ),
@@ -300,6 +309,8 @@ class BuildOptions:
             raise Error("--refresh asks the wiki again, which --offline forbids. Leave one out.")
         if self.method == "paper" and self.proposals not in (None, NONE):
             raise Error("--method paper weighs no evidence, so --proposals does not apply to it.")
+        if self.method == "paper" and self.images:
+            raise Error("--method paper weighs no evidence, so --images does not apply to it.")
         if not self.language_codes and (self.texts or self.langlinks):
             flag = "--texts" if self.texts else "--langlinks"
             raise Error(f"{flag} needs --languages, such as fr,ja.")

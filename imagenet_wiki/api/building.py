@@ -12,6 +12,7 @@ from imagenet_wiki.api.build_options import (
 )
 from imagenet_wiki.api.gathering import pages_from
 from imagenet_wiki.api.indexing import source_to_index
+from imagenet_wiki.benchmarks.extra import require_extra
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.correspondences import key_by_class_id
 from imagenet_wiki.classes.proposals import load_proposals
@@ -21,11 +22,13 @@ from imagenet_wiki.dataset.export import Report, export_dataset
 from imagenet_wiki.dataset.folder import check_folder
 from imagenet_wiki.dataset.prompts.own import note_owners
 from imagenet_wiki.dataset.remembered import ExportOptions, remember_build
+from imagenet_wiki.decisions.entries import CHOOSE
 from imagenet_wiki.decisions.identity import ClassList
 from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.decisions.status import BY_PEOPLE
 from imagenet_wiki.index.catalogue import keep_dump_copy
 from imagenet_wiki.index.store import Index, open_index
+from imagenet_wiki.matching.evidence.photographs import Photographs
 from imagenet_wiki.matching.linked import linked_articles, with_links
 from imagenet_wiki.matching.listed import check_listed_titles
 from imagenet_wiki.matching.result import Match
@@ -88,6 +91,7 @@ class _Plan:
     classes: list[ImageClass]
     known: KnownTitles
     settings: MatchSettings
+    photographs: Photographs | None
 
 
 def _make_plan(options: BuildOptions, web: Web) -> _Plan:
@@ -107,7 +111,21 @@ def _make_plan(options: BuildOptions, web: Web) -> _Plan:
     known = _read_known_titles(options, classes, log, source.wiki, client)
     # The digests of the user's files are taken now, since a scan leaves an hour to edit them.
     locked = locked_options(options, known, settings)
-    return _Plan(options, locked, client, source, classes, known, settings)
+    photographs = _read_photographs(options, classes)
+    if options.images:
+        # The review shows them too, and may run in another folder.
+        options = replace(options, images=Path(options.images).resolve())
+    return _Plan(options, locked, client, source, classes, known, settings, photographs)
+
+
+def _read_photographs(options: BuildOptions, classes: list[ImageClass]) -> Photographs | None:
+    """Read `--images`, if it was given. A fault in it must show before the long scan."""
+    if options.images is None:
+        return None
+    require_extra("build --images")
+    from imagenet_wiki.api.photographs import read_photographs  # It imports torch.
+
+    return read_photographs(Path(options.images), classes, Path(options.work), options.offline)
 
 
 def _read_classes(options: BuildOptions, source: Source) -> list[ImageClass]:
@@ -144,9 +162,13 @@ def _read_known_titles(
             f"used ({len(others):,}): {join_first_few(others)}."
         )
     chosen = KnownTitles([c.wnid for c in classes], listed, reviewed, by_authors)
-    links, links_from = load_links(options.links, classes, chosen.undecided(), wiki, client)
+    links, links_from = load_links(options.links, classes, wiki, client)
     proposals = load_proposals(options.proposals or NONE, classes)
-    return replace(chosen, links=links, links_from=links_from, proposals=proposals)
+    # A live build gathers no rivals for decided classes, unless an audit needs their matches.
+    has_audit = any(entry.audit for entry in log.live(CHOOSE))
+    return replace(
+        chosen, links=links, links_from=links_from, proposals=proposals, has_audit=has_audit
+    )
 
 
 def _fetch(plan: _Plan, source: Source) -> Pages:
@@ -203,10 +225,7 @@ def _match(plan: _Plan, pages: Pages, workspace: Workspace) -> Workspace:
 
     The matcher learns from the classes that people have settled, and from the links.
     """
-    classes = [
-        c for c in plan.classes if pages.gathered_for is None or c.wnid in pages.gathered_for
-    ]
-    if not classes:
+    if pages.gathered_for is not None and not pages.gathered_for:
         if workspace.links:
             warn("--links is not used: this build matches no class.")
         return workspace
@@ -217,8 +236,16 @@ def _match(plan: _Plan, pages: Pages, workspace: Workspace) -> Workspace:
         if choice.status in BY_PEOPLE
     }
     linked = linked_articles(index, workspace.links)
-    with_meanings, matches, looks_like = match_list(
-        index, classes, decided, plan.settings, plan.options.workers, linked, plan.known.proposals
+    matches, looks_like = match_list(
+        index,
+        plan.classes,
+        decided,
+        plan.settings,
+        plan.options.workers,
+        linked,
+        plan.known.proposals,
+        plan.photographs,
+        only=pages.gathered_for,
     )
     if disputed := sum(match.is_disputed for wnid, match in matches.items() if wnid not in decided):
         say(
@@ -226,10 +253,8 @@ def _match(plan: _Plan, pages: Pages, workspace: Workspace) -> Workspace:
             f"different articles. Review shows those first."
         )
     matches = with_links(index, matches, workspace.links, plan.settings.rules.threshold)
-    classes_by_id = {c.wnid: c for c in [*plan.classes, *with_meanings]}
     return replace(
         workspace,
-        classes=list(classes_by_id.values()),
         matches={**workspace.matches, **matches},
         looks_like=looks_like,
     )

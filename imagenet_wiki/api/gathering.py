@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 from imagenet_wiki.classes import ImageClass
 from imagenet_wiki.classes.curated import nearest_titles
-from imagenet_wiki.classes.proposals import SAME, Proposal, Proposals
+from imagenet_wiki.classes.proposals import SAME, Proposal
 from imagenet_wiki.index.growing import ScratchIndex
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.candidates import title_probes, titles_on_list_pages
@@ -25,8 +25,8 @@ from imagenet_wiki.matching.concept import Concept, build_concept
 from imagenet_wiki.matching.listed import check_listed_titles
 from imagenet_wiki.matching.result import Match, best_confidence
 from imagenet_wiki.matching.rules import MatchSettings
-from imagenet_wiki.meaning.infer import as_guessed
-from imagenet_wiki.meaning.match_list import match_list, read_list_with_articles
+from imagenet_wiki.meaning.context import read_context, titles_with_kinds
+from imagenet_wiki.meaning.match_list import match_list
 from imagenet_wiki.meaning.variants import model_names
 from imagenet_wiki.sources.source import (
     ApiRoute,
@@ -117,7 +117,7 @@ def gather(
         if not undecided:
             return GatheredTitles()
 
-        gatherer = _Gatherer(wiki, scratch, known, settings, undecided)
+        gatherer = _Gatherer(wiki, scratch, known, settings, classes, undecided)
         for fetch_more in (
             gatherer.fetch_first_titles,
             gatherer.fetch_other_names,
@@ -142,10 +142,9 @@ class _Gatherer:
     scratch: ScratchIndex  # of the pages that `wiki` holds
     known: KnownTitles
     settings: MatchSettings
+    whole_list: Sequence[ImageClass]
     classes: Sequence[ImageClass]  # those that are undecided
     matches: dict[str, Match] = field(default_factory=dict)
-    # These are titles such as "Bombay cat", which follow from what the rest of the list is.
-    titles_from_context: dict[str, list[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         wnids = [c.wnid for c in self.classes]
@@ -154,7 +153,9 @@ class _Gatherer:
         self._requests_before = self.wiki.requests
         self._pages_at_last_match = -1
         self._concepts: dict[str, Concept] = {}
-        self._take_meanings(self.classes, index=None)
+        # These are titles such as "Bombay cat", which follow from what the rest of the list is.
+        self._titles_from_context: dict[str, list[str]] = {}
+        self._take_meanings(self.scratch.updated())
 
     def unsure_concepts(self) -> list[Concept]:
         """Return the classes that need more pages, first those for which that promises most."""
@@ -197,7 +198,7 @@ class _Gatherer:
         self._follow_list_pages(concepts)
 
     def fetch_other_names(self, concepts: Sequence[Concept]) -> None:
-        """Fetch each class's second proposed title and its names, as they are now understood."""
+        """Fetch each class's second proposed title and its names."""
         titles: list[str] = []
         for concept in concepts:
             wnid = concept.source.wnid
@@ -206,7 +207,7 @@ class _Gatherer:
                 titles += concept.source.names[:_NAMES_TRIED]
             else:
                 titles += _names_as_titles(concept)
-            titles += self.titles_from_context.get(wnid, ())
+                titles += self._titles_from_context.get(wnid, ())
         self._fetch_within_allowance(titles, "Trying other names")
         self._follow_list_pages(concepts)
 
@@ -245,10 +246,14 @@ class _Gatherer:
         if self.scratch.page_count == self._pages_at_last_match:
             return
         self._pages_at_last_match = self.scratch.page_count
-        # A bare name is read in the light of the rest of its list, so such a list is matched whole.
-        has_bare_names = any(c.given for c in self.classes)
-        classes = self.classes if has_bare_names else [concept.source for concept in concepts]
-        self._take_meanings(classes, index)
+        ranked = replace(self.settings, method="ranked")
+        wanted = {concept.source.wnid for concept in concepts}
+        with progress.silenced():
+            self.matches |= match_list(
+                index, self.whole_list, {}, ranked, 1, proposals=self.known.proposals, only=wanted
+            ).matches
+        if any(c.given for c in self.classes):
+            self._take_meanings(index)
 
     def fetch_categories(self) -> None:
         """Fetch the categories above the likely candidates, or those that most of them lie under.
@@ -286,13 +291,21 @@ class _Gatherer:
         lists = [title for title, row in rows.items() if row.is_disambiguation]
         return GatheredTitles(frozenset(self.matches), sorted(likely), sorted(lists))
 
-    def _take_meanings(self, classes: Sequence[ImageClass], index: Index | None) -> None:
-        """Match these classes, if there is an index yet, and keep what each likeliest means."""
-        classes, matches, titles = _match(index, classes, self.settings, self.known.proposals)
-        self.matches |= matches
-        self.titles_from_context |= titles
+    def _take_meanings(self, index: Index) -> None:
+        """Keep each class with its spellings and in its likeliest meaning, by the pages so far."""
+        guessed = self.classes
+        taxonomy = self.settings.taxonomy
+        if taxonomy and any(c.given for c in self.classes):
+            context = read_context(index, self.whole_list, taxonomy)
+            undecided = {c.wnid for c in self.classes}
+            guessed = [c for c in context.classes if c.wnid in undecided]
+            self._titles_from_context = {
+                c.wnid: [*titles_with_kinds(c, context.kind_words), *model_names(c.names[0])]
+                for c in self.classes
+                if c.given
+            }
         language = self.wiki.extract.site.language
-        self._concepts |= {c.wnid: build_concept(c, self.settings.rules, language) for c in classes}
+        self._concepts = {c.wnid: build_concept(c, self.settings.rules, language) for c in guessed}
 
     def _follow_list_pages(self, concepts: Sequence[Concept]) -> None:
         """Fetch the fitting entries of the disambiguation pages for these classes' names."""
@@ -322,32 +335,6 @@ class _Gatherer:
         return max(1, int(self.allowance * _SHARE_FOR_CATEGORIES / _CATEGORY_LEVELS))
 
 
-def _match(
-    index: Index | None,
-    classes: Sequence[ImageClass],
-    settings: MatchSettings,
-    proposals: Proposals,
-) -> tuple[list[ImageClass], dict[str, Match], dict[str, list[str]]]:
-    """Return each class as its likeliest meaning, its match, and further titles to try for it.
-
-    The last two are by class id, and are empty if there is no index yet.
-    """
-    taxonomy = settings.taxonomy
-    matches: dict[str, Match] = {}
-    titles: dict[str, list[str]] = {}
-    if index:
-        ranked = replace(settings, method="ranked")
-        with progress.silenced():
-            matches = match_list(index, classes, {}, ranked, 1, proposals=proposals).matches
-    if index and taxonomy and any(c.given for c in classes):
-        reading = read_list_with_articles(index, classes, matches, taxonomy)
-        classes = reading.classes
-        for c in classes:
-            if c.given and not c.meaning:
-                titles[c.wnid] = [*_with_kinds(c, reading.kind_words), *model_names(c.names[0])]
-    return [as_guessed(c, taxonomy) for c in classes], matches, titles
-
-
 def _needs_more(match: Match, proposal: Proposal | None) -> bool:
     """Say whether further pages could give a class an article."""
     if match.automatic:
@@ -366,13 +353,6 @@ def _names_as_titles(concept: Concept) -> Iterator[str]:
         yield name.lower()
         if name == names[0] or " " not in name:
             yield f"{name.lower()} (disambiguation)"
-
-
-def _with_kinds(c: ImageClass, kind_words: Sequence[str]) -> Iterator[str]:
-    """Yield a name with each word for what its list is of: "Bombay cat" and "Bombay (cat)"."""
-    for word in kind_words:
-        yield f"{c.names[0]} {word}"
-        yield f"{c.names[0]} ({word})"
 
 
 def _other_spellings(concept: Concept) -> Iterator[str]:

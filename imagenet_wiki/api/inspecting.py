@@ -43,6 +43,7 @@ class Explanation:
     candidates: tuple[Candidate, ...]
     rejected: tuple[Candidate, ...]  # pages that a rule kept from being candidates
     broader: tuple[Candidate, ...] = ()  # what `--broader` would give it
+    name: str = ""  # the one by which it goes, whole
     inferred: str = ""  # how its meaning was arrived at, if its list gives only a name
 
 
@@ -72,6 +73,7 @@ def show(
         candidates=tuple(match.candidates),
         rejected=tuple(match.rejected),
         broader=tuple(match.broader),
+        name=image_class.name,
         inferred=inference(image_class),
     )
 

@@ -62,10 +62,10 @@ class Sense(NamedTuple):
 
 
 class ListEntry(NamedTuple):
-    """The user's own words about a class whose meaning has to be inferred.
+    """The user's own words about a bare name, which is a class whose list does not say what it is.
 
-    Inference adds names, a gloss and ancestors to an `ImageClass`. This stays in its field `given`,
-    so that what the user said can still be told from what was added.
+    Its article later gives such a class a gloss and ancestors. This stays in its field `given`, so
+    that what the user said can still be told from what was added.
 
     It is not what a class file is read into. That is `ParsedClass`, which also has an id, a split
     and a line number, exists for every class, and is dropped once the classes are loaded.
@@ -74,8 +74,8 @@ class ListEntry(NamedTuple):
     names: tuple[str, ...]
     gloss: str = ""
     hint: str = ""  # a few words that make one meaning likelier, such as a `supercategory`
-    bracketed: str = ""  # the "bird" of `kite (bird)`, which rules other meanings out
-    kind: str = ""  # the value of `--kind`, which also rules other meanings out
+    bracketed: str = ""  # the "bird" of `kite (bird)`; empty unless the brackets name its kind
+    kind: str = ""  # the value of `--kind`
     taxa: tuple[str, ...] = ()  # the Latin names of its genus or family
 
 
@@ -83,31 +83,23 @@ class InferredBy(StrEnum):
     """The evidence from which a class's gloss and ancestors were inferred."""
 
     ARTICLE = "article"  # the article that was chosen for the class
-    WORDNET = "wordnet"  # one of the meanings that WordNet has for its name
-    KIND = "kind"  # only `--kind`
-    LIST = "list"  # only what the list's other classes are
-
-
-class Hypothesis(NamedTuple):
-    """A synset that a class's name may mean. The matcher tries it even if it is doubtful."""
-
-    wnid: str
-    chance: float  # the probability that it is right
-    is_own: bool  # True if the synset is the class itself, False if it is only a broader kind
-    words: str  # a description to show, as "name: gloss" or "a kind of warbler"
+    KIND = "kind"  # only `--kind`, or a kind in brackets
+    # Only lock files of format 1 have these two.
+    WORDNET = "wordnet"
+    LIST = "list"
 
 
 @dataclass(frozen=True, slots=True)
 class ImageClass:
     """One class of a dataset.
 
-    Its names, gloss and ancestors come from its list or from WordNet, or were inferred and are
-    sure. A doubtful meaning is kept only in `guesses`.
+    Its names, gloss and ancestors come from its list, from the synset that the list gives, or from
+    its sure article. A guess at what a name means is another value: see meaning/senses.py.
     """
 
     # The class's id: a wnid, or else any text that a class file gives, such as "apple_pie".
     wnid: str
-    # Its synonyms, with the main name first.
+    # What surely names it, without any brackets or author. The main one is first.
     names: tuple[str, ...]
     # Its short definition, which may be empty.
     gloss: str
@@ -123,9 +115,9 @@ class ImageClass:
     taxa: tuple[str, ...] = ()
     # The wnid that the list gives for it, or "". Unlike `meaning`, this is never inferred.
     synset: str = ""
-    # The probability of the meaning that was guessed from a bare name, or 1 if none was guessed.
+    # Nothing sets or reads this. A lock file of format 1 has it, and is written back the same.
     certainty: float = 1.0
-    # The wnid of what it is, if the list gave that or it was inferred and is sure. Otherwise "".
+    # The wnid of what it is, if the list gave that or its article bears it out. Otherwise "".
     meaning: str = ""
     # Its label in its own list.
     position: int = 0
@@ -137,10 +129,13 @@ class ImageClass:
     given: ListEntry | None = None
     # A value of `InferredBy` if anything here goes beyond `given`. Otherwise "".
     inferred_by: str = ""
-    # The meanings that its name may have, the likeliest first.
-    guesses: tuple[Hypothesis, ...] = ()
+    # As with `certainty`, only a lock file of format 1 has this.
+    guesses: tuple[tuple[str, float, bool, str], ...] = ()
     # What its list calls it, or what we call an ImageNet class. It is "" if that is `names[0]`.
     written_name: str = ""
+    # Pieces of its name that are worth looking up, but are not known to name it, such as "Cheese"
+    # in "Cheese, blue".
+    parts: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -149,8 +144,9 @@ class ImageClass:
 
     @property
     def is_in_doubt(self) -> bool:
-        """Say whether WordNet has the name, but nothing has settled which meaning is meant."""
-        return bool(self.guesses) and self.guesses[0].is_own and not self.meaning
+        """Say whether neither the list nor an article has said what the name means."""
+        is_described = self.gloss or self.inferred_by == InferredBy.ARTICLE
+        return bool(self.given) and self.language == "en" and not is_described
 
     @property
     def group(self) -> str:

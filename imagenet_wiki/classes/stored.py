@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
-from imagenet_wiki.classes.model import Ancestor, Hypothesis, ImageClass, ListEntry, Sense
+from imagenet_wiki.classes.model import Ancestor, ImageClass, ListEntry, Sense
 
 _DEFAULT_BY_FIELD = {field.name: field.default for field in fields(ImageClass)}
 
@@ -47,7 +47,7 @@ def _record_to_class(record: dict[str, Any], ancestors: Sequence[Ancestor]) -> I
     values["ancestors"] = tuple(ancestors[index] for index in record["ancestors"])
     senses = record.get("senses", ())
     values["senses"] = tuple(Sense(rank, tuple(others)) for rank, others in senses)
-    values["guesses"] = tuple(Hypothesis(*guess) for guess in record.get("guesses", ()))
+    values["guesses"] = tuple(tuple(guess) for guess in record.get("guesses", ()))
     if record.get("given"):
         values["given"] = ListEntry(*map(_list_to_tuple, record["given"]))
     return ImageClass(**values)

@@ -1,4 +1,4 @@
-"""All of WordNet's nouns as one tree, read from its files data.noun and index.noun.
+"""All of WordNet's nouns as one tree, read from its files data.noun, index.noun and cntlist.rev.
 
 A synset is one meaning, with its names and its gloss, which is a definition and some examples.
 It goes by its offset, the number that starts its line in data.noun. ImageNet's id n01440764 is the
@@ -26,6 +26,8 @@ from imagenet_wiki.text.names import name_key
 _DATA_LINE = re.compile(r"^(\d{8}) (.*)", re.MULTILINE)
 # This captures a lemma, the number of its meanings, and the rest, which ends in their offsets.
 _INDEX_LINE = re.compile(r"^(\S+) n (\d+) (.*)", re.MULTILINE)
+# A line of cntlist.rev has a noun's lemma, the rank of a meaning, and its count in a tagged corpus.
+_COUNT_LINE = re.compile(r"^([^%\s]+)%1\S+ (\d+) (\d+)", re.MULTILINE)
 _PARENT_POINTER = re.compile(r" @i? (\d{8}) n")
 _GROUP_POINTER = re.compile(r" #m (\d{8}) n")
 _ANY_NOUN_POINTER = re.compile(r" (\d{8}) n ")
@@ -33,13 +35,10 @@ _QUOTED_EXAMPLE = re.compile(r'"[^"]*"')
 # Taking a gloss's examples out leaves their authors, as in "; - Shakespeare", and stray separators.
 _LEFT_BY_EXAMPLES = re.compile(r"(?:[;:] *)+-+ ?[A-Z][^;]*|[;:] *(?=;)")
 
-# WordNet sorts its nouns into numbered topic files. In these, a name with a capital letter is
-# usually still a kind of thing, such as a breed.
-_ANIMAL_FILE = 5
-_ARTIFACT_FILE = 6
-_FOOD_FILE = 13
-_PLANT_FILE = 20
-_FILES_OF_THINGS = (_ANIMAL_FILE, _ARTIFACT_FILE, _FOOD_FILE, _PLANT_FILE)
+# A name's first meaning is dominant if the corpus has it this often, and this many times as often
+# as any other. That holds for "car" (71 to 2), and not for "tank" (7 to 3) or "mouse" (14 to 0).
+_MIN_DOMINANT_COUNT = 20
+_MIN_DOMINANT_RATIO = 4
 
 # Each pair is the ending of a plural, and what the singular has in its place.
 _PLURAL_ENDINGS = (("ies", "y"), ("es", ""), ("s", ""), ("ves", "f"), ("men", "man"))
@@ -55,6 +54,7 @@ class Taxonomy:
         self._line_by_offset: dict[int, str] = tables["lines"]
         self._offsets_by_lemma: dict[str, str] = tables["offsets"]
         self._lemmas_by_key: dict[str, str] = tables["by_key"]
+        self._dominant_lemmas = frozenset(tables["dominant"].split())
         self._size_by_offset: dict[int, int] = tables.get("sizes", {})
         # How often each word occurs in all the glosses.
         self.word_counts: dict[str, int] = tables.get("word_counts", {})
@@ -90,16 +90,13 @@ class Taxonomy:
         kinds = [offset for offset in offsets if not self.is_instance(offset)]
         return kinds or list(offsets)
 
+    def has_dominant_meaning(self, name: str) -> bool:
+        """Say whether English texts nearly always use this name in its first meaning."""
+        return name.lower().replace(" ", "_") in self._dominant_lemmas
+
     def is_instance(self, offset: int) -> bool:
         """Say whether a synset is one thing, such as Mumbai, and not a kind of thing."""
         return " @i " in self._line_by_offset[offset]
-
-    def is_proper(self, offset: int) -> bool:
-        """Say whether a synset is a proper noun: an instance, or such as a people or a language."""
-        is_capitalised = self.names(offset)[0][0].isupper()
-        if is_capitalised and self.file(offset) not in _FILES_OF_THINGS:
-            return True
-        return self.is_instance(offset)
 
     def size(self, offset: int) -> int:
         """Count the synsets at or below this one in the tree."""
@@ -169,14 +166,29 @@ def _spelling_keys(name: str) -> list[str]:
     return keys
 
 
-def build_tables(data: str, index: str) -> dict[str, Any]:
-    """Turn the texts of data.noun and index.noun into the tables that a `Taxonomy` wraps.
+def _dominant_lemmas(counts: str) -> list[str]:
+    """Return the lemmas whose first meaning is dominant, from the text of cntlist.rev."""
+    counts_by_lemma: dict[str, dict[int, int]] = defaultdict(dict)
+    for lemma, rank, count in _COUNT_LINE.findall(counts):
+        counts_by_lemma[lemma][int(rank)] = int(count)
+    dominant = []
+    for lemma, count_by_rank in counts_by_lemma.items():
+        first = count_by_rank.pop(1, 0)
+        runner_up = max(count_by_rank.values(), default=0)
+        if first >= max(_MIN_DOMINANT_COUNT, _MIN_DOMINANT_RATIO * runner_up):
+            dominant.append(lemma)
+    return dominant
+
+
+def build_tables(data: str, index: str, counts: str) -> dict[str, Any]:
+    """Turn the texts of data.noun, index.noun and cntlist.rev into the tables of a `Taxonomy`.
 
     Lists are joined by spaces into strings, which are quicker to store and load. The tables are:
 
     - "lines": each synset's line of data.noun, by offset
     - "offsets": the offsets of each lemma's meanings, the most usual first
     - "by_key": the lemmas that share each `name_key`, which ignores spacing and punctuation
+    - "dominant": the lemmas whose first meaning is by far their commonest
     - "sizes": the number of synsets at or below each one
     - "word_counts": how often each word occurs in the glosses
     """
@@ -190,6 +202,7 @@ def build_tables(data: str, index: str) -> dict[str, Any]:
         "lines": line_by_offset,
         "offsets": offsets_by_lemma,
         "by_key": {key: " ".join(lemmas) for key, lemmas in lemmas_by_key.items()},
+        "dominant": " ".join(_dominant_lemmas(counts)),
     }
 
     # The other two tables are counted with a taxonomy that does not have them yet.

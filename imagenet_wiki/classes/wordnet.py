@@ -74,7 +74,7 @@ def taxonomy_for(
     try:
         return open_wordnet(None if wordnet is None else Path(wordnet), offline=True)
     except Error:
-        if any(c.meaning or c.guesses for c in classes):
+        if any(c.meaning or c.inferred_by for c in classes):
             raise
         # The classes were loaded without WordNet too, and the user was warned then.
         return None
@@ -150,7 +150,7 @@ def _read_wordnet(root: Any) -> tuple[Taxonomy, dict[str, Any]]:
         _check_version(root, data)
         _check_is_whole(root, "data.noun", data, _DATA_NOUN_ENTRIES)
         _check_is_whole(root, "index.noun", index, _INDEX_NOUN_ENTRIES)
-        tables = build_tables(data, index)
+        tables = build_tables(data, index, _read_file(root, "cntlist.rev"))
     except (OSError, ValueError, LookupError) as error:
         raise Error(
             f"The WordNet in {root} cannot be read ({error!r}). {_HOW_TO_INSTALL}"

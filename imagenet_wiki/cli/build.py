@@ -21,10 +21,12 @@ def build(json: bool, **options: Any) -> None:
     Example: imagenet-wiki build --dump sample
     """
     collect_garbage_seldom()
-    from imagenet_wiki.cli.summary import print_report
+    from imagenet_wiki.cli.summary import print_report, suggest_images
 
     report = imagenet_wiki.build(**options)
     print_report(report, options["work"], options["curation"], json)
+    if not json:
+        suggest_images(report, options)
 
 
 @takes(

@@ -36,7 +36,8 @@ _SCORE_HEADINGS = (
 
 def print_explanation(explanation: Explanation) -> None:
     """Print a class, its candidates with their evidence, any substitute, and the rejected pages."""
-    print(printable(f"{explanation.wnid}  {', '.join(explanation.names)}  ({explanation.split})"))
+    names = ", ".join(dict.fromkeys([explanation.name, *explanation.names]))
+    print(printable(f"{explanation.wnid}  {names}  ({explanation.split})"))
     _print_field("gloss", explanation.gloss)
     _print_field("kind of", " > ".join(explanation.ancestors[:_SHOWN_ANCESTORS]))
     _print_field("note", explanation.inferred)

@@ -3,8 +3,9 @@
 import json
 import shlex
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 from rich.table import Table
@@ -14,6 +15,7 @@ from imagenet_wiki.dataset.export import Report
 from imagenet_wiki.dataset.remembered import remembered_out
 from imagenet_wiki.decisions.audit import Audit
 from imagenet_wiki.decisions.status import QUEUED, STATUSES, StatusCounts
+from imagenet_wiki.options import BuildOptions
 from imagenet_wiki.support import (
     DEFAULT_WORK_FOLDER,
     format_count,
@@ -23,6 +25,7 @@ from imagenet_wiki.support import (
     warn,
     write_json,
 )
+from imagenet_wiki.support.logins import split_login
 from imagenet_wiki.work_folder import REPORT_FILE, curation_for
 
 # The summary names this many items of a list. The report in the work folder has them all.
@@ -78,21 +81,52 @@ def _lines_on_meanings(report: Report) -> list[str]:
         lines.append(f"These look like {report.looks_like}.")
     if report.inferred:
         lines.append(
-            "The list gives only names, so the meaning of "
-            f"{format_count(report.inferred, 'class')} is inferred. The column inferred_by says "
-            "from what."
-        )
-    if report.inferred and not (report.looks_like or report.has_kind):
-        lines.append(
-            "The names seem to have nothing in common, so each was taken in an everyday sense. If "
-            "they are all of one kind, such as cars or chickens, build again with --kind."
+            "The list gives only names. What is known of "
+            f"{format_count(report.inferred, 'class')} comes from an article or a stated kind, "
+            "as the column inferred_by says."
         )
     if doubts := report.in_doubt:
         lines.append(
-            f"Names whose meaning is in doubt ({len(doubts):,}): {', '.join(doubts)}. They have no "
-            "gloss. To settle one, choose its article in review, or write it as `crane (bird)`."
+            f"Names with no sure meaning ({len(doubts):,}): {join_first_few(doubts, _MOST_NAMED)}. "
+            "They have no gloss. To settle one, choose its article in review, or write it as "
+            "`crane (bird)`."
+        )
+    if (report.inferred or doubts) and not (report.looks_like or report.has_kind):
+        lines.append(
+            "Each name was taken in an everyday sense. If they are all of one kind, such as cars "
+            "or chickens, build again with --kind."
         )
     return lines
+
+
+def suggest_images(report: Report, build_options: Mapping[str, Any]) -> None:
+    """Print the command that weighs the photographs too, if `--classes` is a folder of them."""
+    folder = Path(build_options["classes"] or "")
+    is_unused = build_options["classes"] and folder.is_dir() and not build_options["images"]
+    if (
+        not is_unused
+        or build_options["method"] == "paper"
+        or not _waiting_for_review(report.counts)
+    ):
+        return
+    if not any(subfolder.is_dir() and any(subfolder.iterdir()) for subfolder in folder.iterdir()):
+        return
+    command = ["imagenet-wiki", "build"]
+    for field in fields(BuildOptions):
+        value = folder if field.name == "images" else build_options[field.name]
+        command += _as_flags(field.name, value, field.default)
+    say(f"  {shlex.join(command)}   # or first let the photographs settle some")
+
+
+def _as_flags(name: str, value: Any, default: Any) -> list[str]:
+    """Return the words that give an option of `build` this value. An address loses any login."""
+    flag = f"--{name.replace('_', '-')}"
+    if str(value) == str(default) or value is None or value is False:
+        return []
+    if value is True:
+        return [flag]
+    values = value if isinstance(value, list | tuple) else [value]
+    return [word for item in values for word in (flag, split_login(str(item))[0])]
 
 
 def _lines_on_problems(report: Report, report_file: Path) -> list[str]:

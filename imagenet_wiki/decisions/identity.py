@@ -17,11 +17,12 @@ from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
 
+from imagenet_wiki.classes.files.parsed_class import parse_names
 from imagenet_wiki.classes.model import WNID, ImageClass
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.classes.wordnet import open_wordnet
 from imagenet_wiki.meaning.comparison import are_alike, are_related, contradicts
-from imagenet_wiki.meaning.infer import as_given
+from imagenet_wiki.meaning.senses import Guess, guess_meanings
 from imagenet_wiki.support import Error
 from imagenet_wiki.text.languages import ENGLISH
 from imagenet_wiki.text.names import name_key, split_qualifier, typed_key, words
@@ -81,7 +82,8 @@ class ClassList:
                 return None if self._may_have_inherited_id(stored, c) else c
 
         # The list may have been numbered anew. Then the name must leave no doubt.
-        with_name = [c for c in fitting if _bare_name(c.names[0]) == _bare_name(stored.name)]
+        stored_name = _bare_name(stored.name)
+        with_name = [c for c in fitting if stored_name in map(_bare_name, (c.names[0], c.name))]
         if len(with_name) != 1:
             return None
         c = with_name[0]
@@ -148,7 +150,7 @@ class ClassList:
         """
         if not stored.has_namesake or stored.kind or not _is_name_in_id(c):
             return False
-        return not self.identity(c.wnid).has_namesake
+        return len(self._classes_by_name.get(_bare_name(stored.name), ())) < 2
 
     def _kind_fits(self, stored: ClassIdentity, subject: str, c: ImageClass) -> bool:
         """Say whether `c` is the sort of thing that its namesake `stored` was.
@@ -202,17 +204,22 @@ class ClassList:
         if len(taxonomy.meanings(c.names[0])) <= 1:
             return True
         kind = stated_kind(c)
-        if not kind and c.guesses:
-            likeliest_offset = int(c.guesses[0].wnid[1:])
-            return are_alike(old_kind, likeliest_offset, taxonomy)
+        if not kind and c.given:
+            return are_alike(old_kind, self._guesses[c.wnid].likeliest, taxonomy)
         return are_alike(old_kind, kind, taxonomy)
+
+    @cached_property
+    def _guesses(self) -> dict[str, Guess]:
+        """Return what each class likely means, by its id. WordNet must be there."""
+        assert self._taxonomy is not None
+        return guess_meanings(self.classes, self._taxonomy)
 
     @cached_property
     def _classes_by_name(self) -> dict[str, list[ImageClass]]:
         """Return the classes under the `_bare_name` of each name that their list gave them."""
         classes_by_name = defaultdict(list)
         for c in self.classes:
-            for name in {_bare_name(name) for name in as_given(c).names}:
+            for name in {_bare_name(name) for name in _names_in_list(c)}:
                 classes_by_name[name].append(c)
         return dict(classes_by_name)
 
@@ -238,9 +245,18 @@ def stated_kind(c: ImageClass) -> str:
     return _defining_noun(c.gloss)
 
 
+def _names_in_list(c: ImageClass) -> list[str]:
+    """Return every name under which a class may have been stored.
+
+    Up to 0.3.0, "Pepper, bell" was stored as "Pepper", and `1_hammer` as "1 hammer".
+    """
+    names = [*(c.given.names if c.given else c.names), c.name, *parse_names(c.name)[0]]
+    return names + [part for part in c.parts if part.endswith(c.name)]
+
+
 def _is_kind_from_gloss(c: ImageClass) -> bool:
     """Say whether a class's stated kind is no more than the noun of its gloss, or both are ""."""
-    return stated_kind(c) == _defining_noun(as_given(c).gloss)
+    return stated_kind(c) == _defining_noun(c.given.gloss if c.given else c.gloss)
 
 
 def article_subject(title: str, opening: str) -> str:

@@ -28,7 +28,7 @@ _CACHE_SIZE = 2**16
 _RELATED_CACHE_SIZE = 2**15
 
 # These words name no kind of their own: a cat breed is a cat.
-_RANK_WORDS = {"breed", "breeds", "species", "cultivar", "variety"}
+RANK_WORDS = {"breed", "breeds", "species", "cultivar", "variety"}
 
 
 class Lexicon:
@@ -68,7 +68,7 @@ class Lexicon:
         """
         taxonomy = self.taxonomy
         stop_words = ENGLISH.grammar.stop_words
-        words = [word for word in phrase if word not in _RANK_WORDS and word not in stop_words]
+        words = [word for word in phrase if word not in RANK_WORDS and word not in stop_words]
         if not words:
             return ()
         synsets = taxonomy.meanings(" ".join(words[-2:])) or taxonomy.meanings(words[-1])

@@ -40,7 +40,7 @@ def rank_candidates(table: FeatureTable, weights: np.ndarray, rules: Rules) -> M
     if table.with_proposal:
         return _rank_with_proposal(table, table.with_proposal, weights, rules)
     ranked = _sort_by_confidence(table.candidates, table.evidence, weights, list(rules.weights))
-    return _apply_threshold(ranked[:MAX_KEPT_CANDIDATES], table.rejected, rules.threshold)
+    return apply_threshold(ranked[:MAX_KEPT_CANDIDATES], table.rejected, rules.threshold)
 
 
 def complete_proposal_signals(table: ProposalTable, weights: np.ndarray) -> np.ndarray:
@@ -79,7 +79,7 @@ def _sort_by_confidence(
     ]
 
 
-def _apply_threshold(ranked: list[Candidate], rejected: list[Candidate], threshold: float) -> Match:
+def apply_threshold(ranked: list[Candidate], rejected: list[Candidate], threshold: float) -> Match:
     """Return a match that is automatic if the first candidate's confidence reaches `threshold`."""
     automatic = bool(ranked) and ranked[0].confidence >= threshold
     if automatic:
@@ -122,7 +122,7 @@ def _rank_with_proposal(
             proposed_title,
         ):
             ranked.append(candidate)
-    match = replace(_apply_threshold(ranked, alone.rejected, rules.threshold), broader=broader)
+    match = replace(apply_threshold(ranked, alone.rejected, rules.threshold), broader=broader)
 
     is_matcher_sure = favourite.confidence >= rules.threshold
     if agrees or not _is_disputed(match, resolved, is_matcher_sure):

@@ -40,6 +40,7 @@ class ChosenBy(StrEnum):
     BOTH = "proposal and matcher"
     PROPOSAL = "proposal"
     MATCHER = "matcher"
+    NEAREST = "model-labelled list"
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,9 @@ class Match:
     automatic: bool = False  # whether the first candidate is sure enough to need no review
     verdict: str = ""  # why it is automatic, or why not
     broader: Sequence[Candidate] = ()  # at most one substitute, in case it has no article
-    before_links: "Match | None" = None  # the matcher's own result, where a link has changed it
+    # A link is a title that other people have tied to the class, as through Wikidata (linked.py).
+    # Where one has changed the match, this is the matcher's own result.
+    before_links: "Match | None" = None
     is_disputed: bool = False  # whether its proposal and the matcher want different articles
 
 
@@ -84,6 +87,11 @@ def candidate_of(page: Outline, opening: str) -> Candidate:
         revision_id=page.revision_id,
         categories=page.categories[:_SHOWN_CATEGORIES],
     )
+
+
+def score_of(candidate: Candidate) -> float:
+    """Return the sum of a ranked candidate's points."""
+    return sum(candidate.evidence.values())
 
 
 def best_confidence(match: Match) -> float:

@@ -82,8 +82,9 @@ class Rules(_Table):
     paper: PaperRules
     weights: dict[str, _Weight]
     proposal_weights: dict[str, _Weight]
+    photograph_weights: dict[str, _Weight]
 
-    @field_validator("weights", "proposal_weights")
+    @field_validator("weights", "proposal_weights", "photograph_weights")
     @classmethod
     def _check_names(cls, weights: dict[str, float], info: ValidationInfo) -> dict[str, float]:
         """Refuse a weight for a signal that the shipped file does not have."""

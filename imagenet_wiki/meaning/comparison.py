@@ -7,7 +7,7 @@ here is answered with no.
 
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.matching.lexicon import ANIMAL, PLANTS
-from imagenet_wiki.meaning.bounds import ARTIFACT, FOODS, kind_meant, of_kind
+from imagenet_wiki.meaning.kinds import ARTIFACT, FOODS, choose_kind_synset, everyday_kind
 from imagenet_wiki.support import Error
 
 # The offsets of two synsets in WordNet 3.0.
@@ -79,7 +79,7 @@ def are_alike(word: str, kind: str | int, taxonomy: Taxonomy) -> bool:
 def _usual_synset(word: str, taxonomy: Taxonomy) -> int | None:
     """Return what the word would mean as `--kind`, or None if WordNet lacks it."""
     try:
-        return kind_meant(word, [], taxonomy)
+        return choose_kind_synset(word, [], taxonomy)
     except Error:
         return None
 
@@ -88,7 +88,7 @@ def _is_either_under_other(first: int, second: int, taxonomy: Taxonomy) -> bool:
     """Say whether either synset is the other, or a kind of it, as `--kind` would judge that."""
 
     def is_under(lower: int, upper: int) -> bool:
-        return of_kind(taxonomy.names(upper)[0], upper, taxonomy).hold(lower, taxonomy)
+        return everyday_kind(taxonomy.names(upper)[0], upper, taxonomy).includes(lower, taxonomy)
 
     return is_under(first, second) or is_under(second, first)
 

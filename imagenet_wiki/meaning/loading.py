@@ -1,11 +1,11 @@
 """Loading the classes of a set or a file, and completing each with what WordNet says of it.
 
 A wnid is the id of a synset, which is one meaning in WordNet. A gloss is a definition. An entry of
-a list is bare if it has only names, so that its meaning has to be inferred.
+a list is bare if it has only names, so that its meaning has to be inferred. Nothing is guessed
+here: a bare name gains only the kind that the user states.
 """
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from textwrap import shorten
@@ -15,7 +15,7 @@ import regex
 from imagenet_wiki.classes.curated import with_curated_name
 from imagenet_wiki.classes.files import read_class_file
 from imagenet_wiki.classes.files.parsed_class import ParsedClass, parse_names
-from imagenet_wiki.classes.model import WNID, ImageClass, ListEntry
+from imagenet_wiki.classes.model import WNID, ImageClass, InferredBy, ListEntry
 from imagenet_wiki.classes.sets import DEFAULT_SET, SETS, usual_splits, wnids_in_set
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.classes.wordnet import (
@@ -25,24 +25,30 @@ from imagenet_wiki.classes.wordnet import (
     open_wordnet,
     synset_to_wnid,
 )
-from imagenet_wiki.meaning.bounds import of_kind
-from imagenet_wiki.meaning.infer import read_list
+from imagenet_wiki.meaning.header import check_first_line_is_class
+from imagenet_wiki.meaning.kinds import (
+    ancestors_under,
+    choose_kind_synset,
+    is_kind_of,
+    kind_of_class,
+    possible_meanings,
+    words_of,
+)
+from imagenet_wiki.meaning.spellings import with_spellings
 from imagenet_wiki.support import Error, format_count, is_offline, join_first_few, say, warn
-from imagenet_wiki.text.names import is_latin, name_key
+from imagenet_wiki.text.names import name_key
 
 # Two letters in a row that are not Latin, or one Chinese character, which can be a whole name.
 _NON_LATIN_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]{2}|\p{Han}")
 _UNKNOWN_LANGUAGE = "und"  # ISO 639's code for an undetermined language
 
-# A warning about a whole list needs this share of its names, so that a few odd ones raise none.
-_WARNING_SHARE = 0.8
-# In a short list that share is reached by chance, so each warning needs this many names too.
+# `--kind` gets a warning if it rules out this share of the names that WordNet knows,
+_MAX_SHARE_OUTSIDE_KIND = 0.8
+# and this many, since a short list reaches that share by chance.
 _MIN_NAMES_OUTSIDE_KIND = 5
-_MIN_NAMES_UNDER_HEADER = 3
 
 _PREVIEW_CLASSES = 3
-_PREVIEW_NAMES = 3  # of each class
-_PREVIEW_CHARACTERS = 70  # of each class's names and gloss
+_PREVIEW_CHARACTERS = 70  # of each class's name and gloss
 
 
 def load_classes(
@@ -69,6 +75,8 @@ def load_classes(
         described = [_as_bare(e, kind) if _is_bare(e) else _as_listed(e) for e in entries]
     else:
         described = _describe_with_wordnet(entries, taxonomy, kind)
+        if column is None:
+            check_first_line_is_class(Path(classes), entries, taxonomy)
 
     ilsvrc_labels = {wnid: label for label, wnid in enumerate(wnids_in_set("1k"))}
     loaded = []
@@ -90,14 +98,12 @@ def preview_classes(classes: Sequence[ImageClass], path: object) -> str:
     """Return a message that shows the first classes of the list at `path`, as they were read."""
     lines = [f"Read {format_count(len(classes), 'class')} from {path}, starting with:"]
     for image_class in classes[:_PREVIEW_CLASSES]:
-        summary = ", ".join(image_class.names[:_PREVIEW_NAMES])
+        summary = image_class.name
         if image_class.gloss:
             summary += f": {image_class.gloss}"
         elif image_class.ancestors:
             summary += f": a kind of {image_class.ancestors[0].names[0]}"
         summary = shorten(summary, _PREVIEW_CHARACTERS, placeholder="...")
-        if image_class.inferred_by:
-            summary += " (inferred)"
         lines.append(f"  {image_class.position}  {image_class.wnid}  {summary}")
     return "\n".join(lines)
 
@@ -175,23 +181,36 @@ def _open_wordnet_if_useful(
 def _describe_with_wordnet(
     entries: Sequence[ParsedClass], taxonomy: Taxonomy, kind: str | None
 ) -> list[ImageClass]:
-    """Return a class for each entry, completed from its synset or with an inferred meaning."""
-    entries = [_with_genera(entry, taxonomy) for entry in entries]
+    """Return a class for each entry, completed from its synset or from its stated kind."""
+    entries = with_spellings(entries, taxonomy)
     classes = _join_with_synsets(entries, taxonomy)
     for position, entry in enumerate(entries):
         # `--kind` also applies to an entry that has a gloss, if nothing says what kind it is of.
         needs_kind = kind and not (entry.ancestors or classes[position].meaning)
         if _is_bare(entry) or needs_kind:
+            if not is_kind_of(entry.bracketed, entry.names[0], taxonomy):
+                entry = replace(entry, bracketed="")
             classes[position] = _as_bare(entry, kind)
 
-    if any(image_class.given for image_class in classes):
-        classes = read_list(classes, taxonomy).classes
-        if kind:
-            _warn_if_kind_fits_few(classes, kind, taxonomy)
-        _warn_if_first_name_is_header(classes, taxonomy)
-    elif kind:
+    bare_names = [c.names[0] for c in classes if c.given]
+    if kind and not bare_names:
         warn(f"--kind {kind} is used only in prompts: the list says what each of its classes is.")
+    kind_synset = choose_kind_synset(kind, bare_names, taxonomy) if kind and bare_names else None
+    classes = [_with_stated_kind(c, kind_synset, taxonomy) for c in classes]
+    if kind:
+        _warn_if_kind_fits_few(classes, kind, taxonomy)
     return classes
+
+
+def _with_stated_kind(c: ImageClass, kind_synset: int | None, taxonomy: Taxonomy) -> ImageClass:
+    """Return a bare name with the ancestors of its bracket's kind, or else of `--kind`'s synset."""
+    if c.given is None:
+        return c
+    if c.given.bracketed:
+        kind_synset = choose_kind_synset(c.given.bracketed, c.names[:1], taxonomy)
+    if kind_synset is None:
+        return c
+    return replace(c, ancestors=ancestors_under(kind_synset, taxonomy), inferred_by=InferredBy.KIND)
 
 
 def _join_with_synsets(entries: Sequence[ParsedClass], taxonomy: Taxonomy) -> list[ImageClass]:
@@ -205,7 +224,9 @@ def _join_with_synsets(entries: Sequence[ParsedClass], taxonomy: Taxonomy) -> li
             if not _check_name_fits_synset(entry, wnid, synset, taxonomy):
                 mismatches.append(f"{entry.wnid} ({entry.names[0] if entry.names else entry.hint})")
             image_class = merge_with_synset(_as_listed(entry), synset)
-            is_renamed = name_key(image_class.names[0]) != name_key(synset.names[0])
+            is_renamed = bool(entry.bracketed) or (
+                name_key(image_class.names[0]) != name_key(synset.names[0])
+            )
             classes.append(
                 replace(image_class, synset=wnid, meaning=wnid, is_named_by_list=is_renamed)
             )
@@ -238,6 +259,8 @@ def _as_listed(entry: ParsedClass) -> ImageClass:
         ancestors=entry.ancestors,
         taxa=entry.taxa,
         synset=entry.synset if WNID.fullmatch(entry.synset) else "",
+        written_name=entry.whole_name if entry.names[:1] != (entry.whole_name,) else "",
+        parts=entry.parts,
     )
 
 
@@ -245,21 +268,6 @@ def _as_bare(entry: ParsedClass, kind: str | None) -> ImageClass:
     """Return a class whose meaning is to be inferred. Its `given` keeps what the user said."""
     given = ListEntry(entry.names, entry.gloss, entry.hint, entry.bracketed, kind or "", entry.taxa)
     return replace(_as_listed(entry), given=given)
-
-
-def _with_genera(entry: ParsedClass, taxonomy: Taxonomy) -> ParsedClass:
-    """Return the entry with the genus of each Latin name in `taxa`: "Pica" for "Pica pica".
-
-    An entry that has taxa already, or a synset to take them from, is returned unchanged.
-    """
-    if entry.taxa or entry.synset:
-        return entry
-    genera = []
-    for name in entry.names:
-        english_words = [word for word in name.split() if taxonomy.is_word(word)]
-        if " " in name and is_latin(name, english=english_words):
-            genera.append(name.split()[0])
-    return replace(entry, taxa=tuple(genera))
 
 
 def _check_name_fits_synset(
@@ -274,11 +282,11 @@ def _check_name_fits_synset(
     if not names or not set(map(name_key, synset.names)).isdisjoint(map(name_key, names)):
         return True
     # A loose name will do if it shares a word with the synset's gloss or ancestors,
-    if _words_in(names) & taxonomy.words(int(wnid[1:])):
+    if words_of(" ".join(names)) & taxonomy.words(int(wnid[1:])):
         return True
     # or if one of its own meanings is described by a word of the synset's names.
     other_meanings = [meaning for name in names for meaning in taxonomy.meanings(name)]
-    synset_words = _words_in(synset.names)
+    synset_words = words_of(" ".join(synset.names))
     if any(synset_words & taxonomy.words(meaning) for meaning in other_meanings):
         return True
     # A mere hint is never refused: after a wnid, a word such as "train" may be only a remark.
@@ -290,42 +298,21 @@ def _check_name_fits_synset(
     return False
 
 
-def _words_in(names: Iterable[str]) -> set[str]:
-    """Return the names' words as `Taxonomy.words` has them: in lower case, with no final s."""
-    return {word.rstrip("s") for name in names for word in re.findall("[a-z]{3,}", name.lower())}
-
-
-def _guessed_synset(image_class: ImageClass) -> int | None:
-    """Return the offset of a bare name's likeliest meaning, or None if only its kind is guessed."""
-    if image_class.guesses and image_class.guesses[0].is_own:
-        return int(image_class.guesses[0].wnid[1:])
-    return None
-
-
-def _warn_if_kind_fits_few(classes: list[ImageClass], kind: str, taxonomy: Taxonomy) -> None:
+def _warn_if_kind_fits_few(classes: list[ImageClass], word: str, taxonomy: Taxonomy) -> None:
     """Warn if `--kind` rules out every meaning of most of the names that WordNet knows."""
-    known = [c for c in classes if c.given and taxonomy.meanings(c.names[0])]
-    outside = [c.names[0] for c in known if _guessed_synset(c) is None]
-    if len(outside) >= _MIN_NAMES_OUTSIDE_KIND and len(outside) > _WARNING_SHARE * len(known):
+    known_count = 0
+    outside = []
+    for image_class in classes:
+        kind = kind_of_class(image_class, taxonomy)
+        meanings = possible_meanings(image_class.names[0], taxonomy)
+        if kind and meanings:
+            known_count += 1
+            if not any(kind.includes(meaning, taxonomy) for meaning in meanings):
+                outside.append(image_class.name)
+    are_most_outside = len(outside) > _MAX_SHARE_OUTSIDE_KIND * known_count
+    if are_most_outside and len(outside) >= _MIN_NAMES_OUTSIDE_KIND:
         warn(
-            f"--kind {kind} rules out all that WordNet has for most names, such as "
+            f"--kind {word} rules out all that WordNet has for most names, such as "
             f"{join_first_few(outside, 3)}, and any article on something else. If the word is only "
             f"for prompts, use --template."
         )
-
-
-def _warn_if_first_name_is_header(classes: list[ImageClass], taxonomy: Taxonomy) -> None:
-    """Warn if the other classes are kinds of the first, as under a column's header "Flower"."""
-    first, *others = classes
-    if not first.given:
-        return
-    name = first.names[0]
-    synsets = [synset for synset in map(_guessed_synset, others) if synset is not None]
-    needed = max(_MIN_NAMES_UNDER_HEADER, _WARNING_SHARE * len(synsets))
-    for meaning in taxonomy.meanings(name):
-        bounds = of_kind(name, meaning, taxonomy)
-        if sum(bounds.hold(synset, taxonomy) for synset in synsets) >= needed:
-            warn(
-                f"The other classes are kinds of {name}. If that is a header, give --column {name}."
-            )
-            return

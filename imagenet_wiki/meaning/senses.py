@@ -1,115 +1,215 @@
-"""Which meaning in WordNet a bare name has. The rest of its list settles it.
+"""Guessing which meaning in WordNet each bare name has, so that the matcher knows what to look for.
 
-A list keeps to a few kinds of thing, and often to an order. So a meaning is likely where many of
-the list's other names, its neighbours above all, have a meaning close by in WordNet's tree.
+A guess is never exported. A list keeps to a few kinds of thing, and often to an order. So a meaning
+is likely where many of the list's other names, its neighbours above all, have a meaning close by in
+WordNet's tree. A synset is one meaning, and goes by its offset.
 """
 
 import math
+import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from imagenet_wiki.classes.model import ListEntry
+from imagenet_wiki.classes.model import ImageClass
 from imagenet_wiki.classes.taxonomy import Taxonomy
+from imagenet_wiki.classes.wordnet import look_up_synset, merge_with_synset
 from imagenet_wiki.matching.lexicon import PHYSICAL
-from imagenet_wiki.meaning.bounds import Bounds, words_of
+from imagenet_wiki.meaning.kinds import ancestors_under, kind_of_class, possible_meanings, words_of
 from imagenet_wiki.text.names import name_key
 
+# Each of these multiplies the prior of a meaning. They are set by judgement.
+_LATER_MEANING_FACTOR = 0.7  # for each place that it stands further down among WordNet's
+_DOMINANT_FACTOR = 5.0  # if it is by far the commonest meaning of the name in English texts
+_NICKNAME_FACTOR = 0.3  # if it usually goes by another name, as an old car does that is a "bus"
+_ABSTRACT_FACTOR = 0.3  # if it cannot be photographed
+_MATERIAL_FACTOR = 0.1  # if it is a material, such as an otter's fur
+_HINT_FACTOR = 30.0  # for each word that it shares with the list's hint, and for a second name
+_MAX_HINT_WORDS = 2
+# The offset of the synset "physical process", and the numbers of two of WordNet's topic files.
+_PROCESS = 29677
+_PERSON_FILE = 18
+_SUBSTANCE_FILE = 27
+# Two names are taken for forms of one word if they start with this many letters in common.
+_SAME_WORD_LETTERS = 4
+
 _ROUNDS = 4
-_NEIGHBOURS, _NEIGHBOUR_WEIGHT = 3, 0.5  # on each side, and their share beside the whole list's
-_RARER = 0.7  # how likely a meaning is, beside the one before it in WordNet
-_NICKNAME = 0.3  # and a later one that usually goes by another name: a bus, for an old car
-_ABSTRACT = 0.3  # and one that cannot be photographed, beside one that can
-_STUFF, _SUBSTANCES = 0.1, 27  # and a material, such as an otter's fur; WordNet's file of those
-_PEOPLE = 18  # WordNet's file of them. An ostrich or a toaster is a person only as a nickname.
-_NESTED = 0.2  # and one that is a kind of another class of the list
-_HINTED = 30.0  # and one that agrees with the list's hint
-_SMOOTHING = 50  # synsets added to each branch, so that a twig with two names in it does not win
+_NEIGHBOURS_ON_EACH_SIDE = 3
+_NEIGHBOUR_WEIGHT = 0.5  # beside the whole list's, which is 1
+# So many synsets are added to each branch, so that a twig with two names in it does not win.
+_SMOOTHING_SYNSETS = 50
+# Every meaning starts at the density that a mixed list has anywhere, so that the one class that
+# happens to lie near a meaning does not make it sure.
+_MIN_DENSITY = 5e-4
+# A guess counts as sure from this probability.
+_MIN_SURE_PROBABILITY = 0.9
+# The last word of "Maine Coon" says what it is a kind of only if its meaning is this likely.
+_MIN_PROBABILITY_OF_KIND = 0.8
 
-Chances = dict[int, float]  # by synset
+# In "cup of tea" and "fish with chips", the noun that says what it is comes before such a word.
+_END_OF_HEAD = re.compile(r" (?:of|with|and) ")
 
-
-def prior(
-    given: ListEntry, bounds: Sequence[Bounds], kind_words: Sequence[str], taxonomy: Taxonomy
-) -> tuple[Chances, bool]:
-    """The meanings of a class's names or else of their last words, and whether they are its own.
-
-    Among cats, `Persian` also means what `Persian cat` does.
-    """
-    words = given.names[0].split()
-    words = words[
-        : next((n for n, w in enumerate(words) if n and w in ("of", "with", "and")), None)
-    ]
-    own = [given.names, *([f"{given.names[0]} {word}"] for word in kind_words)]
-    heads = [[" ".join(words[n:])] for n in range(1, len(words))]
-    hint = words_of(f"{given.hint} {given.gloss}")
-    for names in [*own, *heads]:
-        weights: Chances = {}
-        for name in names:
-            for rank, offset in enumerate(taxonomy.meanings(name)):
-                is_usual = not rank or name_key(taxonomy.names(offset)[0])[:4] == name_key(name)[:4]
-                weight = _RARER**rank * (1 if is_usual else _NICKNAME)
-                weight *= _NICKNAME if rank and taxonomy.file(offset) == _PEOPLE else 1
-                # A meaning that two of the names share is all but certain.
-                weights[offset] = weights[offset] * _HINTED if offset in weights else weight
-        weights = {
-            offset: weight
-            * (1 if PHYSICAL in taxonomy.lineage(offset) else _ABSTRACT)
-            * (_STUFF if taxonomy.file(offset) == _SUBSTANCES else 1)
-            * _HINTED ** (min(2, len(hint & taxonomy.words(offset))) if hint else 0)
-            for offset, weight in weights.items()
-            if all(b.hold(offset, taxonomy) for b in bounds)
-        }
-        if weights:
-            return weights, names in own
-    return {}, False
+Probabilities = dict[int, float]  # by synset
 
 
-def in_context(
-    priors: dict[int, Chances], own: Collection[int], taxonomy: Taxonomy
-) -> dict[int, Chances]:
-    """By place in the list. A meaning gains by how densely the other classes lie round it.
+@dataclass(frozen=True)
+class Guess:
+    """What a class may be in WordNet."""
 
-    `own` are the places whose meanings are the classes' own, and not broader kinds.
-    """
-    chances = {n: _normalised(of_class) for n, of_class in priors.items()}
+    probabilities: Probabilities  # empty if WordNet has nothing for it
+    # Whether these are meanings of its own name. If not, they are of its last words, and broader.
+    is_own: bool
+
+    @property
+    def likeliest(self) -> int:
+        return max(self.probabilities, key=self.probabilities.__getitem__)
+
+    @property
+    def is_sure(self) -> bool:
+        return max(self.probabilities.values(), default=0) >= _MIN_SURE_PROBABILITY
+
+
+def guess_meanings(classes: Sequence[ImageClass], taxonomy: Taxonomy) -> dict[str, Guess]:
+    """Return a guess for each class by its id. One whose list gives its synset is certain."""
+    priors = [_prior(image_class, taxonomy) for image_class in classes]
+    probabilities = [prior.probabilities for prior in priors]
     for _ in range(_ROUNDS):
-        below = {n: _spread(of_class, taxonomy) for n, of_class in chances.items()}
-        total: Counter[int] = Counter()
-        for shares in below.values():
-            total.update(shares)
-        taken = {o: n for n in own for o, chance in chances[n].items() if chance > 0.5}
-        for n, before in priors.items():
-            near = [
-                below[m]
-                for m in range(n - _NEIGHBOURS, n + _NEIGHBOURS + 1)
-                if m != n and m in below
-            ]
-            if len(before) > 1 and near:
-                weights = {}
-                for offset, weight in before.items():
-                    density = 0.0
-                    for up in taxonomy.lineage(offset)[1:]:
-                        others = max(0.0, total[up] - below[n].get(up, 0)) / (len(below) - 1)
-                        close = sum(shares.get(up, 0) for shares in near) / len(near)
-                        density += (others + _NEIGHBOUR_WEIGHT * close) / (
-                            taxonomy.size(up) + _SMOOTHING
-                        )
-                    weights[offset] = weight * (density + 1e-9)
-                    if any(taken.get(up, n) != n for up in taxonomy.lineage(offset)[1:]):
-                        weights[offset] *= _NESTED
-                chances[n] = _normalised(weights)
-    return chances
+        probabilities = _weigh_by_context(priors, probabilities, taxonomy)
+    return {
+        image_class.wnid: Guess(of_class, prior.is_own)
+        for image_class, prior, of_class in zip(classes, priors, probabilities, strict=True)
+    }
 
 
-def _spread(chances: Chances, taxonomy: Taxonomy) -> Chances:
-    """How likely a class is to lie under each synset."""
-    shares: Chances = defaultdict(float)
-    for offset, chance in chances.items():
-        for up in taxonomy.lineage(offset):
-            shares[up] += chance
-    return shares
+def assuming_guess(image_class: ImageClass, guess: Guess, taxonomy: Taxonomy) -> ImageClass:
+    """Return the class as it would be if its likeliest meaning were right, for the matcher."""
+    if not guess.probabilities:
+        return image_class
+    if not guess.is_own:
+        if guess.probabilities[guess.likeliest] < _MIN_PROBABILITY_OF_KIND:
+            return image_class
+        return replace(image_class, ancestors=ancestors_under(guess.likeliest, taxonomy))
+    wnid = f"n{guess.likeliest:08d}"
+    synset = look_up_synset(taxonomy, wnid)
+    assert synset is not None
+    return merge_with_synset(replace(image_class, ancestors=(), meaning=wnid), synset)
 
 
-def _normalised(weights: Chances) -> Chances:
+def _probabilities_above(probabilities: Mapping[int, float], taxonomy: Taxonomy) -> Probabilities:
+    """Return how likely a thing is to lie at or under each synset."""
+    above: Probabilities = defaultdict(float)
+    for synset, probability in probabilities.items():
+        for up in taxonomy.lineage(synset):
+            above[up] += probability
+    return above
+
+
+def is_physical(synset: int, taxonomy: Taxonomy) -> bool:
+    """Say whether a synset is a thing or a stuff. WordNet counts radiation as physical too."""
+    lineage = taxonomy.lineage(synset)
+    return PHYSICAL in lineage and _PROCESS not in lineage
+
+
+def is_photographable(synset: int, taxonomy: Taxonomy) -> bool:
+    """Say whether a synset is such a thing as datasets have: no idea, material or nickname."""
+    return is_physical(synset, taxonomy) and taxonomy.file(synset) not in (
+        _SUBSTANCE_FILE,
+        _PERSON_FILE,
+    )
+
+
+def is_usual_name(name: str, synset: int, taxonomy: Taxonomy) -> bool:
+    """Say whether a synset usually goes by this name. An old car does not by "bus"."""
+    usual_name = name_key(taxonomy.names(synset)[0])
+    return usual_name[:_SAME_WORD_LETTERS] == name_key(name)[:_SAME_WORD_LETTERS]
+
+
+def _prior(image_class: ImageClass, taxonomy: Taxonomy) -> Guess:
+    """Return what a class's names may mean, or else their last words, with no list round them."""
+    if image_class.meaning:
+        return Guess({int(image_class.meaning[1:]): 1.0}, is_own=True)
+    if not image_class.given:
+        return Guess({}, is_own=False)
+    kind = kind_of_class(image_class, taxonomy)
+    hint_words = words_of(f"{image_class.given.hint} {image_class.gloss}")
+
+    def weights_of(names: Sequence[str]) -> Probabilities:
+        return {
+            synset: weight * _weight_of_synset(synset, hint_words, taxonomy)
+            for synset, weight in _weights_by_rank(names, taxonomy).items()
+            if kind is None or kind.includes(synset, taxonomy)
+        }
+
+    if weights := weights_of(image_class.names):
+        return Guess(_normalised(weights), is_own=True)
+    head = _END_OF_HEAD.split(image_class.names[0])[0].split()
+    for start in range(1, len(head)):
+        if weights := weights_of([" ".join(head[start:])]):
+            return Guess(_normalised(weights), is_own=False)
+    return Guess({}, is_own=False)
+
+
+def _weights_by_rank(names: Sequence[str], taxonomy: Taxonomy) -> Probabilities:
+    """Weigh the meanings of a class's names by how usual each is for its name."""
+    weights: Probabilities = {}
+    for name in names:
+        for rank, synset in enumerate(possible_meanings(name, taxonomy)):
+            if synset in weights:
+                weights[synset] *= _HINT_FACTOR
+                continue
+            weights[synset] = _LATER_MEANING_FACTOR**rank
+            if rank and not is_usual_name(name, synset, taxonomy):
+                weights[synset] *= _NICKNAME_FACTOR
+            if not rank and taxonomy.has_dominant_meaning(name):
+                weights[synset] *= _DOMINANT_FACTOR
+    return weights
+
+
+def _weight_of_synset(synset: int, hint_words: frozenset[str], taxonomy: Taxonomy) -> float:
+    """Weigh a meaning by whether it can be photographed, and by whether it fits the list's hint."""
+    weight = 1.0
+    if not is_physical(synset, taxonomy):
+        weight *= _ABSTRACT_FACTOR
+    if taxonomy.file(synset) == _SUBSTANCE_FILE:
+        weight *= _MATERIAL_FACTOR
+    if hint_words:
+        weight *= _HINT_FACTOR ** min(len(hint_words & taxonomy.words(synset)), _MAX_HINT_WORDS)
+    return weight
+
+
+def _weigh_by_context(
+    priors: Sequence[Guess], probabilities: Sequence[Probabilities], taxonomy: Taxonomy
+) -> list[Probabilities]:
+    """Return each class's prior, times how densely the other classes lie round each meaning.
+
+    Both sequences have an item for each class. `probabilities` are those of the last round.
+    """
+    above = [_probabilities_above(of_class, taxonomy) for of_class in probabilities]
+    totals: Counter[int] = Counter()
+    for of_class in above:
+        totals.update(of_class)
+
+    def density(position: int, synset: int) -> float:
+        start = max(0, position - _NEIGHBOURS_ON_EACH_SIDE)
+        end = position + 1 + _NEIGHBOURS_ON_EACH_SIDE
+        neighbours = [*above[start:position], *above[position + 1 : end]]
+        total = _MIN_DENSITY
+        for up in taxonomy.lineage(synset)[1:]:
+            in_list = max(0.0, totals[up] - above[position].get(up, 0)) / (len(above) - 1)
+            nearby = sum(neighbour.get(up, 0) for neighbour in neighbours) / len(neighbours)
+            share = in_list + _NEIGHBOUR_WEIGHT * nearby
+            total += share / (taxonomy.size(up) + _SMOOTHING_SYNSETS)
+        return total
+
+    updated = []
+    for position, prior in enumerate(priors):
+        weights = prior.probabilities
+        if len(weights) > 1 and len(priors) > 1:
+            weights = {s: weight * density(position, s) for s, weight in weights.items()}
+        updated.append(_normalised(weights))
+    return updated
+
+
+def _normalised(weights: Probabilities) -> Probabilities:
     total = math.fsum(weights.values())
-    return {offset: weight / total for offset, weight in weights.items()}
+    return {synset: weight / total for synset, weight in weights.items()}

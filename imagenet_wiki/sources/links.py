@@ -1,7 +1,7 @@
 """`--links`: other people's links from classes to articles, which are evidence and not answers."""
 
 import tomllib
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -23,7 +23,6 @@ UNAVAILABLE = "unavailable"
 def load_links(
     option: str | Path | None,
     classes: Sequence[ImageClass],
-    undecided: Collection[str],
     wiki: str,
     client: WikiClient,
 ) -> tuple[Correspondences, str | Path]:

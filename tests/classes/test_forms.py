@@ -8,6 +8,8 @@ import pytest
 
 from imagenet_wiki import Error, load_classes
 from imagenet_wiki.classes.files import read_class_file
+from imagenet_wiki.dataset.prompts import class_prompts
+from imagenet_wiki.dataset.prompts.style import Style
 from tests.made_dumps import write_dump
 
 CARD = """---
@@ -50,6 +52,49 @@ def test_every_shared_case(shared_data):
         assert positions == case.get("positions", positions), case["file"]
 
 
+def test_every_shared_name_is_whole(shared_data):
+    for line in (shared_data / "class-lists" / "names.jsonl").read_text().splitlines():
+        case = json.loads(line)
+        Path(case["file"]).write_bytes(case["text"].encode())
+        try:
+            classes = load_classes(case["file"], offline=True)
+        except Error as error:
+            assert case["may_refuse"], error
+            continue
+        for c, wanted in zip(classes, case["first_prompt_says"], strict=True):
+            prompts = [prompt.lower() for prompt in class_prompts(c, [], Style())]
+            assert all(words in prompts[0] for words in wanted), prompts
+            assert not any(words in " ".join(prompts) for words in case["no_prompt_says"]), prompts
+
+
+@pytest.mark.parametrize(
+    ("labels", "names"),
+    [
+        (["1_hammer", "2_saw"], ["hammer", "saw"]),
+        (["3-toed sloth", "otter"], ["3-toed sloth", "otter"]),
+        (["1_euro", "2_euro"], ["1 euro", "2 euro"]),
+        (["sea_lion", "sea lion"], ["sea_lion", "sea lion"]),
+        (["Pepper,_bell___spot", "Leek___spot"], ["Pepper, bell spot", "Leek spot"]),
+    ],
+)
+def test_a_name_is_its_label_less_its_numbering(labels, names):
+    assert [entry.name for entry in read("labels.txt", "\n".join(labels))] == names
+
+
+@pytest.mark.parametrize("odd", ["a = b", "otter,seal", "n02444819"])
+def test_one_odd_line_does_not_refuse_a_long_list(odd):
+    lines = [odd, *(f"otter {letter}" for letter in "abcdefghijkl")]
+    assert len(read("labels.txt", "\n".join(lines))) == len(lines)
+
+
+def test_an_empty_name_in_a_long_list_keeps_the_others_positions(capsys):
+    listed = read(
+        "labels.json", json.dumps(["", *(f"otter {letter}" for letter in "abcdefghijkl")])
+    )
+    assert (listed[0].name, listed[0].number) == ("otter a", 1)
+    assert "entry 1: '' is empty" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [
@@ -86,6 +131,7 @@ def test_a_form_that_is_sure_is_read(name, text):
         ("requirements.txt", "torch>=2.1\nnumpy\n", "looks like code"),
         ("settings.txt", "epochs: many\nrate: low\n", "looks like a setting"),
         ("val.txt", "otter/1.jpg\nseal/2.jpg\n", "looks like a file's name"),
+        ("labels.json", '["", "cat"]', "entry 1: '' is empty"),
         ("counts.txt", "otter 412\nseal 97\n", "a count, a label"),
         ("train.csv", "file,label\n1.jpg,otter\n2.jpg,otter\n", "each picture.*--column label"),
     ],
@@ -102,6 +148,8 @@ def test_anything_else_is_refused_with_what_was_seen(name, text, message):
         ("table.csv", "Tier,Farbe,Zahl\notter,brown,4\nseal,grey,9\n", "tier"),
         ("table.tsv", "brown\totter\ngrey\tseal\n", "2"),
         ("train.csv", "file,label\n1.jpg,seal\n2.jpg,otter\n3.jpg,seal\n", "label"),
+        ("hashes.csv", "id,breed\n0a1f33c09b7e,seal\n0b52d7e11c9a,otter\n0c9e0a7741bd,seal\n", "2"),
+        ("shop.csv", "Tier (str),Nr (int),Farbe\notter,0,brown\nseal,1,grey\n", "1"),
         ("counts.json", '{"otter": 412, "seal": 97}', "key"),
         ("words.json", '{"loutre": "otter", "phoque": "seal"}', "value"),
     ],

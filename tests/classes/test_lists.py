@@ -9,7 +9,8 @@ import pytest
 
 from imagenet_wiki import Error, load_classes
 from imagenet_wiki.classes.files import read_class_file
-from imagenet_wiki.classes.wordnet import DEBIAN_FOLDER
+from imagenet_wiki.classes.wordnet import DEBIAN_FOLDER, open_wordnet
+from imagenet_wiki.meaning.senses import guess_meanings
 from tests.helpers import require
 from tests.made_dumps import write_dump
 
@@ -142,18 +143,18 @@ def test_plain_columns_are_used_and_the_others_named(capsys):
     assert "not used: colour" in capsys.readouterr().err
 
 
-def test_the_list_settles_what_a_name_means():
-    cardinal, *_, warbler, unknown = load(BIRDS)
-    assert "finch" in cardinal.gloss and cardinal.certainty > 0.9
-    assert (warbler.gloss, warbler.guesses[0].words) == ("", "a kind of warbler")
-    assert "warbler" not in [ancestor.names[0] for ancestor in warbler.ancestors]
-    assert not unknown.guesses[0].is_own
-    [bishop, *_] = load("cardinal\npope\nmonk\nnun\nvicar\n")
-    assert "bishops" in bishop.gloss
+def test_the_list_steers_the_guess_at_a_name():
+    taxonomy = open_wordnet(offline=True)
+
+    def guess(content, name):
+        return taxonomy.definition(guess_meanings(load(content), taxonomy)[name].likeliest)
+
+    assert "finch" in guess(BIRDS, "cardinal") and "songbird" in guess(BIRDS, "zzyzx warbler")
+    assert "bishops" in guess("cardinal\npope\nmonk\nnun\nvicar\n", "cardinal")
 
 
 def test_kind_says_it_outright():
-    assert "finch" in load("cardinal\n", kind="bird")[0].gloss
+    assert load("cardinal\n", kind="bird")[0].ancestors[0].names == ("bird",)
     assert load("xyzzy\n", kind="flower")[0].group == "plant"
     with pytest.raises(Error, match="--kind brid"):
         load("cardinal\n", kind="brid")
@@ -163,7 +164,7 @@ def test_a_build_shows_its_reading_and_exports_positions(cli):
     write_dump("dump.xml", {"Mallard": "The '''mallard''' is a wild duck."})
     written("2 cardinal\n1 mallard\n")
     build = ("build", "--dump", "dump.xml", "--classes", "classes.txt", "--offline")
-    assert "0  mallard  mallard, Anas" in cli(*build, "--kind", "bird").stderr
+    assert "0  mallard  mallard: a kind of bird" in cli(*build, "--kind", "bird").stderr
     rows = pq.read_table("imagenet-wiki/data").to_pylist()
     assert [(row["wnid"], row["position"]) for row in rows] == [("mallard", 0), ("cardinal", 1)]
     assert rows[0]["ancestors"][0] == "duck"

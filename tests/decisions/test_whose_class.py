@@ -129,6 +129,23 @@ def test_an_opening_with_a_misleading_noun_sets_no_decision_aside(opening):
     assert classes.find(ClassIdentity("ovenbird", "ovenbird"), article_subject("Ovenbird", opening))
 
 
+@pytest.mark.parametrize(
+    ("listed", "stored"),
+    [
+        ("1_crane\n2_saw\n", ClassIdentity("1_crane", "1 crane", "", ("2 saw",))),
+        ("id,name\n7,1_crane\n8,2_saw\n", ClassIdentity("7", "1 crane", "", ("2 saw",))),
+        ("Rice, brown\nRice, fried\n", ClassIdentity("Rice, brown", "Rice", "", (), True)),
+        ('id,name\n7,"Rice, brown"\n8,saw\n', ClassIdentity("7", "Rice")),
+        ("id,name\n7,Urtica dioica L.\n", ClassIdentity("9", "Urtica dioica L.")),
+        ("Aix sponsa (Duck)\n", ClassIdentity("Aix sponsa (Duck)", "Aix sponsa", "Duck")),
+    ],
+)
+def test_a_class_is_known_by_the_name_that_an_earlier_release_made_of_its_label(listed, stored):
+    Path("list.csv").write_text(listed)
+    classes = imagenet_wiki.load_classes("list.csv", offline=True)
+    assert ClassList(classes).find(stored) == classes[0]
+
+
 def test_a_sheet_follows_its_classes_and_is_refused_for_others(cli):
     build(BIRDS)
     cli("export", "--sheet", "sheet.csv")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from imagenet_wiki import load_classes
+from imagenet_wiki import Error, load_classes
 from imagenet_wiki.meaning.variants import model_names
 from tests.made_dumps import write_dump
 
@@ -31,6 +31,18 @@ PAGES = {
     "Tornado": f"A {B}tornado{B} is a violent windstorm.",
     "Boeing 737": f"The {B}Boeing 737{B} is a narrow-body airliner.",
     "Route 737": f"{B}Route 737{B} is a road in Ohio.",
+    "Microwave": f"A {B}microwave{B} is a short electromagnetic wave, longer than infrared.",
+    "Microwave oven": f"A {B}microwave oven{B} or {B}microwave{B} is a kitchen appliance.",
+    "Hedgehog": f"A {B}hedgehog{B} is a small spiny mammal of the family Erinaceidae.",
+    "Porcupine": f"{B}Porcupines{B} are large rodents with sharp bristles mingled with the fur.",
+    "Eiffel Tower": f"The {B}Eiffel Tower{B} is a wrought iron tower in Paris.",
+    "Cheese": f"{B}Cheese{B} is a food that is made from the pressed curd of milk.",
+    "Cheeses": "#REDIRECT [[Cheese]]",
+    "Blue cheese": f"{B}Blue cheese{B} is a cheese that contains a blue mold.",
+    "Leek": f"The {B}leek{B} is a species of plant with a white bulb, which is used in cooking.",
+    "Eggplant": f"The {B}eggplant{B} is a species of plant with a purple berry.",
+    "Limpkin": f"The {B}limpkin{B} (Aramus guarauna) is a species of wading bird.",
+    "Common daisy": f"The {B}common daisy{B} (Bellis perennis) is a species of plant.",
     "Acura": f"{B}Acura{B} is a maker of cars.",
     "Acura RL": f"The {B}Acura RL{B} is a luxury car.",
 }
@@ -59,41 +71,48 @@ def load(names, **options):
 
 
 def test_the_list_is_the_context(build):
-    assert "These look like breeds of cat." in build(CATS, "--best-guess").stdout
+    assert "These look like kinds of cat." in build(CATS, "--best-guess").stdout
     found = rows()
     assert found["Bombay"]["titles"] == ["Bombay cat"] and not found["Ragdoll"]["titles"]
     assert found["Maine Coon"]["gloss"] == "a large domesticated cat breed"
     assert found["Maine Coon"]["inferred_by"] == "article"
-    assert found["Persian"]["inferred_by"] == "wordnet" and found["Persian"]["group"] == "animal"
+    assert found["Persian"]["inferred_by"] == "article" and found["Persian"]["group"] == "animal"
     said = json.dumps(
         [[r["names"], r["gloss"], r["ancestors"], r["prompts"]] for r in found.values()]
     )
     assert not any(word in said for word in ("Mumbai", "raccoon", "Asian", "cloth", "toy"))
 
 
-def test_a_doubt_is_named_and_not_stated(build, cli):
-    names = [
-        "mouse",
-        "bat",
-        "crane",
-        "seal",
-        "bass",
-        "mole",
-        "jack",
-        "chip",
-        "pitcher",
-        "mule",
-        "kite",
-        "boxer",
+def test_only_a_clear_name_is_automatic_and_no_guess_is_exported(build, cli):
+    summary = build(["microwave", "hedgehog", "Eiffel Tower", "Pink Lady", "Tower"]).stdout
+    found = rows()
+    assert found["Eiffel Tower"]["titles"] == ["Eiffel Tower"]
+    assert "Porcupine" not in found["hedgehog"]["titles"]
+    for name in ("microwave", "Pink Lady", "Tower"):
+        said = [found[name][column] for column in ("titles", "gloss", "ancestors", "names")]
+        assert said == [[], "", [], [name]] and name in summary
+    assert "may mean more than one thing" in " ".join(cli("show", "microwave").stdout.split())
+
+
+def test_a_piece_of_a_name_is_only_looked_up(build):
+    labels = ["Cheese, blue", "Cheese, cottage", "Aramus guarauna_Limpkin", "Bellis perennis L."]
+    build(labels)
+    assert [(row["name"], row["titles"]) for row in rows().values()] == [
+        ("Cheese, blue", ["Blue cheese"]),
+        ("Cheese, cottage", []),
+        ("Aramus guarauna Limpkin", ["Limpkin"]),
+        ("Bellis perennis L.", ["Common daisy"]),
     ]
-    summary = build(names).stdout
-    doubtful = [name for name, row in rows().items() if not row["inferred_by"]]
-    assert len(doubtful) > 8 and ", ".join(doubtful) in summary
-    assert [rows()["bat"][key] for key in ("gloss", "ancestors", "names")] == ["", [], ["bat"]]
-    assert (
-        "in doubt" in cli("show", "bat").stdout
-        and "doubt: bat" in cli("review", input="q\n").stdout
-    )
+
+
+def test_a_kind_has_its_everyday_sense_and_outlasts_a_right_decision(build, cli):
+    build(["Leek", "Aubergine", "Tornado"], "--kind", "food")
+    assert rows()["Leek"]["titles"] == ["Leek"] and not rows()["Tornado"]["titles"]
+    cli("decide", "Aubergine", "Eggplant")
+    cli("export")
+    aubergine = rows()["Aubergine"]
+    assert "purple berry" in aubergine["gloss"] and "food" in aubergine["ancestors"]
+    assert "Aubergine, a type of food." in aubergine["prompts"]
 
 
 def test_a_decision_replaces_the_meaning(build, cli):
@@ -112,14 +131,24 @@ def test_a_decision_replaces_the_meaning(build, cli):
     [
         (["Tornado"], ["--kind", "aircraft"]),
         (["Tornado (aircraft)"], []),
-        (["meshed", "dotted", "bubbly"], []),
-        (["Fencing", "CuttingInKitchen", "PlayingCello"], []),
     ],
 )
 def test_no_namesake_is_taken_even_as_a_guess(build, names, more):
     build(names, "--best-guess", *more)
     assert not any(row["titles"] for row in rows().values())
     assert not any(word in rows()[names[0]]["gloss"] for word in ("storm", "Iran", "barrier"))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["meshed", "dotted", "bubbly", "striped", "woven"],
+        ["Fencing", "Archery", "Rowing", "Bowling", "Skiing"],
+    ],
+)
+def test_an_article_that_is_unlike_the_list_is_not_automatic(build, names):
+    build(names)
+    assert not rows()[names[0]]["titles"]
 
 
 def test_a_variant_gets_its_model_as_broader(build):
@@ -133,15 +162,20 @@ def test_a_variant_gets_its_model_as_broader(build):
     assert list(model_names("2012 DC-9-30")) == ["DC-9-30", "DC-9"]
 
 
-def test_what_wordnet_alone_settles(cli):
-    assert "mammal" in load(["otter", "walrus"])[0].gloss
-    assert "unreliable" not in load(["bus", "car", "truck", "van", "bicycle"])[0].gloss
-    assert not load(["Adonis", "monarch", "peacock", "comma", "red admiral"])[0].gloss
+def test_a_bare_name_gains_only_its_stated_kind():
+    assert not any(c.gloss or c.ancestors for c in load(["otter", "walrus"]))
     assert {c.group for c in load(["beagle", "Persian", "xyzzy"], kind="pet")} == {"animal"}
     assert load(["xyzzy"], kind="plant")[0].group == "plant"
-    assert not load(["Bombay"])[0].gloss
     assert load(["Japanese chin"], kind="dog breed")[0].ancestors[0].names[0] == "dog"
     assert load(["CuttingInKitchen", "McIntosh"])[0].names == ("cutting in kitchen",)
+
+
+def test_a_bracket_is_a_kind_only_where_it_names_one():
+    kinds = ["kite (bird)", "crane (machine)", "Mercury (planet)"]
+    others = ["Bald Eagle (Adult)", "Speed limit (20km/h)", "Branta bernicla (Brant)"]
+    classes = load([*kinds, *others])
+    assert [c.name for c in classes] == [*kinds, *others]
+    assert [c.name for c in classes if c.given.bracketed] == kinds
 
 
 @pytest.mark.parametrize("between", [" ", "_", ";", " > "])
@@ -174,18 +208,12 @@ def test_templates_kind_and_own_prompts_are_remembered_and_rebuilt(build, cli):
     assert "exactly one {}" in build(CATS, "--template", "a photo", code=1).stderr
 
 
-def test_namesakes_are_not_stated_where_the_list_shows_them_to_be_such(build):
-    butterflies = (
-        "monarch,viceroy,peacock,comma,red admiral,ringlet,postman,brimstone,question mark"
-    )
-    assert not any(c.gloss for c in load(butterflies.split(","))[-3:])
-    assert not load(["Merino", "Cheviot", "Rambouillet", "Hampshire", "Shetland"])[-1].gloss
-    assert not load(["Orpington", "Wyandotte", "Silkie", "Sussex", "Java", "Leghorn"])[-1].gloss
-    assert "build again with --kind" in build(["zebra", "teapot", "guitar"]).stdout
-
-
-def test_a_header_that_names_the_kind_is_pointed_out(capsys):
-    load(["Flower", "rose", "tulip", "sunflower", "geranium"])
-    assert "--column Flower" in capsys.readouterr().err
-    load(["rose", "tulip", "sunflower", "geranium"])
+def test_a_header_that_names_the_kind_is_no_class(capsys):
+    flowers = ["rose", "tulip", "sunflower", "geranium"]
+    with pytest.raises(Error, match='--column "Flower"'):
+        load(["Flower", *flowers])
+    assert [c.name for c in load(["Flower", *flowers], column="Flower")] == flowers
+    assert load(["name", "Flower", *flowers])[0].name == "Flower"
     assert not capsys.readouterr().err
+    load(["flower", *flowers])
+    assert '--column "flower"' in capsys.readouterr().err

@@ -88,9 +88,9 @@ def test_ours_are_used_unless_the_matcher_is_wanted_alone(cli):
     build = ("build", "--dump", "dump.xml", "--classes", "classes.txt", "--offline", "--workers", 1)
     cli(*build, "--correspondences", "list.csv")
     assert [row["chosen_by"] for row in rows().values()] == ["proposal and matcher", "list"]
-    assert "model-labelled" in card()
+    assert "proposals are **model-labelled**" in card()
     cli(*build, "--correspondences", "none")
-    assert "model-labelled" not in card()
+    assert "proposals are **model-labelled**" not in card()
 
 
 def test_every_class_has_a_line():

@@ -16,6 +16,7 @@ from imagenet_wiki.classes.files.parsed_class import ParsedClass, parse_class_st
 from imagenet_wiki.classes.files.records import COLUMNS_BY_FIELD, RANKS, Record, read_records
 from imagenet_wiki.classes.model import SPLITS, standard_split_name
 from imagenet_wiki.support import Error, Row, join_first_few, read_table, read_text, warn
+from imagenet_wiki.support.folders import is_hidden
 from imagenet_wiki.support.literals import read_literal
 from imagenet_wiki.support.tables import normalise_column_name, read_headerless_table
 
@@ -24,6 +25,7 @@ _MAX_HEADER_LINES = 20
 _LINE_WITH_TEXT = re.compile(r"^[^\w\n]*\w", re.MULTILINE)
 # Where columns have no names, pandas writes an empty cell over its index and then 0, 1, 2.
 _PANDAS_NUMBERED_HEADER = re.compile(r"[,;\t]0\b")
+_DIGIT = re.compile(r"\d")
 
 # A line is surely a header if it has a column that identifies a class, and one more known column.
 _IDENTIFYING_COLUMNS = (
@@ -80,13 +82,33 @@ def _read_table_with_column(path: Path, text: str, column: str) -> list[Row]:
     A number counts the columns of a table that has no header. `text` is the file's content.
     """
     if column.isdecimal() and not _PANDAS_NUMBERED_HEADER.match(text):
-        rows: list[Row] | None = read_headerless_table(path)
+        rows: list[Row] | None = _without_header(path, read_headerless_table(path), column)
     else:
         rows = read_table(path, [normalise_column_name(column)])
     if not rows:
         start = _first_line(text)[:80]
         raise Error(f"--column {column}: {path} has no such header. It starts {start!r}.")
     return rows
+
+
+def _without_header(path: Path, rows: list[Row], column: str) -> list[Row]:
+    """Drop the first row, with a warning, if it is a header over the numbered `column`.
+
+    It is one if it has a known word there, or if some column has digits in every row but it.
+    """
+    if len(rows) < 2:
+        return rows
+    first, *others = rows
+    is_known_word = normalise_column_name(first.cells.get(column, "")) in _IDENTIFYING_COLUMNS
+    lacks_digits = any(
+        not _DIGIT.search(cell) and all(_DIGIT.search(row.cells.get(name, "")) for row in others)
+        for name, cell in first.cells.items()
+        if name != column
+    )
+    if not (is_known_word or lacks_digits):
+        return rows
+    warn(f"{path}, line {first.line} is taken for a header, and not for a class.")
+    return others
 
 
 def _read_table_with_known_header(path: Path, text: str) -> list[Row] | None:
@@ -124,7 +146,8 @@ def _read_folder(folder: Path) -> list[ParsedClass]:
 
 def _class_folder_names(folder: Path) -> list[str]:
     """Return the sorted names of the visible subfolders. Raise Error if they are not classes."""
-    visible = [path for path in folder.iterdir() if not path.name.startswith((".", "__"))]
+    visible = [path for path in folder.iterdir() if not is_hidden(path.name)]
+    visible = [path for path in visible if not path.name.startswith("__")]
     visible.sort(key=str)
     names = [path.name for path in visible if path.is_dir()]
     if not names:

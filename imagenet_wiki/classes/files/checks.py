@@ -5,12 +5,20 @@ class's id is in `wnid`.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
-from imagenet_wiki.classes.files.parsed_class import FILE_NAME, ParsedClass, is_mostly_repeats
+from imagenet_wiki.classes.files.parsed_class import (
+    FILE_NAME,
+    ParsedClass,
+    are_few,
+    are_names_of_pictures,
+    look_like_labels,
+    parse_names,
+    readable_name,
+)
 from imagenet_wiki.support import Error, join_first_few, warn
 
 # The largest of ImageNet's sets has 21,842 classes. A far longer file is unlikely to list classes.
@@ -25,10 +33,8 @@ MAX_GLOSS_CHARACTERS = 5000
 # A name that one of these patterns finds shows that the file is not a list of classes. The key says
 # in the message what the name looks like.
 _NOT_A_NAME = {
-    # A file's suffix, a URL, a backslash, or slashes: at the start, three in a word, or at the end.
-    "a file's name or a path": re.compile(
-        rf"{FILE_NAME.pattern}|://|\\|^\.*/|^\S+/\S+/\S+/|^\S+/$"
-    ),
+    # A file's suffix, a URL, a backslash, or a slash at the start or the end.
+    "a file's name or a path": re.compile(rf"{FILE_NAME.pattern}|://|\\|^\.*/|^\S+/$"),
     # Brackets other than round ones, a quoted string, a call such as f(), or a keyword of Python.
     "code": re.compile(r"""[{}\[\]<>`]|^["'].*["']|".*"|\w\(\)|^(import|def) """),
     # An equals sign, or `key: value`.
@@ -38,8 +44,11 @@ _NOT_A_NAME = {
     # LABEL_0 or class 7.
     "a placeholder": re.compile(r"(?i)^(label|class)[ _]?\d+$"),
     # Four words or more that end as a sentence does, or more than twelve words.
-    "a sentence": re.compile(r"(\S+ ){3}\S*[a-z]{4}[.!?]$|(\S+ ){12}"),
+    "a sentence": re.compile(r"(\S+ ){3}[a-z]{4,}[.!?]$|(\S+ ){12}"),
 }
+
+# This captures the number and the name in 1_hammer, 1-hammer and "1 hammer".
+_NUMBERED_NAME = re.compile(r"(\d{1,6})[ _-]+([^\W\d_].*)")
 
 
 def check_and_order(path: Path, classes: list[ParsedClass]) -> list[ParsedClass]:
@@ -52,14 +61,16 @@ def check_and_order(path: Path, classes: list[ParsedClass]) -> list[ParsedClass]
     check_class_count(path, len(classes))
     for parsed in classes:
         _check_limits(parsed)
-        if not parsed.has_verbatim_names:
-            _check_names(parsed)
-    if is_mostly_repeats([parsed.wnid for parsed in classes if parsed.is_id_a_name]):
+    _check_names(classes)
+    names = [parsed.text for parsed in classes if parsed.text and not parsed.has_verbatim_names]
+    if are_names_of_pictures(names, first_row=[classes[0].wnid]):
         raise Error(
-            f"{path} repeats its names, as if it had a line for each picture. "
-            "To read each name once, give --column 1."
+            f"{path} repeats its names, as if it had a line for each picture. To read each name "
+            "once, give --column with the name or number of the names' column."
         )
-    return _assign_labels(path, _make_ids_unique(classes))
+    classes = _assign_labels(path, _make_ids_unique(classes))
+    named = [parsed for parsed in classes if parsed.name or parsed.synset]
+    return _make_names_distinct(_without_numbering(named))
 
 
 def check_class_count(path: Path, count: int) -> None:
@@ -79,18 +90,68 @@ def _check_limits(parsed: ParsedClass) -> None:
         raise Error(f"{too_large} {MAX_GLOSS_CHARACTERS:,} characters in a gloss.")
 
 
-def _check_names(parsed: ParsedClass) -> None:
-    """Raise Error if one of a class's names looks like something else, such as code or a path."""
-    names = parsed.names or (parsed.wnid,)
+def _check_names(classes: list[ParsedClass]) -> None:
+    """Raise Error if many names look like something else, such as code. Warn if a few do."""
+    faults = [fault for fault in map(_fault_in_name, classes) if fault]
+    if not are_few(len(faults), len(classes)):
+        raise Error(
+            f"{faults[0]}, and is no name of a class. Give the file that lists the classes, and "
+            "--column NAME if they are in another column or key. Under the CSV header id,names any "
+            "name is taken as it is."
+        )
+    if faults:
+        warn(
+            f"{faults[0]}. Odd names in all: {len(faults):,}. Each keeps its position, and only an "
+            "empty one gets no class."
+        )
+
+
+def _fault_in_name(parsed: ParsedClass) -> str:
+    """Return where a class's name is and what it looks like, or "" if it looks like a name."""
+    if parsed.has_verbatim_names or (parsed.synset and not parsed.names):
+        return ""
+    if not parsed.names:
+        return f"{parsed.place}: {parsed.text!r} is empty"
     for looks_like, pattern in _NOT_A_NAME.items():
-        for name in names:
-            if name and pattern.search(name):
-                raise Error(
-                    f"{parsed.place}: {name[:60]!r} looks like {looks_like}, and is no name of a "
-                    "class. Give the file that lists the classes, and --column NAME if they are in "
-                    "another column or key. Under the CSV header id,names any name is taken as it "
-                    "is."
-                )
+        if pattern.search(parsed.names[0]):
+            return f"{parsed.place}: {parsed.names[0][:60]!r} looks like {looks_like}"
+    return ""
+
+
+def _without_numbering(classes: list[ParsedClass]) -> list[ParsedClass]:
+    """Take the numbers off names such as `1_hammer`, if they count the whole list.
+
+    A single name cannot show that, as `3-toed sloth` has a number too.
+    """
+    matches = [match for c in classes if (match := _NUMBERED_NAME.fullmatch(c.whole_name))]
+    if len(matches) < max(2, len(classes)):
+        return classes
+    if not look_like_labels([int(match[1]) for match in matches]):
+        return classes
+    unnumbered = []
+    for parsed, match in zip(classes, matches, strict=True):
+        first_name = parse_names(match[2])[0][0]
+        names = (first_name, *parsed.names[1:])
+        # The number may be part of the name after all, so that is looked up too.
+        parts = (parsed.whole_name,)
+        unnumbered.append(replace(parsed, names=names, whole_name=match[2], parts=parts))
+    return unnumbered
+
+
+def _make_names_distinct(classes: list[ParsedClass]) -> list[ParsedClass]:
+    """Give classes their file's own strings as names, where tidying has made two of those alike."""
+    texts_by_name = defaultdict(set)
+    for parsed in classes:
+        texts_by_name[parsed.name].add(parsed.text)
+    distinct = []
+    for parsed in classes:
+        texts = texts_by_name[parsed.name]
+        if len(texts) > 1 and not parsed.synset:
+            is_readable_enough = len(set(map(readable_name, texts))) == len(texts)
+            name = readable_name(parsed.text) if is_readable_enough else parsed.text
+            parsed = replace(parsed, whole_name=name)
+        distinct.append(parsed)
+    return distinct
 
 
 def _make_ids_unique(classes: list[ParsedClass]) -> list[ParsedClass]:
@@ -110,7 +171,8 @@ def _make_ids_unique(classes: list[ParsedClass]) -> list[ParsedClass]:
         elif parsed.is_id_a_name and not parsed.synset:
             new_id = _first_free_id(parsed.wnid, taken_ids)
             taken_ids.add(new_id)
-            new_ids.append(new_id)
+            if parsed.names:
+                new_ids.append(new_id)
             class_by_id[new_id] = replace(parsed, wnid=new_id)
         elif replace(parsed, place=first.place, hint=first.hint) == first:
             dropped.append(f"{parsed.wnid} ({parsed.place})")

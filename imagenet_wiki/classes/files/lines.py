@@ -14,6 +14,7 @@ from typing import NamedTuple
 from imagenet_wiki.classes.files.parsed_class import (
     FILE_NAME,
     ParsedClass,
+    are_few,
     is_lineage,
     look_like_labels,
     parse_class_string,
@@ -51,8 +52,8 @@ _WNID_FIRST = re.compile(
 )
 # The year in `Audi 100 Sedan 1994` is part of the name.
 _ENDS_IN_YEAR = re.compile(r".* (19|20)\d\d")
-# A comma or semicolon with a space after it separates synonyms, and without one, columns.
-_COLUMN_DELIMITER = re.compile(r"\t|[,;](?! )")
+# A comma or semicolon separates columns, unless a space or an underscore follows it.
+_COLUMN_DELIMITER = re.compile(r"\t|[,;](?![ _])")
 _HEADER_WORD = re.compile(r"id|names?|class[ _]?names?", re.IGNORECASE)
 _WNID_HEADER = re.compile(r'"?(wn)?id\b', re.IGNORECASE)
 
@@ -75,7 +76,7 @@ def read_lines(path: Path, text: str) -> list[ParsedClass]:
         return []
 
     lines = _split_off_labels(text_by_place)
-    if any(_WNID_FIRST.match(line.text) for line in lines):
+    if not are_few(sum(bool(_WNID_FIRST.match(line.text)) for line in lines), len(lines)):
         return _read_wnid_lines(lines)
 
     classes = _read_name_lines(lines)
@@ -153,9 +154,10 @@ def _split_by_pattern(
             lines.append(_Line(place, match["text"], numbers[-1]))
         else:
             unnumbered_places.append(place)
+            lines.append(_Line(place, text, None))
 
-    if unnumbered_places:
-        are_most_numbered = len(lines) > max(1, len(unnumbered_places))
+    if not are_few(len(unnumbered_places), len(lines)):
+        are_most_numbered = len(numbers) > max(1, len(unnumbered_places))
         if are_most_numbered and (pattern is _NUMBER_FIRST or look_like_labels(numbers)):
             place = unnumbered_places[0]
             raise Error(
@@ -187,30 +189,32 @@ def _end_in_labels(texts: Sequence[str]) -> bool:
 
 
 def _read_name_lines(lines: Sequence[_Line]) -> list[ParsedClass]:
-    """Parse lines that name their classes. If every one starts with a code, those are the ids."""
-    code_matches = [match for line in lines if (match := _CODE_FIRST.fullmatch(line.text))]
-    if len(code_matches) < len(lines):
-        return [_parse_name_line(line) for line in lines]
+    """Parse lines that name their classes. If nearly all start with a code, those are the ids."""
+    coded = {line.place: match for line in lines if (match := _CODE_FIRST.fullmatch(line.text))}
+    if not are_few(len(lines) - len(coded), len(lines)):
+        coded = {}
+    text_by_place = {line.place: line.text for line in lines}
+    text_by_place |= {place: match["text"] for place, match in coded.items()}
+    with_columns = [place for place, text in text_by_place.items() if _has_columns(text)]
+    if not are_few(len(with_columns), len(lines)):
+        raise Error(f"{with_columns[0]} has several columns, and no known header. {_ADVICE}")
 
     classes = []
-    for line, match in zip(lines, code_matches, strict=True):
-        parsed = _parse_name_line(line._replace(text=match["text"]))
+    for place, _text, label in lines:
+        text = text_by_place[place]
+        if _HEADER_WORD.fullmatch(text):
+            raise Error(f"{place}: is {text!r} a header or a class? {_ADVICE}")
+        parsed = parse_class_string(_unquote(text), place, label)
         # In `1.jpg,otter` the first cell is a picture, and not the id of a class.
-        if not FILE_NAME.search(match["code"]):
-            parsed = replace(parsed, wnid=match["code"], is_id_a_name=False)
+        if place in coded and not FILE_NAME.search(coded[place]["code"]):
+            parsed = replace(parsed, wnid=coded[place]["code"], is_id_a_name=False)
         classes.append(parsed)
     return classes
 
 
-def _parse_name_line(line: _Line) -> ParsedClass:
-    """Parse a line's text as one class. Raise Error if it has columns, or may be a header."""
-    unquoted = _unquote(line.text)
-    is_one_cell = unquoted != line.text or WNID.search(line.text) or is_lineage(line.text)
-    if _COLUMN_DELIMITER.search(line.text) and not is_one_cell:
-        raise Error(f"{line.place} has several columns, and no header that is known. {_ADVICE}")
-    if _HEADER_WORD.fullmatch(line.text):
-        raise Error(f"{line.place}: is {line.text!r} a header or a class? {_ADVICE}")
-    return parse_class_string(unquoted, line.place, line.label)
+def _has_columns(text: str) -> bool:
+    is_one_cell = _unquote(text) != text or WNID.search(text) or is_lineage(text)
+    return bool(_COLUMN_DELIMITER.search(text)) and not is_one_cell
 
 
 def _read_wnid_lines(lines: Sequence[_Line]) -> list[ParsedClass]:
@@ -218,11 +222,17 @@ def _read_wnid_lines(lines: Sequence[_Line]) -> list[ParsedClass]:
 
     What follows a wnid is kept only as a hint, since WordNet gives the class its names.
     """
+    without_wnid = sum(not _WNID_FIRST.match(line.text) for line in lines)
     classes: list[ParsedClass] = []
     for place, text, label in lines:
         match = _WNID_FIRST.match(text)
         if not match:
             if not classes and _WNID_HEADER.match(text):
+                continue
+            if are_few(without_wnid, len(lines)):
+                # A model's list may have one more class, such as "background".
+                warn(f"{place}: {text[:40]!r} has no wnid, and is read as a name.")
+                classes.append(parse_class_string(_unquote(text), place, label))
                 continue
             raise Error(
                 f"{place}: {text[:40]!r} does not start with a wnid such as n01440764, as other "
@@ -241,19 +251,24 @@ def _read_wnid_lines(lines: Sequence[_Line]) -> list[ParsedClass]:
 def _check_one_class_a_line(path: Path, texts: Sequence[str]) -> None:
     """Raise Error if lines such as `cat, dog, fox` may each hold several classes.
 
-    The names on a line are taken for one class's synonyms only if another line has a single name,
-    or if some line ends in a Latin name, as `tench, Tinca tinca` does.
+    A line is taken for one class only if another has a single name, if two lines start alike,
+    as `Cheese, blue` and `Cheese, cottage` do, or if some line has a Latin name or a year.
     """
-    names_by_line = [(text,) if is_lineage(text) else split_items(text) for text in texts]
+    names_by_line = [
+        (text,) if is_lineage(text) or ",_" in text else split_items(text) for text in texts
+    ]
     # The last line shows nothing: a long row of classes that was wrapped may end in a single one.
     full_lines = names_by_line[:-1] or names_by_line
     if any(len(names) <= 1 for names in full_lines):
         return
-    if any(is_latin(names[-1]) for names in names_by_line):
+    if len({names[:1] for names in names_by_line}) < len(names_by_line):
+        return
+    if any(is_latin(names[-1]) or names[-1].strip(")").isdecimal() for names in names_by_line):
         return
     raise Error(
         f"{path} has several names on each line: is a line one class or several? Put a class "
-        f"on each line, or its synonyms in quotes under the header `names`. {_ADVICE}"
+        "on each line. If each line is one already, put it in quotes, under the header `names` if "
+        "it lists synonyms, and otherwise under the header `name`."
     )
 
 

@@ -2,12 +2,13 @@
 
 Datasets write a class in many ways, such as `001.Black_footed_Albatross`, `/a/arena/hockey`,
 `otter_n02444819` and `kite (bird)`. A wnid, such as n02444819, is the id of a noun in WordNet.
-A class's label is the number that its dataset gives it.
+A class's label is the number that its dataset gives it. Its whole name is all that the list calls
+it, less any numbering and with underscores as spaces.
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from imagenet_wiki.classes.model import WNID, WNID_BY_KIND, Ancestor
 
@@ -49,6 +50,11 @@ _KIND_BY_KINGDOM = {"animalia": "animal", "plantae": "plant", "fungi": "fungus"}
 # this many repeats and this share of the names to show that the rows are pictures.
 _MIN_REPEATS_OF_PICTURES = 3
 _MIN_REPEATED_SHARE_OF_PICTURES = 1 / 3
+# Pictures often go by a hash or a UUID, and classes seldom do.
+_HASH = re.compile(r"[0-9a-f]{8}[0-9a-f-]{4,}", re.IGNORECASE)
+
+# Up to this share of a list's entries may be odd. With more, the file is likely no list of classes.
+_MAX_ODD_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,10 @@ class ParsedClass:
 
     wnid: str  # its id, which may be any text, and is also the name of its folder of images
     place: str = ""  # the file and line, for messages
-    names: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()  # what stands between its commas, without any closing brackets
+    text: str = ""  # the string that names it, exactly as the file has it
+    whole_name: str = ""  # empty if that is the first of `names`
+    parts: tuple[str, ...] = ()  # pieces of its name that may mean something else
     gloss: str = ""  # a short definition
     split: str = ""
     ancestors: tuple[Ancestor, ...] = ()  # broader kinds, nearest first
@@ -73,6 +82,11 @@ class ParsedClass:
     is_id_a_name: bool = False  # whether the file gives no id, so that the name serves as one
     has_verbatim_names: bool = False  # whether they are from a `names` column, and go unchecked
 
+    @property
+    def name(self) -> str:
+        """Return its whole name, or "" if the file gives only a synset."""
+        return self.whole_name or next(iter(self.names), "")
+
 
 def parse_class_string(text: str, place: str, number: int | None = None) -> ParsedClass:
     """Parse a class that a file gives as one string, in any of the ways that datasets write them.
@@ -80,17 +94,21 @@ def parse_class_string(text: str, place: str, number: int | None = None) -> Pars
     `place` is the file and line, for messages. `number` is the class's label, if the file gives one
     beside the string. It outranks a number within the string.
     """
+    return replace(_parse_any_form(text, place, number), text=text)
+
+
+def _parse_any_form(text: str, place: str, number: int | None) -> ParsedClass:
     if _LETTER_FOLDER.match(text):
         return _parse_scene_path(text, place, number)
     if lineage := _LINEAGE.fullmatch(text):
         return _parse_lineage(lineage, place, number)
     if synset_name := SYNSET_NAME.fullmatch(text):
-        name = _readable_name(synset_name[1])
+        name = readable_name(synset_name[1])
         return ParsedClass(text, place, (name,), synset=text, number=number)
     if wnid := _WNID_WITHIN_TEXT.search(text):
         beside_wnid = _WNID_WITHIN_TEXT.sub("", text).replace("()", "").strip(" ,;:._-")
-        names, _ = parse_names(_NUMBER_PREFIX.sub("", beside_wnid))
-        return ParsedClass(text, place, names, synset=wnid[0].lower(), number=number)
+        named = _parse_plain_name(beside_wnid, place, number)
+        return replace(named, wnid=text, synset=wnid[0].lower(), number=number, is_id_a_name=False)
     return _parse_plain_name(text, place, number)
 
 
@@ -99,9 +117,17 @@ def _parse_plain_name(text: str, place: str, number: int | None) -> ParsedClass:
     prefix = _NUMBER_PREFIX.match(text)
     if prefix and number is None:
         number = int(prefix[1])
-    names, bracketed = parse_names(_NUMBER_PREFIX.sub("", text))
+    unnumbered = _NUMBER_PREFIX.sub("", text)
+    names, bracketed = parse_names(unnumbered)
     return ParsedClass(
-        text, place, names, number=number, hint=bracketed, bracketed=bracketed, is_id_a_name=True
+        wnid=text,
+        place=place,
+        names=names,
+        whole_name=readable_name(unnumbered),
+        number=number,
+        hint=bracketed,
+        bracketed=bracketed,
+        is_id_a_name=True,
     )
 
 
@@ -111,7 +137,7 @@ def _parse_scene_path(path: str, place: str, number: int | None) -> ParsedClass:
     `/c/church/indoor` gets both the names "indoor church" and "church".
     """
     parts = path[len("/a/") :].strip("/").split("/")
-    scene, *modifiers = map(_readable_name, parts)
+    scene, *modifiers = map(readable_name, parts)
     names = [" ".join([*reversed(modifiers), scene])]
     if any(modifier in _VIEWPOINTS for modifier in modifiers):
         names.append(scene)
@@ -169,7 +195,7 @@ def parse_names(text: str) -> tuple[tuple[str, ...], str]:
     names = []
     bracketed = []
     for item in split_items(text):
-        name = _readable_name(item)
+        name = readable_name(item)
         if match := _NAME_WITH_BRACKETS.fullmatch(name):
             names.append(match[1])
             bracketed.append(match[2])
@@ -183,7 +209,7 @@ def split_items(cell: str) -> tuple[str, ...]:
     return tuple(" ".join(item.split()) for item in _ITEM_SEPARATOR.split(cell) if item.strip())
 
 
-def _readable_name(name: str) -> str:
+def readable_name(name: str) -> str:
     """Put spaces between the words of `grizzly+bear`, `apple_pie` or `AnnualCrop`."""
     if _CAMEL_CASE.fullmatch(name):
         name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
@@ -199,7 +225,22 @@ def look_like_labels(numbers: Sequence[int]) -> bool:
     return min(numbers) <= 1 and are_distinct and len(numbers) > max(numbers) / 2
 
 
-def is_mostly_repeats(names: Sequence[str]) -> bool:
-    """Say whether the names repeat so often that they must label pictures, not list classes."""
+def are_names_of_pictures(names: Sequence[str], first_row: Iterable[str]) -> bool:
+    """Say whether the names repeat because the table has a row for each picture.
+
+    `first_row` has the cells of the table's first row, which may show a file's name or a hash.
+    """
     repeats = len(names) - len(set(names))
-    return repeats >= max(_MIN_REPEATS_OF_PICTURES, _MIN_REPEATED_SHARE_OF_PICTURES * len(names))
+    if not repeats:
+        return False
+    cells = list(first_row)
+    if any(map(FILE_NAME.search, cells)):
+        return True
+    if repeats < _MIN_REPEATED_SHARE_OF_PICTURES * len(names):
+        return False
+    return repeats >= _MIN_REPEATS_OF_PICTURES or any(map(_HASH.fullmatch, cells))
+
+
+def are_few(odd_count: int, total: int) -> bool:
+    """Say whether so few of a list's entries are odd that the list is read in spite of them."""
+    return odd_count <= _MAX_ODD_SHARE * total

@@ -12,10 +12,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from imagenet_wiki.classes.files.parsed_class import (
-    FILE_NAME,
     SYNSET_NAME,
     ParsedClass,
-    is_mostly_repeats,
+    are_few,
+    are_names_of_pictures,
     kind_of_kingdom,
     parse_ancestors,
     parse_class_string,
@@ -189,12 +189,8 @@ def _refuse_table_of_pictures(file: str, records: Sequence[Record], name_column:
 
 
 def _is_table_of_pictures(records: Sequence[Record], name_column: str) -> bool:
-    """Say whether the rows are pictures: names repeat a lot, or repeat beside a file's name."""
     names = [record.cells[name_column] for record in records if record.cells.get(name_column)]
-    if len(set(names)) == len(names):
-        return False
-    names_a_file = any(map(FILE_NAME.search, records[0].cells.values()))
-    return names_a_file or is_mostly_repeats(names)
+    return are_names_of_pictures(names, records[0].cells.values())
 
 
 def _one_record_for_each_name(
@@ -203,14 +199,15 @@ def _one_record_for_each_name(
     """Reduce a table with a row for each picture to a record for each name, sorted by name.
 
     Only the columns that depend on the name alone are kept, such as a label. A table of classes
-    comes back unchanged. Raise Error if a record has no name.
+    comes back unchanged. Raise Error if many records have no name.
     """
-    for record in records:
-        if not record.cells.get(name_column):
-            raise Error(f"{record.place} has nothing in --column {name_column}.")
+    nameless = [record for record in records if not record.cells.get(name_column)]
+    if not are_few(len(nameless), len(records)):
+        raise Error(f"{nameless[0].place} has nothing in --column {name_column}.")
     if not _is_table_of_pictures(records, name_column):
         return records
 
+    records = [record for record in records if record.cells.get(name_column)]
     record_by_name = {record.cells[name_column]: record for record in records}
     kept_columns = []
     for column in records[0].cells:
@@ -257,7 +254,8 @@ def _parse_record(
         synset = class_id
     else:
         synset = from_name.synset
-    if not (from_name.names or synset):
+    must_have_name = from_name.has_verbatim_names or "name" not in column_by_field
+    if must_have_name and not (from_name.names or synset):
         raise Error(f"{place}: {class_id!r} is not a wnid, so it needs a name, or --column.")
     if fields["synset"] not in ("", synset, class_id):
         raise Error(f"{place}: {fields['synset']!r} is neither a wnid nor a name such as dog.n.01.")

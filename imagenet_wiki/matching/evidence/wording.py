@@ -39,6 +39,8 @@ FOR = {
     "matcher_agrees": "the matcher and the proposal agree",
     "proposed": "a proposal names it",
     "proposed_surely": "the proposal is sure",
+    "listed_name": "the list's own name leads to it",
+    "photographs_favour": "the photographs favour it",
 }
 AGAINST = {
     "section_redirect": "a name leads only to a section of it",
@@ -83,6 +85,14 @@ AGAINST = {
     "none_proposed": "a proposal says that the class has no article",
     "none_proposed_surely": "the proposal of no article is sure",
     "proposed_as_broader": "a proposal calls it broader",
+    "photographs_favour_another": "the photographs favour another article",
+    "photographs_differ": "it does not fit the photographs",
+    # meaning/doubts.py gives these, which have no weights.
+    "other_kind": "it is not about the kind of thing that you stated",
+    "part_of_name": "only a part of the name leads to it",
+    "unlike_the_list": "it is unlike the list's other classes",
+    "only_a_synonym": "only another name in WordNet leads to it",
+    "ambiguous_name": "the name could as well mean something else",
 }
 # These are the same for all of a class's candidates, so they cannot help to choose between them.
 _ABOUT_THE_CLASS = {
@@ -90,6 +100,8 @@ _ABOUT_THE_CLASS = {
     "no_gloss": "the class has no definition to compare it with",
     "without_wordnet": "WordNet is not used for this class",
     "person": "the class is a kind of person, and few of those have an article",
+    "with_photographs": "the class has photographs",
+    "guess_discount": "beside photographs, the guess at the name's meaning counts for less",
 }
 
 

@@ -76,7 +76,8 @@ def serve(
         live, scope, queue = load_review(filters, work, curation, offline)
         workspace = live.workspace
         exporter = Exporter(workspace, out or remembered_out(work))
-        review = WebReview(live, filters, scope, queue, Photos(images, live.classes), exporter)
+        photos = Photos(images or _folder_of_last_build(workspace), live.classes)
+        review = WebReview(live, filters, scope, queue, photos, exporter)
 
         pictures_api = _pictures_api(workspace)
         host_names = _own_host_names(host or _DEFAULT_HOST)
@@ -180,6 +181,12 @@ def _own_host_names(host: str) -> list[str]:
     addresses.sort(key=lambda address: address.startswith(("127.", "::1")))
     machine_name = socket.gethostname().lower()
     return [*addresses, machine_name, f"{machine_name}.local", host]
+
+
+def _folder_of_last_build(workspace: Workspace) -> Path | None:
+    """Return the folder of photographs that `build --images` was given, if it is still there."""
+    images = workspace.options.images
+    return Path(images) if images and Path(images).is_dir() else None
 
 
 def _pictures_api(workspace: Workspace) -> str | None:
