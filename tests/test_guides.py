@@ -1,10 +1,13 @@
 """The guides' commands, with local stand-ins for Wikipedia and for what they download."""
 
+import json
 import re
 import shlex
 import subprocess
 import sys
 from pathlib import Path
+
+import datasets
 
 from imagenet_wiki.classifier import towers
 from tests.benchmarks.world import write_image_text, write_pictures
@@ -59,3 +62,24 @@ def test_classifying_photographs(cli, monkeypatch):
     assert "images/comma/1.png" in done[0][0] and "Accuracy: " in done[1][0]
     assert Path("results.html").read_text().count("<article") == 20
     assert len(Path("results.csv").read_text().splitlines()) == 21
+
+
+def test_the_readmes_commands_work_in_order_in_one_folder(cli, monkeypatch):
+    monkeypatch.setenv("IMAGENET_WIKI_OFFLINE", "1")
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", "hf")
+    monkeypatch.setattr(towers, "DEFAULT_MODEL", str(write_image_text(Path("model"), "Siglip")))
+    write_pictures([{"wnid": "emu"}])
+    stand_ins = {"enwiki-20200120": "sample", "enwiki-live": "sample", "holiday/": "images"}
+    text = (REPOSITORY / "README.md").read_text(encoding="utf-8")
+    for line in "".join(re.findall(r"(?s)```sh\n(.*?)```", text)).splitlines():
+        program, *words = (stand_ins.get(word, word) for word in shlex.split(line, comments=True))
+        if program == "imagenet-wiki":
+            cli(*words, input="")
+        elif program == "python":
+            exec(words[-1], {})
+        elif program == "printf":
+            subprocess.run(line, shell=True, check=True)
+        else:
+            assert program in ("pip", "scripts/sample", "scripts/test")
+    assert list(json.loads(Path("prompts.json").read_text())) == ["emu", "kite", "crane"]
+    assert Path("imagenet-wiki/plain").is_dir() and Path("results.html").is_file()
