@@ -5,7 +5,7 @@ python -m benchmarks.live_requests DATA --pool
 
 The stand-in enforces Wikimedia's limits on a simulated clock. It holds the pool's pages, and a
 made-up page for each proposed or listed title that the pool lacks. With --pool it holds the pool
-alone, and what `21k` settles there is compared with a scan of the same pages.
+alone, and what a build settles there is compared with a scan of the same pages.
 """
 
 import argparse
@@ -29,6 +29,8 @@ from imagenet_wiki.workspace import open_workspace
 from tests.sources.wikimedia import CONTACT, Wikimedia
 
 POOL = "pool/enwiki-pool-openings.xml.bz2"
+BIRDS = "class-lists/cub200_classes.txt"
+BIRD_TITLES = "class-lists/cub200_titles.csv"
 LISTS = ("1k", "birds", "21k")
 
 
@@ -60,7 +62,7 @@ def read_pages(dump: Path) -> dict[str, str]:
 def made_up_pages(data: Path) -> dict[str, str]:
     """Return a page for each title that a proposal or a list gives a class, or that birds have.
 
-    Its one sentence is the class's definition if the page is the class's own, and else is empty.
+    A class's own page is the class's definition, and any other is no more than its title.
     """
     classes = load_classes("21k", offline=True)
     published = read_alignment(data / "published")
@@ -72,7 +74,7 @@ def made_up_pages(data: Path) -> dict[str, str]:
                 pages[title] = f"The '''{title.partition(' (')[0]}''' is {c.gloss}."
             else:
                 pages.setdefault(title, f"'''{title}'''.")
-    for titles in read_alignment(data / "class-lists/cub200_titles.csv").values():
+    for titles in read_alignment(data / BIRD_TITLES).values():
         for title in titles:
             pages.setdefault(title, f"The '''{title}''' is a species of bird.")
     return {title[0].upper() + title[1:]: text for title, text in pages.items()}
@@ -86,14 +88,20 @@ def fresh_project() -> Iterator[None]:
         yield
 
 
+def list_options(data: Path, name: str, published: Path) -> dict[str, object]:
+    """Return the options of `build` for one of LISTS. ImageNet's take the `published` titles."""
+    options = {"classes": name, "correspondences": published}
+    if name == "birds":
+        options = {"classes": data / BIRDS, "kind": "bird"}
+    return options | {"workers": 1, "out": name}
+
+
 def time_build(data: Path, pages: dict[str, str], name: str, seconds: float) -> None:
     """Build one list with the default options, and print its line of the table."""
-    options = {"classes": name, "correspondences": data / "published"}
-    if name == "birds":
-        options = {"classes": data / "class-lists/cub200_classes.txt", "kind": "bird"}
+    options = list_options(data, name, data / "published")
     with fresh_project(), Wikimedia(pages, seconds).standing_in() as wiki:
         cpu_before = time.thread_time()
-        imagenet_wiki.build("enwiki-live", api=wiki.api, contact=CONTACT, workers=1, **options)
+        imagenet_wiki.build("enwiki-live", api=wiki.api, contact=CONTACT, **options)
         cpu_seconds = time.thread_time() - cpu_before
         with_text = sum(bool(c.titles) for c in open_workspace(offline=True).choices().values())
     for_html = sum("rest.php" in request.path for request in wiki.requests)
@@ -106,23 +114,35 @@ def time_build(data: Path, pages: dict[str, str], name: str, seconds: float) -> 
 
 
 def compare_with_scan(data: Path, pages: dict[str, str]) -> None:
-    """Print how many classes of `21k` are settled on the pool, and how rightly, by both routes."""
-    reference = read_alignment(data / "pool/reference.csv")
-    options = {"classes": "21k", "correspondences": data / "pool/published.csv", "workers": 1}
-    with fresh_project(), Wikimedia(pages).standing_in() as wiki:
-        imagenet_wiki.build("enwiki-live", api=wiki.api, contact=CONTACT, render="local", **options)
-        live = automatic_titles()
-        print(f"requests: {len(wiki.requests):,}", flush=True)
-        imagenet_wiki.build(data / POOL, offline=True, **options)
-        scan = automatic_titles()
-        right_titles = open_workspace(offline=True).index.articles_of(reference)
-    for route, titles in (("live", live), ("scan", scan)):
-        judged = [titles[wnid] in right_titles[wnid] for wnid in titles.keys() & reference.keys()]
-        print(
-            f"{route}: {len(titles):,} automatic; of the {len(judged):,} that have a reference, "
-            f"{sum(judged) / len(judged):.1%} agree with it"
-        )
-    print(f"the same article by both routes: {len(live.items() & scan.items()):,}")
+    """Print how many classes are settled on the pool, and how rightly, by the API and by a scan."""
+    birds = load_classes(data / BIRDS, offline=True)
+    bird_titles = read_alignment(data / BIRD_TITLES).values()
+    references = {
+        "birds": {c.wnid: titles for c, titles in zip(birds, bird_titles, strict=True)},
+        "21k": read_alignment(data / "pool/reference.csv"),
+    }
+    print("list   route  requests  automatic  also by scan  with reference  right")
+    with fresh_project():
+        for name, reference in references.items():
+            options = list_options(data, name, data / "pool/published.csv")
+            imagenet_wiki.build(data / POOL, offline=True, **options)
+            by_scan = automatic_titles()
+            right_titles = open_workspace(offline=True).index.articles_of(reference)
+            print(f"{name:<6} scan  {0:9} {scores(by_scan, by_scan, right_titles)}", flush=True)
+            with Wikimedia(pages).standing_in() as wiki:
+                live = {"api": wiki.api, "contact": CONTACT, "render": "local"}
+                imagenet_wiki.build("enwiki-live", **live, **options)
+            line = scores(automatic_titles(), by_scan, right_titles)
+            print(f"{name:<6} live  {len(wiki.requests):9,} {line}", flush=True)
+
+
+def scores(
+    titles: dict[str, str], by_scan: dict[str, str], right_titles: dict[str, tuple[str, ...]]
+) -> str:
+    """Return the last columns of a line of the comparison. Each argument is by class id."""
+    judged = [titles[wnid] in right_titles[wnid] for wnid in titles.keys() & right_titles.keys()]
+    shared = len(titles.items() & by_scan.items())
+    return f"{len(titles):10,} {shared:13,} {len(judged):15,} {sum(judged) / len(judged):6.1%}"
 
 
 def automatic_titles() -> dict[str, str]:
