@@ -117,7 +117,7 @@ def measure_resuming(options: dict, french_proxy: Proxy) -> None:
     """
 
     def count_html_requests() -> int:
-        return sum("action=parse" in request.query for request in french_proxy.requests)
+        return sum("rest.php" in request.path for request in french_proxy.requests)
 
     command = [sys.executable, "-m", "imagenet_wiki", "build", "--languages", "fr", "--texts"]
     for name, value in options.items():

@@ -1,4 +1,4 @@
-"""The one client for MediaWiki's Action API, which every wiki and Wikidata offer at an api.php.
+"""The one client for MediaWiki's APIs: the Action API at api.php, and the REST API beside it.
 
 A command has one `WikiClient`, so that all its requests share a pace, a budget and a cache.
 `client.api(url)` gives the `Api` of one wiki. A *batch* is what one request of a query returns. A
@@ -92,7 +92,7 @@ class Api:
 
     client: WikiClient
     url: str
-    waits_out_outages: bool = True
+    waits_out_outages: bool = True  # if not, a 503 or its like ends a request at once
 
     def request(self, parameters: dict[str, str], find_missing: FindMissing) -> dict[str, Any]:
         """Make one request in its turn, and return the wiki's whole answer.

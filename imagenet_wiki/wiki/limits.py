@@ -148,12 +148,15 @@ class Budget:
         if self._is_announced or self._web.offline:
             return
         self._is_announced = True
-        without_contact = self._left / (_PER_MINUTE_WITHOUT_CONTACT * _SHARE_OF_LIMIT)
-        with_contact = self._left / (_PER_MINUTE_WITH_CONTACT * _SHARE_OF_LIMIT)
+        slow = _duration(self._left / (_PER_MINUTE_WITHOUT_CONTACT * _SHARE_OF_LIMIT))
+        fast = _duration(self._left / (_PER_MINUTE_WITH_CONTACT * _SHARE_OF_LIMIT))
+        if slow == fast:
+            times = f"{slow} with or without a contact"
+        else:
+            times = f"{slow} without a contact, and {fast} with one"
         say(
             f"This takes up to about {format_count(self._left, 'request')}. At Wikimedia's limits "
-            f"that is {_duration(without_contact)} without a contact, and "
-            f"{_duration(with_contact)} with one, or longer if the wiki is slow."
+            f"that is {times}, or longer if the wiki is slow."
         )
         self._ask_for_contact()
         self._started_at = http.clock()

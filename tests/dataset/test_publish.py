@@ -75,7 +75,7 @@ def test_the_library_reads_and_validates_the_card(hub, export, run):
     run([sys.executable, "-c", script])
     data = hub.cards[0].data
     assert (data.license, data.language) == ("cc-by-sa-3.0", ["en"])
-    assert [config["config_name"] for config in data["configs"]] == ["default", "articles"]
+    assert [config["config_name"] for config in data["configs"]] == ["default", "articles", "plain"]
 
 
 def test_private_data_never_goes_to_a_public_repository(hub, publish):

@@ -1,12 +1,14 @@
 """The API's faults, which a small real wiki does not show on demand."""
 
 import json
+from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pytest
 
-from tests.sources.hosting import NAME, known, rows
+from tests.sources.hosting import DUMP, INDEX, NAME, about, known, multistream, rows
 from tests.sources.server import Reply, Server, running
+from tests.sources.wikimedia import Wikimedia
 
 SITE = {
     "general": {"wikiid": "enwiki", "base": "//wiki.invalid/wiki/Main_Page", "lang": "de"},
@@ -71,6 +73,28 @@ def test_a_title_costs_one_polite_request(wiki, build):
     assert all(query["maxlag"] == "5" for query in wiki.queries)
     assert wiki.connections == 1
     assert rows()["vixen"]["urls"] == ["http://wiki.invalid/w/index.php?title=Fox&oldid=2"]
+
+
+@pytest.mark.parametrize("route", ["api", "live", "streams"])
+def test_a_source_of_known_titles_has_the_nearest_article_too(cli, wiki, monkeypatch, route):
+    monkeypatch.setitem(SITE["general"], "lang", "en")
+    hen = "n01514859"
+    Path("wnids.txt").write_text(f"{hen}\n")
+    Path("list.csv").write_text(f"{hen}, -\n")
+    pages = {"Chicken": "About Chicken."}
+    if route == "streams":
+        dump, index, _ = multistream(pages)
+        Path(DUMP).write_bytes(dump)
+        Path(INDEX).write_bytes(index)
+    with running(Wikimedia(pages)) as today:
+        source = {
+            "api": (NAME, "--api", wiki.url),
+            "live": ("enwiki-live", "--api", today.api, "--render", "local"),
+            "streams": (DUMP,),
+        }[route]
+        listed = "--classes", "wnids.txt", "--correspondences", "list.csv", "--workers", "1"
+        cli("build", "--dump", *source, *listed, "--broader")
+    assert about()["route"] == route and rows()[hen]["texts"] == ["About Chicken."]
 
 
 def test_lag_429_and_passing_errors_are_waited_out(wiki, build, pauses):

@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from imagenet_wiki.api import build_options
 from imagenet_wiki.review.candidates import rivals_from_wiki
 from imagenet_wiki.support import Error
 from imagenet_wiki.support.http import Web, WebError
@@ -75,6 +76,13 @@ def test_more_than_the_first_proposed_title_is_asked_for_only_where_that_fails(
     assert batches_of_titles(wiki)[:2] == [["Mallard", "Russian urn"], ["Samovar"]]
     assert [rows()[name]["titles"] for name in ("drake", "samovar")] == [["Mallard"], ["Samovar"]]
     assert not any("Anas" in title for batch in batches_of_titles(wiki) for title in batch)
+
+
+def test_refresh_counts_cached_html_in_the_choice_of_the_renderer(build, monkeypatch):
+    monkeypatch.setattr(build_options, "_RENDERING_MINUTES", 0)
+    build(*known(jay="Blue jay"), "--render", "wiki")
+    assert "our templates" not in build(*known(jay="Blue jay"))
+    assert "our templates" in build(*known(jay="Blue jay"), "--refresh")
 
 
 def test_two_wikis_and_both_apis_share_one_pace(wiki):

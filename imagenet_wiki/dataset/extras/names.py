@@ -89,12 +89,12 @@ def name_in(code: str, title: str, item: Item | None, evidence: NameEvidence) ->
     label, other_names = _names_in_wikidata(item, code) if item else ("", [])
     title = _QUALIFIER.sub("", title).strip()
     label = _QUALIFIER.sub("", label).strip()
-    if label.lower() == title.lower():
-        # A title has a capital whatever the language's custom, and a label mostly has not.
-        title = label = title if evidence.is_scientific(title) else label
     main_names = [name for name in (title, label) if name]
     if not main_names:
         return ""
+    if label.lower() == title.lower():
+        # A title has a capital whatever the language's custom, and a label mostly has not.
+        main_names = [title] if evidence.is_scientific(title) else [label]
     common_names = [name for name in main_names + other_names if not evidence.is_scientific(name)]
     if not common_names:
         return main_names[0]
@@ -109,8 +109,10 @@ def _names_in_wikidata(item: Item, code: str) -> tuple[str, list[str]]:
     other_names = [name for label_code in codes for name in item.other_names.get(label_code, ())]
     if labels:
         return labels[0], other_names
+    if other_names:
+        return item.labels.get(_ALL_LANGUAGES_CODE, ""), other_names
     # A taxon's stand-in is its scientific name, which alone does not make it named in a language.
-    return item.labels.get(_ALL_LANGUAGES_CODE, "") if other_names else "", other_names
+    return "", []
 
 
 def _as_within_sentence(name: str, code: str, evidence: NameEvidence) -> str:
