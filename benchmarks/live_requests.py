@@ -1,7 +1,7 @@
 """Count and time the requests of `--dump enwiki-live`, against a stand-in for Wikipedia.
 
 python -m benchmarks.live_requests DATA [--lists 1k birds 21k] [--seconds 0.4 1.5]
-python -m benchmarks.live_requests DATA --pool
+python -m benchmarks.live_requests DATA --pool [--lists birds 21k]
 
 The stand-in enforces Wikimedia's limits on a simulated clock. It holds the pool's pages, and a
 made-up page for each proposed or listed title that the pool lacks. With --pool it holds the pool
@@ -43,7 +43,7 @@ def main() -> None:
     arguments = parser.parse_args()
     pages = read_pages(arguments.data / POOL)
     if arguments.pool:
-        compare_with_scan(arguments.data, pages)
+        compare_with_scan(arguments.data, pages, arguments.lists)
         return
     pages = made_up_pages(arguments.data) | pages
     print("list   answer  requests  for HTML  on the wiki  our CPU  with text  violations")
@@ -113,7 +113,7 @@ def time_build(data: Path, pages: dict[str, str], name: str, seconds: float) -> 
     )
 
 
-def compare_with_scan(data: Path, pages: dict[str, str]) -> None:
+def compare_with_scan(data: Path, pages: dict[str, str], lists: list[str]) -> None:
     """Print how many classes are settled on the pool, and how rightly, by the API and by a scan."""
     birds = load_classes(data / BIRDS, offline=True)
     bird_titles = read_alignment(data / BIRD_TITLES).values()
@@ -123,11 +123,11 @@ def compare_with_scan(data: Path, pages: dict[str, str]) -> None:
     }
     print("list   route  requests  automatic  also by scan  with reference  right")
     with fresh_project():
-        for name, reference in references.items():
+        for name in filter(references.get, lists):
             options = list_options(data, name, data / "pool/published.csv")
             imagenet_wiki.build(data / POOL, offline=True, **options)
             by_scan = automatic_titles()
-            right_titles = open_workspace(offline=True).index.articles_of(reference)
+            right_titles = open_workspace(offline=True).index.articles_of(references[name])
             print(f"{name:<6} scan  {0:9} {scores(by_scan, by_scan, right_titles)}", flush=True)
             with Wikimedia(pages).standing_in() as wiki:
                 live = {"api": wiki.api, "contact": CONTACT, "render": "local"}

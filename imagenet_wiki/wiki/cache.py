@@ -99,7 +99,8 @@ class AnswerCache:
             message = f"The cache {cause}. Run the same command once without it."
             raise Unanswered(message, f"the cache {cause}")
         try:
-            return values | self._fetch_and_store(question, missing, fetch, batch_size, threads)
+            values |= self._fetch_and_store(question, missing, fetch, batch_size, threads)
+            return {key: values[key] for key in keys}
         except WebError as error:
             cause = str(error)
         except (LookupError, TypeError, AttributeError) as error:

@@ -1,6 +1,7 @@
 """What a live build asks of Wikimedia, and how fast, against a stand-in with its limits."""
 
 import socket
+import threading
 from itertools import pairwise
 from urllib.parse import parse_qsl
 
@@ -56,6 +57,14 @@ def test_a_decided_classes_rivals_are_fetched_for_a_reviewer(build):
     assert "Cardinal (Catholic Church)" in [rival.title for rival in rivals]
 
 
+def test_an_audit_outlasts_the_next_build(cli, build):
+    options = (*known(samovar=None, teapot=None), "--render", "local", "--threshold", "0.01")
+    build(*options)
+    cli("review", "--audit", 1, input="1\nq\n")
+    build(*options)
+    assert "Right: 1 of 1" in " ".join(cli("status").stdout.split())
+
+
 def test_a_listed_title_that_has_lapsed_gets_candidates(build):
     build(*known(cardinal="Cardinal", teapot="Tea pot (gone)"), "--render", "local", "--best-guess")
     assert rows()["teapot"]["titles"] == ["Teapot"]
@@ -99,11 +108,19 @@ def test_two_wikis_and_both_apis_share_one_pace(wiki):
     assert len(gaps) == 8 and all(60 / 200 <= gap < 0.35 for gap in gaps)
 
 
-def test_html_comes_from_the_rest_api_at_most_three_at_a_time(wiki):
+def test_html_comes_from_the_rest_api_three_at_a_time(wiki, monkeypatch):
+    answer = wiki.answer
+    three_have_come = threading.Barrier(3, timeout=60)
+
+    def answer_in_threes(request):
+        reply = answer(request)
+        three_have_come.wait()
+        return reply
+
+    monkeypatch.setattr(wiki, "answer", answer_in_threes)
     wiki.seconds_to_serve = 1.5
-    pages = dict(fetch_html(WikiClient(Web(contact=CONTACT)), wiki.api, range(1, 11)))
-    assert [page.title for page in pages.values()] == sorted(PAGES)[:10]
-    assert 1 < wiki.most_at_once <= 3 and not wiki.violations
+    pages = dict(fetch_html(WikiClient(Web(contact=CONTACT)), wiki.api, range(1, 10)))
+    assert [page.title for page in pages.values()] == sorted(PAGES)[:9] and not wiki.violations
 
 
 @pytest.mark.parametrize(("seconds", "gap"), [(0.9, 0.9), (1.5, 6.5)])

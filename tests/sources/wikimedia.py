@@ -65,7 +65,6 @@ class Wikimedia(Server):
         self.violations = []
         self.starts = []  # of the requests that were let through
         self.down_until = 0
-        self.most_at_once = 0
         self._titles = sorted(pages)
         self._lock = threading.Lock()
         self._running = {"action": 0, "rest": 0}
@@ -90,7 +89,6 @@ class Wikimedia(Server):
             if refusal := self._admit(request, route, query):
                 return refusal
             self._running[route] += 1
-            self.most_at_once = max(self.most_at_once, self._running[route])
         self.clock.sleep(self.seconds_to_serve, among_threads=route == "rest")
         with self._lock:
             self._running[route] -= 1
