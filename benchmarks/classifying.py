@@ -119,6 +119,7 @@ def measure(data: LabelledPictures, strangers: np.ndarray) -> dict[str, float]:
     answers = answer(data.features, data.texts)
     figures = {
         "top-1": 100 * (answers.best == labels).mean(),
+        "right answers": 100 * ((answers.best == labels) & ~answers.is_none).mean(),
         "--adapt, all classes": adapting_gain(data, slice(None)),
     }
     draws = [draw_subsets(labels, seed) for seed in range(DRAWS)]
