@@ -13,9 +13,8 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.suite import Labelled, arguments, built, datasets
-from imagenet_wiki.api.class_sources import ClassSource, open_classes
 from imagenet_wiki.benchmarks.data.prompt_files import PHOTO_TEMPLATE
-from imagenet_wiki.benchmarks.reports.result import confidence_interval
+from imagenet_wiki.benchmarks.reports.intervals import confidence_interval
 from imagenet_wiki.classifier.towers import class_vectors
 from imagenet_wiki.dataset.prompts.caption_words import read_caption_words
 from imagenet_wiki.dataset.prompts.length import sentence_if_fits, sentence_with_clauses
@@ -26,7 +25,10 @@ OF_OTHERS = {"OpenAI": ("openai.json", 6), "CuPL": ("cupl.json", 8)}  # and the 
 
 
 def from_wikipedia(data: Labelled) -> dict[str, list[list[str]]]:
-    """Kinds that are not shipped. `contrast` has the most words that the other classes lack."""
+    """Return the kinds of prompt that are not shipped, by name, each with every class's sentences.
+
+    `contrast` is the sentence with the most words that the other classes lack.
+    """
     starts = [next(iter(of["name"])).rstrip(".") for of in data.by_kind]
     said = [
         [s for a in of[:1] for s in visual_sentences(a.sections, ENGLISH)[:12]]
@@ -58,7 +60,7 @@ def main() -> None:
     given, towers = arguments(__doc__)
 
     def top1(data: Labelled, prompts: list[list[str]]) -> np.ndarray:
-        """Of each class that has pictures."""
+        """Return the accuracy, in percent, of each class that has pictures."""
         vectors = class_vectors(towers, [list(filter(None, of)) for of in prompts]).numpy()
         right = (data.features @ vectors.T).argmax(1) == data.labels
         return np.array([100 * right[data.labels == c].mean() for c in np.unique(data.labels)])
@@ -99,9 +101,7 @@ def main() -> None:
     half = data.labels % 2 != given.choosing
     data = replace(data, features=data.features[half], labels=data.labels[half])
     written = json.loads((given.data / "class-lists" / "openai_imagenet_names.json").read_bytes())
-    no_wiki, _ = open_classes(ClassSource("1k", None, None, None, (), None, None, given.work, True))
     others = {"bare names": bare(data.names), "OpenAI's names": bare(written)}
-    others["`classify` with no wiki"] = [row.prompts for row in no_wiki.classes]
     compare(data, kinds(data) if given.choosing else others)
 
 
