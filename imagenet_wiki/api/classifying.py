@@ -5,6 +5,7 @@ The classifier's own modules need torch, so they are imported only once `require
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -203,8 +204,8 @@ def classify(
 
 
 def _check_top(top: int) -> None:
-    if top < 1:
-        raise Error("top must be 1 or more.")
+    if not isinstance(top, Integral) or top < 1:
+        raise Error("top must be a whole number, 1 or more.")
 
 
 def _refuse_beside_dataset(**options: object) -> None:

@@ -113,6 +113,7 @@ def _template_values(lock: Lock, tally: Tally) -> dict[str, Any]:
         # A wiki renders even an old revision with its templates of the day.
         "has_wikis_text": options.get("render") == WIKI or bool(options.get("texts")),
         "classes": len(lock.classes),
+        "has_gaps": max(c.position for c in lock.classes) >= len(lock.classes),
         "statuses": [status for status in STATUSES if status in statuses],
         "counts": count_statuses(lock.classes, lock.choices),
         "with_text": tally.with_text,

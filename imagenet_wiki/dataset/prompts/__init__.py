@@ -203,7 +203,7 @@ def prompts_by_kind(
     return {
         "name": _label(PromptSource.NAME, named),
         "bare name": _label(PromptSource.NAME, [sentence_if_fits(name)]),
-        "kind": _label(kind_source, _name_with_kind(name, plain_kind)),
+        "kind": _label(kind_source, _name_with_kind(name, plain_kind, bool(users_kind))),
         "title": _label(PromptSource.WIKIPEDIA, [sentence_if_fits(photo_of(t)) for t in titles]),
         "other names": _label(PromptSource.NAME, [also_called]),
         "nearest kind": _label(meaning_source, [_a_type_of(photo, nearest_kind, [name])]),
@@ -282,12 +282,15 @@ def _source_of_meaning(image_class: ImageClass) -> PromptSource:
     return PromptSource.NAME
 
 
-def _name_with_kind(name: str, kind: str) -> list[str]:
-    """Return "Persian, a type of cat." and "Persian cat.", less any that would repeat itself."""
+def _name_with_kind(name: str, kind: str, is_users_kind: bool) -> list[str]:
+    """Return "Persian, a type of cat." and "Persian cat.", less any that would repeat itself.
+
+    Only a kind that the user gave may follow the name. An inferred one would give "human mammal".
+    """
     if not kind or singular_key(name) == singular_key(kind):
         return []
     sentences = [sentence_if_fits(f"{name}, a type of {kind}")]
-    if not singular_key(name).endswith(singular_key(kind)):
+    if is_users_kind and not singular_key(name).endswith(singular_key(kind)):
         sentences.append(sentence_if_fits(f"{name} {kind}"))
     return sentences
 
