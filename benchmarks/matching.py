@@ -55,27 +55,6 @@ def main() -> None:
         if arguments.plot:
             plot_precision(on_pool, arguments.plot)
 
-        index = json.loads((data / "class-lists" / "imagenet_class_index.json").read_bytes())
-        wnids, names = zip(*(index[str(label)] for label in range(1000)), strict=True)
-        (path := Path(temporary, "names.txt")).write_text("\n".join(names))
-        splits = {c.wnid: c.split for c in classes}
-        bare = zip(load_classes(path, offline=True), wnids, strict=True)
-        by_name = {replace(c, split=splits[wnid]): published[wnid] for c, wnid in bare}
-        score(
-            "ImageNet's 1,000 as bare names, on the testbed",
-            testbed,
-            list(by_name),
-            {c.wnid: t for c, t in by_name.items()},
-        )
-
-        birds = load_classes(data / "class-lists" / "cub200_classes.txt", offline=True)
-        titles = read_alignment(data / "class-lists" / "cub200_titles.csv").values()
-        score(
-            "CUB's list, on the pool",
-            pool,
-            birds,
-            {c.wnid: t for c, t in zip(birds, titles, strict=True)},
-        )
         audit(pool, data, NONE, "audit.tsv", None)
         audit(pool, data, BUNDLED, "audit-with-proposals.tsv", arguments.draw)
         real_rivals(testbed, classes, published, data / "published")

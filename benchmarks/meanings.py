@@ -45,7 +45,7 @@ ABSENT_SAMPLE_WEIGHT = 0.5
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path, help="the folder with suite/, zsl/ and class-lists/")
-    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--seed", type=int, default=3)
     parser.add_argument("--families", type=int, default=80, help="how many to draw")
     parser.add_argument("--images", action="store_true", help="measure with photographs instead")
     parser.add_argument("--write", action="store_true", help="with --images, refit their weights")

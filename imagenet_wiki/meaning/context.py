@@ -26,7 +26,9 @@ from imagenet_wiki.text.names import title_key
 _MIN_KIND_WORD_SHARE = 0.08
 _MIN_KIND_WORD_CLASSES = 2
 _MAX_KIND_WORDS = 3
-# The words are tried only if they cover this share of the list together.
+# The words are tried only if something is known of this share of the list,
+_MIN_KNOWN_SHARE = 0.2
+# and if they cover this share of those classes together.
 _MIN_COVERED_SHARE = 0.5
 # Titles do not add a kind with more synsets than this: there is no "Bombay animal".
 _MAX_KIND_WORD_SYNSETS = 1000
@@ -71,7 +73,9 @@ def read_context(index: Index, classes: Sequence[ImageClass], taxonomy: Taxonomy
     """Guess what the list's bare names mean, and what kinds of thing the list has."""
     named = _find_named_articles(index, {c.wnid: whole_spellings(c) for c in classes if c.given})
     possible_kinds = _possible_kinds(index, classes, named, taxonomy)
-    kind_words = _find_kind_words(list(possible_kinds.values()), taxonomy)
+    kind_words = []
+    if len(possible_kinds) >= _MIN_KNOWN_SHARE * len(classes):
+        kind_words = _find_kind_words(list(possible_kinds.values()), taxonomy)
     guesses = guess_meanings(classes, taxonomy)
     unclear = [c for c in classes if c.given and not _is_known_thing(c, guesses[c.wnid], taxonomy)]
     lengthened = _with_longer_names(index, unclear, kind_words)

@@ -32,7 +32,10 @@ DOUBTS = (OTHER_KIND, PART_OF_NAME, UNLIKE_THE_LIST, ONLY_A_SYNONYM, AMBIGUOUS_N
 _MIN_ACTIVITY_SHARE = 0.1
 _MIN_PLACE_SHARE = 0.25
 # All else is foreign to a list of animals or of activities: this share of its known names are such.
-_UNIFORM_LIST_SHARE = 0.75
+_ANIMAL_LIST_SHARE = 0.75
+_ACTIVITY_LIST_SHARE = 0.5
+# If WordNet knows fewer of a list's names, they are brands or models, and its few words are too.
+_MIN_KNOWN_SHARE = 0.15
 # It takes this many other classes to show any of that.
 _MIN_OTHER_CLASSES = 4
 # A second meaning rivals the likeliest from this share of that one's probability.
@@ -81,6 +84,20 @@ class Doubter:
             return f'"{image_class.name}" may mean more than one thing: {glosses}'
         return f"{title} is in doubt: {explain_signal(doubt, points=-1)}"
 
+    def is_beyond_photographs(self, doubt: str, image_class: ImageClass) -> bool:
+        """Say whether a doubt stands even if the photographs favour the article.
+
+        They do not overrule the user's own words, and cannot tell one goldfinch from another.
+        """
+        if doubt != AMBIGUOUS_NAME:
+            return doubt in (OTHER_KIND, PART_OF_NAME)
+        likeliest = self.context.guesses[image_class.wnid].likeliest
+        parents = set(self.taxonomy.parents(likeliest))
+        return not LIVING.isdisjoint(self.taxonomy.lineage(likeliest)) and any(
+            parents.intersection(self.taxonomy.parents(rival))
+            for rival in self._rival_meanings(image_class)
+        )
+
     def _is_ambiguous(self, image_class: ImageClass, title: str, has_other_article: bool) -> bool:
         """Say whether the name has a rival meaning, which the wiki does not dismiss.
 
@@ -124,6 +141,7 @@ class Doubter:
         """Say whether two meanings are like a plant and its fruit, or an animal and its meat."""
         lineages = [set(self.taxonomy.lineage(synset)) for synset in (one, other)]
         if any(lineage & PLANTS for lineage in lineages):
+            # Two plants with one parent are two species, and not a plant and its fruit.
             grows = all(lineage & (PLANTS | FOODS) for lineage in lineages)
             return grows and self.taxonomy.parents(one) != self.taxonomy.parents(other)
         has_animal = any(ANIMAL in lineage for lineage in lineages)
@@ -160,7 +178,7 @@ class Doubter:
         return len({singular_key(split_qualifier(title)[0]) for title in titles}) < 2
 
     def _is_unlike_the_list(self, image_class: ImageClass, subject: Subject) -> bool:
-        """Say whether the class would be a sport among things, or a city among cats.
+        """Say whether the class would be a sport among things, a city among cats, or such.
 
         What the user says of a class outranks what the other classes seem to be.
         """
@@ -173,11 +191,16 @@ class Doubter:
             return False
         others = self.context.sorts_of_others(image_class.wnid)
         sort = self.context.sorts.get(image_class.wnid)
-        uniform_count = max(_MIN_OTHER_CLASSES, _UNIFORM_LIST_SHARE * others.total())
-        if others[Sort.ANIMAL] >= uniform_count:
+        known_count = others.total()
+        if others[Sort.ANIMAL] >= max(_MIN_OTHER_CLASSES, _ANIMAL_LIST_SHARE * known_count):
             return sort not in (Sort.ANIMAL, None)
-        if others[Sort.ACTIVITY] >= uniform_count:
-            return sort != Sort.ACTIVITY and bool(above_subject) and EVENT not in above_subject
+        if others[Sort.ACTIVITY] >= max(_MIN_OTHER_CLASSES, _ACTIVITY_LIST_SHARE * known_count):
+            if sort is None:
+                return bool(above_subject) and EVENT not in above_subject
+            return sort != Sort.ACTIVITY
+        is_known_word = sort is not None and " " not in image_class.name
+        if is_known_word and known_count < _MIN_KNOWN_SHARE * other_count:
+            return True
         if sort == Sort.ACTIVITY:
             return others[sort] < _MIN_ACTIVITY_SHARE * other_count
         return sort == Sort.PLACE and others[sort] < _MIN_PLACE_SHARE * other_count

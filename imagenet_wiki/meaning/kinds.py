@@ -11,10 +11,13 @@ from dataclasses import dataclass, replace
 from imagenet_wiki.classes.model import Ancestor, ImageClass
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.classes.wordnet import look_up_synset
+from imagenet_wiki.matching.lead import Lead
 from imagenet_wiki.matching.lexicon import ANIMAL, LIVING, PLANTS
 from imagenet_wiki.matching.subject import DEFINITION_START_CHARACTERS, Subject
 from imagenet_wiki.support import Error
+from imagenet_wiki.text.languages import ENGLISH
 from imagenet_wiki.text.languages.english.captions import EVERYDAY_KINDS
+from imagenet_wiki.text.names import words
 
 # The offsets of some synsets in WordNet 3.0.
 ARTIFACT = 21939
@@ -28,6 +31,8 @@ REALMS = (frozenset({ANIMAL}), PLANTS, FOODS, frozenset({ARTIFACT}))
 _BROAD_KIND_SYNSETS = 1000
 # An artifact with this many synsets under it is a category, as "machine" is and "computer" is not.
 _MIN_CATEGORY_SYNSETS = 100
+# Only so many words at the start of a definition say what its subject is.
+_OPENING_WORDS = 5
 # A dog breed is a dog.
 _RANK_WORD = re.compile(r"(?i) (breed|species|model|type|variet(y|ie)|cultivar)s?$")
 
@@ -59,16 +64,29 @@ class Kind:
         if lead.is_living and not is_kind_living:
             return False
 
-        texts = [lead.title, lead.definition[:DEFINITION_START_CHARACTERS], lead.description]
-        if lead.is_living:
-            # A flower's article may define it as a plant, and speak of its flowers later on.
-            texts.append(lead.words)
-        is_named = not words_of(_RANK_WORD.sub("", self.word)).isdisjoint(words_of(" ".join(texts)))
-        if is_named and lead.is_living == is_kind_living:
+        if lead.is_living == is_kind_living and self._is_named_in(lead, taxonomy):
             return True
         # An article that says only "a vehicle" may still be about a car.
         is_vaguer = not above.isdisjoint(subject.all_kinds)
         return None if is_vaguer or not subject.all_kinds else False
+
+    def _is_named_in(self, lead: Lead, taxonomy: Taxonomy) -> bool:
+        """Say whether a lead has the kind's word, or opens with a noun that is usually of the kind.
+
+        That covers definitions whose main noun says nothing, as in "a series of automobiles".
+        """
+        texts = [lead.title, lead.definition[:DEFINITION_START_CHARACTERS], lead.description]
+        if lead.is_living:
+            # A flower's article may define it as a plant, and speak of its flowers later on.
+            texts.append(lead.words)
+        if words_of(_RANK_WORD.sub("", self.word)) & words_of(" ".join(texts)):
+            return True
+        return any(
+            self.includes(synset, taxonomy)
+            for word in words(lead.definition)[:_OPENING_WORDS]
+            if word not in ENGLISH.grammar.stop_words
+            for synset in taxonomy.meanings(word)[:1]
+        )
 
 
 def kind_of_class(image_class: ImageClass, taxonomy: Taxonomy) -> Kind | None:

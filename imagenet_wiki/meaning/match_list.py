@@ -23,7 +23,7 @@ from imagenet_wiki.matching.result import ChosenBy, Match, score_of
 from imagenet_wiki.matching.rules import MatchSettings, Rules
 from imagenet_wiki.matching.subject import read_subjects
 from imagenet_wiki.meaning.context import read_context
-from imagenet_wiki.meaning.doubts import OTHER_KIND, PART_OF_NAME, UNLIKE_THE_LIST, Doubter
+from imagenet_wiki.meaning.doubts import OTHER_KIND, UNLIKE_THE_LIST, Doubter
 from imagenet_wiki.meaning.senses import Guess
 from imagenet_wiki.meaning.variants import offer_models
 
@@ -32,8 +32,6 @@ _DOUBTED_SCORE = -1.0
 # That of another kind of thing than the user's or the list's is at most this, which is under the
 # 10% that `--best-guess` needs.
 _OTHER_KIND_SCORE = -3.0
-# These doubts rest on the user's own words, so photographs do not lift them.
-_LASTING_DOUBTS = (OTHER_KIND, PART_OF_NAME)
 
 
 class MatchedList(NamedTuple):
@@ -119,10 +117,10 @@ def _hold_down(
     doubts = doubter.doubts(image_class, match)
     points: list[dict[str, float]] = []
     for candidate in match.candidates:
-        doubt = doubts.get(candidate.title)
+        doubt = doubts.get(candidate.title, "")
         is_favoured = candidate.title in fits and fits[candidate.title].is_favoured
-        is_answered = is_favoured and doubt not in _LASTING_DOUBTS
-        if doubt is None or is_answered or candidate.chosen_by != ChosenBy.MATCHER:
+        is_answered = is_favoured and not doubter.is_beyond_photographs(doubt, image_class)
+        if not doubt or is_answered or candidate.chosen_by != ChosenBy.MATCHER:
             points.append({})
         else:
             is_other_kind = doubt in (OTHER_KIND, UNLIKE_THE_LIST)

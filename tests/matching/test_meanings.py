@@ -43,6 +43,8 @@ PAGES = {
     "Eggplant": f"The {B}eggplant{B} is a species of plant with a purple berry.",
     "Limpkin": f"The {B}limpkin{B} (Aramus guarauna) is a species of wading bird.",
     "Common daisy": f"The {B}common daisy{B} (Bellis perennis) is a species of plant.",
+    "Honda Civic": f"The {B}Honda Civic{B} is a series of automobiles made by Honda.",
+    "Toyota Camry": f"The {B}Toyota Camry{B} is an automobile sold internationally.",
     "Acura": f"{B}Acura{B} is a maker of cars.",
     "Acura RL": f"The {B}Acura RL{B} is a luxury car.",
 }
@@ -113,6 +115,12 @@ def test_a_kind_has_its_everyday_sense_and_outlasts_a_right_decision(build, cli)
     aubergine = rows()["Aubergine"]
     assert "purple berry" in aubergine["gloss"] and "food" in aubergine["ancestors"]
     assert "Aubergine, a type of food." in aubergine["prompts"]
+
+
+def test_a_kind_outranks_what_the_names_look_like(build):
+    names = ["Honda Civic", "Toyota Camry", "Acura RL"]
+    build(names, "--kind", "car")
+    assert [row["titles"] for row in rows().values()] == [[name] for name in names]
 
 
 def test_a_decision_replaces_the_meaning(build, cli):
