@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from imagenet_wiki.classes.model import ImageClass
 from imagenet_wiki.classes.taxonomy import Taxonomy
 from imagenet_wiki.classes.wordnet import look_up_synset, merge_with_synset
-from imagenet_wiki.matching.lexicon import PHYSICAL
+from imagenet_wiki.matching.lexicon import LIVING, PHYSICAL
 from imagenet_wiki.meaning.kinds import ancestors_under, kind_of_class, possible_meanings, words_of
 from imagenet_wiki.text.names import name_key
 
@@ -119,9 +119,14 @@ def is_photographable(synset: int, taxonomy: Taxonomy) -> bool:
 
 
 def is_usual_name(name: str, synset: int, taxonomy: Taxonomy) -> bool:
-    """Say whether a synset usually goes by this name. An old car does not by "bus"."""
-    usual_name = name_key(taxonomy.names(synset)[0])
-    return usual_name[:_SAME_WORD_LETTERS] == name_key(name)[:_SAME_WORD_LETTERS]
+    """Say whether a synset usually goes by this name. An old car does not by "bus".
+
+    An animal or a plant also goes by the last word of its name, as the Old World buffalo does.
+    """
+    usual_name = taxonomy.names(synset)[0]
+    if usual_name.endswith(f" {name.lower()}") and LIVING.intersection(taxonomy.lineage(synset)):
+        return True
+    return name_key(usual_name)[:_SAME_WORD_LETTERS] == name_key(name)[:_SAME_WORD_LETTERS]
 
 
 def _prior(image_class: ImageClass, taxonomy: Taxonomy) -> Guess:

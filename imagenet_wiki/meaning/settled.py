@@ -14,13 +14,13 @@ from imagenet_wiki.classes.wordnet import look_up_synset
 from imagenet_wiki.index.rows import Outline
 from imagenet_wiki.index.store import Index
 from imagenet_wiki.matching.lead import Lead, read_lead
-from imagenet_wiki.matching.lexicon import LIVING, RANK_WORDS, lexicon_of
+from imagenet_wiki.matching.lexicon import ANIMAL, LIVING, PLANTS, RANK_WORDS, lexicon_of
 from imagenet_wiki.matching.result import Match, Relation
 from imagenet_wiki.matching.subject import Subject
 from imagenet_wiki.meaning.kinds import REALMS, Kind, all_above, ancestors_under, kind_of_class
 from imagenet_wiki.meaning.senses import is_physical
 from imagenet_wiki.text import PageTooComplex
-from imagenet_wiki.text.languages.english.captions import EVERYDAY_KINDS, plain_definition
+from imagenet_wiki.text.languages.english.captions import EVERYDAY_KINDS
 from imagenet_wiki.text.marks import LOST_WORDS, OMISSION
 from imagenet_wiki.text.names import split_qualifier, without_brackets
 from imagenet_wiki.text.opening import read_opening
@@ -109,6 +109,8 @@ def _with_ancestors(
     if synset is None:
         synset = _find_defining_kind(subject, kind, taxonomy)
     if synset is None:
+        synset = _find_kind_by_title(subject, kind, taxonomy)
+    if synset is None:
         return image_class
     return replace(image_class, ancestors=ancestors_under(synset, taxonomy))
 
@@ -154,7 +156,28 @@ def _find_defining_kind(subject: Subject, kind: Kind | None, taxonomy: Taxonomy)
         return None
     if noun in EVERYDAY_KINDS:
         synsets = synsets[:1]
-    shared = set.intersection(*(set(taxonomy.lineage(synset)) for synset in synsets))
+    return _narrowest_shared([taxonomy.lineage(synset) for synset in synsets], kind, taxonomy)
+
+
+def _find_kind_by_title(subject: Subject, kind: Kind | None, taxonomy: Taxonomy) -> int | None:
+    """Return what an article's animal is a kind of, by the animals that its title means, or None.
+
+    This serves a first sentence that names no kind, as in "Squirrels are members of a family".
+    """
+    above_subject = all_above(subject.all_kinds, taxonomy)
+    if not (subject.lead.is_living or ANIMAL in above_subject) or above_subject & PLANTS:
+        return None
+    living = [s for s in subject.title_synsets if LIVING.intersection(taxonomy.lineage(s))]
+    if not living:
+        return None
+    return _narrowest_shared([taxonomy.lineage(synset)[1:] for synset in living], kind, taxonomy)
+
+
+def _narrowest_shared(
+    lineages: Sequence[Sequence[int]], kind: Kind | None, taxonomy: Taxonomy
+) -> int | None:
+    """Return the narrowest kind of animal or plant in all the lineages, if it is within `kind`."""
+    shared = set.intersection(*map(set, lineages))
     narrowest = min(shared, key=taxonomy.size)
     is_within_kind = kind is None or kind.includes(narrowest, taxonomy)
     return narrowest if is_within_kind and LIVING & shared else None
@@ -176,7 +199,7 @@ def _definition(lead: Lead, page: Outline, site: Site) -> str:
     definition = without_brackets(definition).strip(". ")
     if len(definition) > _MAX_GLOSS_CHARACTERS or "==" in definition:
         return ""
-    return plain_definition(definition) or definition
+    return definition
 
 
 def _rendered_definition(page: Outline, site: Site) -> str:

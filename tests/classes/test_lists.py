@@ -107,7 +107,6 @@ def test_categories_bring_their_synonyms_definitions_synsets_and_taxa():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("Boeing 707\nBoeing 727\n", "label, or part of its name"),
         ("1 cat 1\n2 dog 0\n", "both ends"),
         ("1 cat\n2 dog\nfox\n4 owl\n", "line 3: 'fox' has no number"),
         ("1 cat\n1 dog\n", "another class has the number 1"),

@@ -16,6 +16,7 @@ from imagenet_wiki.classes.files.parsed_class import (
     are_few,
     are_names_of_pictures,
     look_like_labels,
+    need_their_numbers,
     parse_names,
     readable_name,
 )
@@ -127,6 +128,8 @@ def _without_numbering(classes: list[ParsedClass]) -> list[ParsedClass]:
     if len(matches) < max(2, len(classes)):
         return classes
     if not look_like_labels([int(match[1]) for match in matches]):
+        return classes
+    if need_their_numbers([match[2] for match in matches]):
         return classes
     unnumbered = []
     for parsed, match in zip(classes, matches, strict=True):

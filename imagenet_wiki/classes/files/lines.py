@@ -17,6 +17,7 @@ from imagenet_wiki.classes.files.parsed_class import (
     are_few,
     is_lineage,
     look_like_labels,
+    need_their_numbers,
     parse_class_string,
     split_items,
 )
@@ -56,6 +57,8 @@ _ENDS_IN_YEAR = re.compile(r".* (19|20)\d\d")
 _COLUMN_DELIMITER = re.compile(r"\t|[,;](?![ _])")
 _HEADER_WORD = re.compile(r"id|names?|class[ _]?names?", re.IGNORECASE)
 _WNID_HEADER = re.compile(r'"?(wn)?id\b', re.IGNORECASE)
+# A longer file whose lines differ only by number has a line for each picture.
+_MAX_NAMES_BY_NUMBER = 200
 
 _ADVICE = "Give --column with the name or number of the names' column, or a CSV header: id,name."
 
@@ -156,6 +159,8 @@ def _split_by_pattern(
             unnumbered_places.append(place)
             lines.append(_Line(place, text, None))
 
+    if _are_numbers_in_names(text_by_place, lines):
+        return None
     if not are_few(len(unnumbered_places), len(lines)):
         are_most_numbered = len(numbers) > max(1, len(unnumbered_places))
         if are_most_numbered and (pattern is _NUMBER_FIRST or look_like_labels(numbers)):
@@ -178,6 +183,19 @@ def _split_by_pattern(
             f"{lines[0].place}: is {numbers[0]} a count, a label, or part of its name? {_ADVICE}"
         )
     return None
+
+
+def _are_numbers_in_names(text_by_place: Mapping[str, str], lines: Sequence[_Line]) -> bool:
+    """Say whether the numbers split off `lines` are part of names, as in `2 of hearts`."""
+    numbered = [line for line in lines if line.label is not None]
+    texts = [text_by_place[line.place] for line in numbered]
+    has_only_spaces = all(
+        text in (f"{line.label} {line.text}", f"{line.text} {line.label}")
+        for text, line in zip(texts, numbered, strict=True)
+    )
+    if not has_only_spaces or len(set(texts)) < len(texts) or len(lines) > _MAX_NAMES_BY_NUMBER:
+        return False
+    return need_their_numbers([line.text for line in numbered])
 
 
 def _end_in_labels(texts: Sequence[str]) -> bool:

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from imagenet_wiki.classes.model import WNID, WNID_BY_KIND, Ancestor
+from imagenet_wiki.text.languages.english.grammar import singular_key
 
 # nltk and LVIS name a meaning in WordNet as bench.n.01. This captures the "bench".
 SYNSET_NAME = re.compile(r"([^\s,;]+)\.n\.\d\d")
@@ -23,8 +24,8 @@ _WNID_WITHIN_TEXT = re.compile(r"(?i)(?<![a-z\d])n\d{8}(?!\d)")
 # which leaves "3-toed sloth" whole, and a letter must follow.
 _NUMBER_PREFIX = re.compile(r"^(\d{1,6}(?=\.)|0\d{1,5})[._-](?=[^\W\d_])")
 _NAME_WITH_BRACKETS = re.compile(r"(.+?) ?\(([^()]+)\)")
-# This matches AnnualCrop, but not a surname such as McIntosh.
-_CAMEL_CASE = re.compile(r"(?!(?:Mc|De|Di|Du|La|Le)[A-Z])(?:[A-Z][a-z]+){2,}")
+# This matches AnnualCrop and guineaFowl, but not iPod or a surname such as McIntosh.
+_CAMEL_CASE = re.compile(r"(?!(?:Mc|De|Di|Du|La|Le)[A-Z])[A-Za-z][a-z]+(?:[A-Z][a-z]+)+")
 _UNDERSCORE_OR_PLUS_AS_SPACE = re.compile(r"_|(?<=\w)\+(?=\w)")
 # A comma, semicolon, bar or line break separates items unless it is in brackets. So does " / ".
 _ITEM_SEPARATOR = re.compile(r"[,;|\n](?![^()]{0,100}\))| / ")
@@ -239,6 +240,12 @@ def are_names_of_pictures(names: Sequence[str], first_row: Iterable[str]) -> boo
     if repeats < _MIN_REPEATED_SHARE_OF_PICTURES * len(names):
         return False
     return repeats >= _MIN_REPEATS_OF_PICTURES or any(map(_HASH.fullmatch, cells))
+
+
+def need_their_numbers(names: Sequence[str]) -> bool:
+    """Say whether only their numbers told these names apart, as with `1 star` and `2 stars`."""
+    keys = [singular_key(name) for name in names]
+    return not are_few(len(keys) - len(set(keys)), len(keys))
 
 
 def are_few(odd_count: int, total: int) -> bool:
