@@ -66,7 +66,7 @@ from imagenet_wiki.work_folder import (
     seen_from_here,
 )
 
-FORMAT = 11
+FORMAT = 12
 # These fields of a Workspace are saved as they are.
 _JSON_FIELDS = ("authors_list", "turned_down", "locked_options", "checksum", "looks_like")
 _BUILD_AGAIN = "Run `imagenet-wiki build` again; no decision is lost."

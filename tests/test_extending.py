@@ -36,6 +36,7 @@ def apply(name, after, code):
 def copy_package():
     shutil.copytree(REPOSITORY / "imagenet_wiki", "copy/imagenet_wiki")
     shutil.copy(REPOSITORY / "dataset_card.md", "copy")
+    shutil.copy(REPOSITORY / "curation/names.tsv", "copy/imagenet_wiki/classes")
 
 
 def test_every_example_is_small_and_does_what_it_shows():

@@ -20,7 +20,7 @@ from imagenet_wiki.dataset.card_edits import with_hashes
 from imagenet_wiki.dataset.card_file import OUR_KEY, Card
 from imagenet_wiki.dataset.card_languages import language_metadata
 from imagenet_wiki.dataset.lock import Lock
-from imagenet_wiki.decisions.status import BY_MODEL, BY_PEOPLE, STATUSES, Status, count_statuses
+from imagenet_wiki.decisions.status import BY_PEOPLE, STATUSES, Status, count_statuses
 from imagenet_wiki.matching.result import ChosenBy, Relation
 from imagenet_wiki.options import NONE, WIKI
 from imagenet_wiki.sources.links import UNAVAILABLE, WIKIDATA
@@ -131,7 +131,6 @@ def _template_values(lock: Lock, tally: Tally) -> dict[str, Any]:
         ),
         "misleading_glosses": _count_misleading_glosses(lock),
         "chosen_by": Counter(choice.chosen_by for choice in choices if choice.titles),
-        "by_model": BY_MODEL,
         "with_broader": sum(
             choice.status != Status.REVIEWED
             and Relation.SAME not in (choice.relations or [Relation.SAME])

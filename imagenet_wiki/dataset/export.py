@@ -21,7 +21,7 @@ from imagenet_wiki.dataset.parts import parts_chosen
 from imagenet_wiki.dataset.remembered import ExportOptions, remember_export
 from imagenet_wiki.dataset.writing import write_dataset
 from imagenet_wiki.decisions.audit import Audit
-from imagenet_wiki.decisions.status import Choice, Status, StatusCounts
+from imagenet_wiki.decisions.status import QUEUED, Choice, Status, StatusCounts
 from imagenet_wiki.sources.live import LIVE
 from imagenet_wiki.support import join_first_few, say, warn
 from imagenet_wiki.text import Article
@@ -48,7 +48,7 @@ class Report:
     looks_like: str = ""  # what most of a list of bare names is
     has_kind: bool = False  # whether the user said that, with --kind
     inferred: int = 0  # classes whose gloss or ancestors are ours
-    in_doubt: tuple[str, ...] = ()  # names that have a meaning in WordNet, but no sure one
+    in_doubt: tuple[str, ...] = ()  # bare names whose meaning nothing has settled
 
 
 def export_dataset(
@@ -98,7 +98,9 @@ def export_dataset(
         looks_like=workspace.looks_like,
         has_kind=workspace.options.kind is not None,
         inferred=sum(bool(c.inferred_by) for c in lock.classes),
-        in_doubt=tuple(c.name for c in lock.classes if c.is_in_doubt),
+        in_doubt=tuple(
+            c.name for c in lock.classes if c.is_in_doubt and choices[c.wnid].status in QUEUED
+        ),
     )
 
 

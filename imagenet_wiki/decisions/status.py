@@ -39,9 +39,6 @@ QUEUED = (Status.PENDING, Status.UNMATCHED)
 # `--best-guess` takes no candidate with less confidence, since those are almost always wrong.
 MIN_GUESS_CONFIDENCE = 0.1
 
-# This is `chosen_by` for a nearest article of curation/names.tsv.
-BY_MODEL = "model-labelled list"
-
 # The number of classes, by split and then by status.
 StatusCounts = dict[str, dict[str, int]]
 
@@ -206,8 +203,9 @@ def nearest_articles(index: Index, classes: Sequence[ImageClass]) -> dict[str, C
         if in_dump.get(c.wnid):
             section = curated_classes()[c.synset].nearest_section
             relation = Relation.SECTION if section else Relation.BROADER
+            [title] = in_dump[c.wnid]
             nearest[c.wnid] = Candidate(
-                in_dump[c.wnid][0], 0, "", relation=relation, section=section, chosen_by=BY_MODEL
+                title, 0, relation=relation, section=section, chosen_by=ChosenBy.NEAREST
             )
     return nearest
 

@@ -199,7 +199,7 @@ def test_a_french_list_gets_nothing_english(cli, wikis, pauses):
     assert (boot["titles"], boot["gloss"], boot["ancestors"]) == (["Boot"], "", [])
     assert boot["prompts"] == ["boot", "Le Boot est un salon nautique."]
     assert (tinca["titles"], sin["titles"]) == (["Tanche"], [])
-    assert teapot["prompts"][0] == "théière"
+    assert teapot["prompts"][0] == "théière (objet)"
 
 
 def test_names_in_another_script_are_not_taken_for_english(cli):
