@@ -14,7 +14,7 @@ from imagenet_wiki.decisions.log import DecisionLog
 from imagenet_wiki.decisions.status import Status, StatusCounts
 from imagenet_wiki.matching.evaluation import Evaluation, evaluate_matches, is_own_output
 from imagenet_wiki.matching.result import Candidate, Relation
-from imagenet_wiki.meaning.infer import inference
+from imagenet_wiki.meaning.settled import note_on_meaning
 from imagenet_wiki.support import DEFAULT_WORK_FOLDER, Error, StrPath, say, warn
 from imagenet_wiki.workspace import Workspace, open_workspace
 
@@ -74,7 +74,7 @@ def show(
         rejected=tuple(match.rejected),
         broader=tuple(match.broader),
         name=image_class.name,
-        inferred=inference(image_class),
+        inferred=note_on_meaning(image_class),
     )
 
 

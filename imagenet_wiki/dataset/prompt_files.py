@@ -116,7 +116,7 @@ def _prompts_in_language(
     }
     if not translations:
         raise Error(f"No class has a name in {code}, so there are no prompts to write.")
-    lacking = [c.names[0] for c in contents.classes if c.wnid not in translations]
+    lacking = [c.name for c in contents.classes if c.wnid not in translations]
     if lacking and wanted.format == CLIP_BENCHMARK:
         raise Error(
             f"CLIP_benchmark takes a class's place in the file for its label, and these have no "

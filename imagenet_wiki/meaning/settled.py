@@ -212,3 +212,10 @@ def _rendered_definition(page: Outline, site: Site) -> str:
     # A gap in an aside does no harm, since asides are left out. The mark is itself in brackets.
     is_whole = LOST_WORDS not in without_brackets(opening.definition.replace(OMISSION, LOST_WORDS))
     return opening.definition if opening.subject and is_whole else ""
+
+
+def note_on_meaning(image_class: ImageClass) -> str:
+    """Return a note for `show` and the review, or "" if the class has only what the user said."""
+    if image_class.inferred_by == InferredBy.ARTICLE:
+        return "its meaning is inferred from its article"
+    return ""

@@ -9,7 +9,7 @@ from imagenet_wiki.decisions.entries import CHOOSE, NOTE, UNDO, LogEntry
 from imagenet_wiki.decisions.status import Status
 from imagenet_wiki.matching.evidence.wording import signal_for_reviewer
 from imagenet_wiki.matching.result import Candidate
-from imagenet_wiki.meaning.infer import inference
+from imagenet_wiki.meaning.settled import note_on_meaning
 from imagenet_wiki.review.candidates import label_of
 from imagenet_wiki.review.live import PUBLISHED_LIST, LiveBuild
 from imagenet_wiki.review.offers import Offers
@@ -44,7 +44,7 @@ def class_warnings(session: Session, image_class: ImageClass, offers: Offers) ->
     match = live.workspace.matches[wnid]
     if live.workspace.origin.limitation:
         yield live.workspace.origin.limitation
-    if inferred_meaning := inference(image_class):
+    if inferred_meaning := note_on_meaning(image_class):
         yield inferred_meaning
     # These two say why an earlier choice, by the imported list or by a person, does not hold.
     turned_down = live.workspace.turned_down.get(wnid)
