@@ -1,49 +1,73 @@
-"""Time `export` of the testbed after one decision, beside one core's decompression of that dump.
+"""Time `export` of the testbed after one decision, `--help`, and the start of a review.
 
-    python benchmarks/export_speed.py DATA
+    python benchmarks/export_speed.py DATA [--against CHECKOUT ...]
 
-Each round gives a class an article that no export has rendered yet.
+Each round gives a class an article that no export has rendered yet. With --against, other
+checkouts of this project take turns with this one, and their times are given as ratios to its own.
 """
 
 import argparse
+import os
 import statistics
+import subprocess
 import sys
 import tempfile
+import time
+from collections import defaultdict
 from pathlib import Path
 
-from measure import measure
-
-import imagenet_wiki
 from imagenet_wiki.workspace import open_workspace
 
-DECOMPRESS = "import bz2, sys; file = bz2.open(sys.argv[1])\nwhile file.read(2**20): pass"
+THIS_CHECKOUT = Path(__file__).resolve().parents[1]
+
+
+def run(checkout: Path, folder: Path, *arguments: object) -> float:
+    """Run a checkout's command in a folder, and return its seconds."""
+    command = [sys.executable, "-m", "imagenet_wiki", *map(str, arguments)]
+    environment = os.environ | {
+        "PYTHONPATH": str(checkout),
+        "PYTHONDONTWRITEBYTECODE": "",
+        "IMAGENET_WIKI_OFFLINE": "1",
+    }
+    start = time.perf_counter()
+    subprocess.run(command, cwd=folder, env=environment, input=b"", capture_output=True, check=True)
+    return time.perf_counter() - start
+
+
+def unused_articles(work: Path) -> list[tuple[str, str]]:
+    """Return the id and the first candidate of each class for which that is not yet exported."""
+    workspace = open_workspace(work)
+    used = {title for choice in workspace.choices().values() for title in choice.titles}
+    firsts = {m.candidates[0].title: w for w, m in workspace.matches.items() if m.candidates}
+    return [(wnid, title) for title, wnid in firsts.items() if title not in used]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path, help="the folder that holds testbed/")
+    parser.add_argument("--against", type=Path, nargs="*", default=[], metavar="CHECKOUT")
     parser.add_argument("--rounds", type=int, default=7)
     args = parser.parse_args()
 
     [dump] = (args.data / "testbed").resolve().glob("*.xml.bz2")
-    with tempfile.TemporaryDirectory() as folder:
-        work, out, curation = (Path(folder, name) for name in ("work", "dataset", "curation"))
-        imagenet_wiki.build(
-            dump, correspondences="none", work=work, out=out, curation=curation, offline=True
-        )
-        workspace = open_workspace(work)
-        used = {title for choice in workspace.choices().values() for title in choice.titles}
-        firsts = {m.candidates[0].title: w for w, m in workspace.matches.items() if m.candidates}
-        fresh = [(wnid, title) for title, wnid in firsts.items() if title not in used]
-        command, shared = [sys.executable, "-m", "imagenet_wiki"], ["--work", work, "--offline"]
-        floors, exports = [], []
+    checkouts = [THIS_CHECKOUT, *(checkout.resolve() for checkout in args.against)]
+    times: dict[tuple[str, Path], list[float]] = defaultdict(list)
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = {checkout: Path(tempfile.mkdtemp(dir=scratch)) for checkout in checkouts}
+        for checkout, folder in folders.items():
+            run(checkout, folder, "build", "--dump", dump, "--correspondences", "none")
+        fresh = unused_articles(folders[THIS_CHECKOUT] / ".imagenet-wiki")
         for wnid, title in fresh[: args.rounds]:
-            measure([*command, "decide", wnid, title, "--reviewer", "benchmark", *shared])
-            floors.append(measure([sys.executable, "-c", DECOMPRESS, dump])[0])
-            exports.append(measure([*command, "export", "--out", out, *shared])[0])
-    for name, times in (("decompression", floors), ("export", exports)):
-        print(f"{name}: {statistics.median(times):.2f} s ({min(times):.2f} to {max(times):.2f})")
-    print(f"ratio: {statistics.median(exports) / statistics.median(floors):.2f}")
+            for checkout, folder in folders.items():
+                run(checkout, folder, "decide", wnid, title, "--reviewer", "benchmark")
+                for command in ("export", "--help", "review"):
+                    times[command, checkout].append(run(checkout, folder, command))
+
+    for (command, checkout), seconds in sorted(times.items()):
+        median = statistics.median(seconds)
+        ratio = statistics.median(times[command, THIS_CHECKOUT]) / median
+        spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
+        print(f"{command}, {checkout.name}: {median:.2f} s ({spread}); ours is {ratio:.2f} ×")
 
 
 if __name__ == "__main__":
