@@ -77,19 +77,21 @@ def list_prompts(
     `articles` has each class's own articles, by its id, and may lack any. With a `cache`, prompts
     are made again only for a class that has changed.
     """
-    all_names = make_cache_key([c.name for c in classes])
-    keys = {c.wnid: _cache_key(c, articles.get(c.wnid, ()), style, all_names) for c in classes}
-    by_key = cache.get(keys.values()) if cache else {}
-    missing = [c for c in classes if keys[c.wnid] not in by_key]
+    prompts: dict[str, Prompts] = {}
+    keys: dict[str, str] = {}
+    if cache:
+        all_names = make_cache_key([c.name for c in classes])
+        keys = {c.wnid: _cache_key(c, articles.get(c.wnid, ()), style, all_names) for c in classes}
+        cached = cache.get(keys.values())
+        prompts = {wnid: cached[key] for wnid, key in keys.items() if key in cached}
+    missing = [c for c in classes if c.wnid not in prompts]
     if missing:
         names = ListNames(classes)
-        made = {
-            keys[c.wnid]: class_prompts(c, articles.get(c.wnid, ()), style, names) for c in missing
-        }
-        by_key |= made
-        if cache:
-            cache.put(made)
-    return _without_shared_titles({wnid: by_key[key] for wnid, key in keys.items()})
+        for c in missing:
+            prompts[c.wnid] = class_prompts(c, articles.get(c.wnid, ()), style, names)
+    if cache:
+        cache.put({keys[c.wnid]: prompts[c.wnid] for c in missing})
+    return _without_shared_titles({c.wnid: prompts[c.wnid] for c in classes})
 
 
 def _cache_key(c: ImageClass, articles: Sequence[Article], style: Style, all_names: str) -> str:
